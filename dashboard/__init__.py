@@ -1,0 +1,1 @@
+"""The Streamlit app. It draws and schedules; the mathematics is in `engine`. Internal."""

@@ -1,0 +1,1 @@
+"""Maps, comparisons and explanations of trained models. Internal."""

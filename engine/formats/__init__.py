@@ -1,0 +1,1 @@
+"""Run files, exports and imports. Internal."""

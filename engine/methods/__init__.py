@@ -1,0 +1,1 @@
+"""The algorithms, each with its hot loops in a kernel module beside it. Internal."""

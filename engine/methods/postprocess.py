@@ -1,0 +1,48 @@
+"""The cheap last steps, in this order: eigenvalue weight p, then w+c, then normalisation."""
+
+import numpy as np
+from scipy import sparse
+
+from engine.methods.fit import Fit
+
+Matrix = np.ndarray | sparse.csr_array
+
+
+def combine(fit: Fit, eig: float, add_context: bool) -> np.ndarray:
+    """W = U S^p and C = V S^p for SVD; the vectors are W, or the raw sum W + C."""
+    vectors = fit.words + fit.contexts if add_context else fit.words
+    if fit.singular_values is None:
+        return vectors
+    return vectors * (fit.singular_values**eig).astype(np.float32)
+
+
+def normalized(vectors: Matrix, mode: str) -> Matrix:
+    if mode in ("column", "both"):
+        vectors = _to_unit_length(vectors, axis=0)
+    if mode in ("row", "both"):
+        vectors = _to_unit_length(vectors, axis=1)
+    return vectors
+
+
+def lengths(vectors: Matrix, axis: int = 1) -> np.ndarray:
+    """The length of each row (axis 1) or column (axis 0)."""
+    if isinstance(vectors, np.ndarray):
+        kept = "i" if axis == 1 else "j"
+        return np.sqrt(np.einsum(f"ij,ij->{kept}", vectors, vectors, dtype=np.float64))
+    squares = _with_values(vectors, np.square(vectors.data, dtype=np.float64))
+    return np.sqrt(squares.sum(axis=axis))
+
+
+def _to_unit_length(vectors: Matrix, axis: int) -> Matrix:
+    """A zero vector stays zero, so its cosine with anything is 0 and never NaN."""
+    length = lengths(vectors, axis)
+    scale = np.divide(1, length, out=np.zeros_like(length), where=length > 1e-30).astype(np.float32)
+    if isinstance(vectors, np.ndarray):
+        return vectors * np.expand_dims(scale, axis)
+    per_cell = np.repeat(scale, np.diff(vectors.indptr)) if axis == 1 else scale[vectors.indices]
+    per_cell *= vectors.data
+    return _with_values(vectors, per_cell)
+
+
+def _with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -1,0 +1,10 @@
+"""The one callback through which long work reports and is cancelled."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, float], object]
+"""Called as `progress(stage, fraction)` between chunks of work. It cancels by raising."""
+
+
+def silent(stage: str, fraction: float) -> None:
+    """Report nothing and never cancel."""

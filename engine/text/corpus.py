@@ -1,0 +1,75 @@
+"""A corpus in memory: its distinct words, and the text as an array of their ids."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+
+import numpy as np
+
+from engine.text.options import ReadingOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """One file, or one part of a sample, and how it was read."""
+
+    name: str
+    first_document: int
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Corpus:
+    name: str
+    options: ReadingOptions
+    fingerprint: str
+    """Equal for equal tokens, documents and normalisation, wherever the text came from."""
+    types: list[str]
+    """Every distinct token, most frequent first, so that any vocabulary is a prefix."""
+    frequencies: np.ndarray
+    tokens: np.ndarray
+    """The whole text, as int32 indices into `types`."""
+    bounds: np.ndarray
+    """Document `i` is `tokens[bounds[i]:bounds[i + 1]]`; none is empty."""
+    sources: tuple[Source, ...] = ()
+    notes: tuple[str, ...] = field(default=())
+    """What the user should know about the reading, such as a guessed encoding."""
+
+    @cached_property
+    def counts(self) -> Mapping[str, int]:
+        """Every token's frequency, before any threshold."""
+        return MappingProxyType(dict(zip(self.types, self.frequencies.tolist(), strict=True)))
+
+    @property
+    def document_count(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getstate__(self) -> dict[str, object]:
+        # A mapping proxy cannot be pickled, and is rebuilt on demand.
+        return {name: value for name, value in vars(self).items() if name != "counts"}
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus {self.name!r}: {len(self.tokens):,} tokens, "
+            f"{self.document_count:,} documents, {len(self.types):,} distinct words>"
+        )
+
+
+def ranked(types: list[str], tokens: np.ndarray) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Renumber `tokens` by falling frequency, ties in code-point order, dropping unused types.
+
+    Returns the types, their frequencies and the tokens, which are renumbered in place.
+    """
+    step = 1 << 22  # NumPy widens indices to 64 bits, so large texts go in slices.
+    slices = [tokens[start : start + step] for start in range(0, len(tokens), step)]
+    frequencies = np.zeros(len(types), np.int64)
+    for part in slices:
+        frequencies += np.bincount(part, minlength=len(types))
+    used = np.flatnonzero(frequencies).tolist()
+    alphabetical = np.array(sorted(used, key=types.__getitem__), np.int64)
+    order = alphabetical[np.argsort(-frequencies[alphabetical], kind="stable")]
+    rank = np.zeros(len(types), np.int32)
+    rank[order] = np.arange(len(order))
+    for part in slices:
+        part[:] = rank[part]
+    return [types[index] for index in order.tolist()], frequencies[order], tokens

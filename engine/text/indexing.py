@@ -1,0 +1,95 @@
+"""From a stream of text to token ids, without ever holding the text whole.
+
+Text is first cut at white space, which is cheap. Most of those chunks ("the", "dog,") have been
+seen before, so the tokeniser proper only meets each distinct chunk once.
+"""
+
+from collections import defaultdict
+from itertools import count, islice
+
+import numpy as np
+
+from engine.fingerprints import fingerprint
+from engine.text.corpus import Corpus, Source, ranked
+from engine.text.options import ReadingOptions
+from engine.text.tokenizer import LINE_BREAK, tokenize_lines
+
+_END_OF_DOCUMENT = "\0"
+_REMEMBERED_CHARACTERS = 20_000_000
+
+
+class CorpusBuilder:
+    """Feed it text with `add`, in which a newline ends a document; then call `finish`."""
+
+    def __init__(self, options: ReadingOptions) -> None:
+        self._options = options
+        self._type_ids: defaultdict[str, int] = defaultdict(count(1).__next__, {LINE_BREAK: 0})
+        self._tokens: list[np.ndarray] = []
+        self._ends: list[np.ndarray] = []
+        self._length = 0
+        self._source_starts: list[tuple[str, int]] = []
+        self._forget_chunks()
+
+    def start_source(self, name: str) -> None:
+        self._ends.append(np.array([self._length]))
+        self._source_starts.append((name, self._length))
+
+    def add(self, text: str) -> None:
+        """Append `text`, which must not stop in the middle of a word."""
+        if self._remembered > _REMEMBERED_CHARACTERS:
+            self._forget_chunks()
+        text = text.replace(_END_OF_DOCUMENT, " ").replace("\n", f" {_END_OF_DOCUMENT} ")
+        chunks = _look_up(text.split(), self._chunk_ids)
+        self._tokenize_new_chunks()
+
+        starts = self._expansion_bounds[chunks]
+        lengths = self._expansion_bounds[chunks + 1] - starts
+        ends = np.cumsum(lengths)
+        within = np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())
+        self._tokens.append(self._expansions[within])
+        self._ends.append(self._length + ends[chunks == 0])
+        self._length += len(within)
+
+    def finish(self, name: str) -> Corpus:
+        joined = np.concatenate([np.zeros(0, np.int32), *self._tokens])
+        self._tokens.clear()
+        types, frequencies, tokens = ranked(list(self._type_ids), joined)
+        ends = np.concatenate([[0], *self._ends, [self._length]]).astype(np.int64)
+        bounds = ends[np.diff(ends, prepend=-1) > 0]
+        return Corpus(
+            name=name,
+            options=self._options,
+            fingerprint=fingerprint("\n".join(types), tokens, bounds),
+            types=types,
+            frequencies=frequencies,
+            tokens=tokens,
+            bounds=bounds,
+            sources=tuple(
+                Source(name=source, first_document=int(np.searchsorted(bounds, start)))
+                for source, start in self._source_starts
+            ),
+        )
+
+    def _forget_chunks(self) -> None:
+        # Chunk i stands for the tokens _expansions[_expansion_bounds[i]:_expansion_bounds[i + 1]].
+        self._chunk_ids: defaultdict[str, int] = defaultdict(
+            count(1).__next__, {_END_OF_DOCUMENT: 0}
+        )
+        self._expansions = np.zeros(0, np.int32)
+        self._expansion_bounds = np.zeros(2, np.int64)
+        self._remembered = 0
+
+    def _tokenize_new_chunks(self) -> None:
+        unseen = len(self._chunk_ids) - (len(self._expansion_bounds) - 1)
+        if not unseen:
+            return
+        lines = "\n".join(list(islice(reversed(self._chunk_ids), unseen))[::-1]) + "\n"
+        self._remembered += len(lines)
+        ids = _look_up(tokenize_lines(lines, self._options), self._type_ids)
+        ends = np.flatnonzero(ids == 0) - np.arange(unseen) + len(self._expansions)
+        self._expansions = np.concatenate([self._expansions, ids[ids != 0]])
+        self._expansion_bounds = np.concatenate([self._expansion_bounds, ends])
+
+
+def _look_up(keys: list[str], ids: defaultdict[str, int]) -> np.ndarray:
+    return np.fromiter(map(ids.__getitem__, keys), np.int32, len(keys))

@@ -1,0 +1,12 @@
+"""The built-in corpora and test sets, with their credits. Internal."""
+
+from sample_corpora.catalogue import (
+    CORPORA,
+    DEFAULT_TEST_SETS,
+    TEST_SETS,
+    Download,
+    SampleCorpus,
+    SampleTestSet,
+)
+
+__all__ = ["CORPORA", "DEFAULT_TEST_SETS", "TEST_SETS", "Download", "SampleCorpus", "SampleTestSet"]
