@@ -1,0 +1,75 @@
+"""The flags that say how to read a corpus, shared by every command that takes one."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions
+
+_DEFAULTS = ReadingOptions()
+
+_FLAGS = (
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        help="The files' encoding, such as utf-8 or cp1251. Without it, each file's is detected.",
+    ),
+    click.option(
+        "--language",
+        metavar="CODE",
+        help="The text's language, such as tr. Turkish and Azerbaijani have their own casing.",
+    ),
+    click.option(
+        "--lowercase/--no-lowercase",
+        default=_DEFAULTS.lowercase,
+        show_default=True,
+        help="Whether Cat and cat are one word.",
+    ),
+    click.option(
+        "--documents",
+        type=click.Choice(DOCUMENT_UNITS),
+        default=_DEFAULTS.documents,
+        show_default=True,
+        help="What counts as one document. No window reaches from one into the next.",
+    ),
+    click.option(
+        "--column",
+        metavar="NAME",
+        help="The text column of a table, by name or number. Without it, the column is guessed.",
+    ),
+    click.option(
+        "--tokenizer",
+        type=click.Choice(TOKENIZERS),
+        default=_DEFAULTS.tokenizer,
+        show_default=True,
+        help="Find words, split already tokenised text at spaces, or take single characters.",
+    ),
+    click.option(
+        "--stop-words",
+        metavar="FILE_OR_LIST",
+        help="Words to drop from the text: a file, or a list such as the,of,and.",
+    ),
+)
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the reading flags to `command`, which receives them as one `reading` argument."""
+
+    @functools.wraps(command)
+    def with_reading(*arguments: Any, **flags: Any) -> Any:
+        given = {field.name: flags.pop(field.name) for field in dataclasses.fields(ReadingOptions)}
+        given["stop_words"] = _stop_words(given["stop_words"] or "")
+        return command(*arguments, reading=ReadingOptions(**given), **flags)
+
+    for flag in reversed(_FLAGS):
+        flag(with_reading)
+    return with_reading
+
+
+def _stop_words(value: str) -> list[str]:
+    text = Path(value).read_text("utf-8-sig") if Path(value).is_file() else value
+    return text.replace(",", " ").split()
