@@ -1,0 +1,103 @@
+"""ZIP files of NumPy arrays, read without trusting their headers and never through pickle."""
+
+import errno
+import math
+import tokenize
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+import numpy as np
+from numpy.lib import format as npy
+from scipy import sparse
+
+from engine.errors import Error
+from engine.formats.sources import Source
+from engine.methods.postprocess import Matrix
+
+MAGIC = b"PK\x03\x04"
+
+_ENCRYPTED = 0x1
+
+
+def new_member(archive: zipfile.ZipFile, name: str, *, compress: bool) -> IO[bytes]:
+    """The member has no date, so that the same model makes the same bytes."""
+    member = zipfile.ZipInfo(name)
+    member.compress_type = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    member.external_attr = 0o644 << 16
+    return archive.open(member, "w", force_zip64=True)
+
+
+def arrays_of(vectors: Matrix) -> dict[str, np.ndarray]:
+    if isinstance(vectors, np.ndarray):
+        return {"vectors": np.ascontiguousarray(vectors, "<f4")}
+    data = vectors.data.astype("<f4", copy=False)
+    return {"data": data, "indices": vectors.indices, "indptr": vectors.indptr}
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[zipfile.ZipFile]:
+    try:
+        with source.open() as file, zipfile.ZipFile(file) as archive:
+            if any(member.flag_bits & _ENCRYPTED for member in archive.infolist()):
+                raise Error(f"{source.name} needs a password or is damaged. Unpack it first.")
+            source.check_text_size(sum(member.file_size for member in archive.infolist()))
+            yield archive
+    except NotImplementedError as error:
+        raise source.damaged("it is packed in an unknown way") from error
+    except OSError as error:
+        if error.errno != errno.EINVAL:
+            raise
+        raise source.damaged("its table of contents points outside it") from error
+
+
+def check_unpacked_size(source: Source, archive: zipfile.ZipFile) -> None:
+    """For archives that are read into memory whole."""
+    source.check_size(sum(member.file_size for member in archive.infolist()))
+
+
+def read_array(
+    source: Source, archive: zipfile.ZipFile, name: str, kinds: str, ndim: int
+) -> np.ndarray:
+    """The array called `name`, which must have `ndim` axes and one of NumPy's dtype `kinds`."""
+    member = f"{name}.npy"
+    if member not in archive.namelist():
+        raise source.damaged(f"it has no array called {name}")
+    try:
+        with archive.open(member) as file:
+            is_first_version = npy.read_magic(file) == (1, 0)
+            read_header = (
+                npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+            )
+            shape, _, dtype = read_header(file)
+            if dtype.hasobject:
+                raise Error(
+                    f"In {source.name}, {name} is pickled, and opening it could run code. Save it "
+                    "as a plain array, as in np.array(words, dtype=str)."
+                )
+            if dtype.kind not in kinds or len(shape) != ndim or not dtype.itemsize:
+                raise source.damaged(f"{name} has the wrong type or shape")
+            if file.tell() + math.prod(shape) * dtype.itemsize != archive.getinfo(member).file_size:
+                raise source.damaged(f"{name} is not the size that its header promises")
+        with archive.open(member) as file:
+            return npy.read_array(file, allow_pickle=False)
+    except (ValueError, SyntaxError, TypeError, tokenize.TokenError) as error:
+        raise source.damaged(f"{name} is not an array") from error
+
+
+def read_sparse(source: Source, archive: zipfile.ZipFile, shape: list[int]) -> sparse.csr_array:
+    data = read_array(source, archive, "data", "fiu", 1)
+    indices = read_array(source, archive, "indices", "i", 1)
+    indptr = read_array(source, archive, "indptr", "i", 1)
+    source.check_size(4 * max(shape, default=0))
+    try:
+        rows, columns = shape
+        matrix = sparse.csr_array((data, indices, indptr), shape=(rows, columns))
+        # SciPy's compiled code trusts the indices, and would read outside its arrays.
+        matrix.check_format(full_check=True)
+        if np.any(np.diff(indptr) < 0):
+            raise ValueError("rows overlap")
+    except ValueError as error:
+        raise source.damaged("the parts of its sparse matrix do not fit together") from error
+    return matrix

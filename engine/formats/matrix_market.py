@@ -1,0 +1,92 @@
+"""Matrix Market: the matrix in one file, and its words and contexts in lists beside it."""
+
+import hashlib
+import io
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import IO
+
+import numpy as np
+from scipy import sparse
+
+from engine.errors import Error
+from engine.formats.imported import imported_model
+from engine.formats.numerals import EXACT_DIGITS
+from engine.formats.sources import Source
+from engine.model import Model
+
+MAGIC = b"%%MatrixMarket matrix"
+
+_LIST_CHECKSUM = re.compile(rb"^% ?(words|contexts) sha256 ([0-9a-f]{64})", re.MULTILINE)
+
+
+def list_name(matrix_name: str, kind: str) -> str:
+    return f"{PurePath(matrix_name.removesuffix('.gz')).stem}.{kind}.txt"
+
+
+def lists_of(model: Model) -> dict[str, list[str]]:
+    return {"words": model.words} | ({"contexts": model.contexts} if model.contexts else {})
+
+
+def write_matrix(model: Model, file: IO[bytes]) -> None:
+    from scipy.io import mmwrite
+
+    # The checksums tie the lists to this matrix, so that files of two exports are never mixed.
+    comment = "\n".join(f" {kind} sha256 {_checksum(w)}" for kind, w in lists_of(model).items())
+    # SciPy's compiled writer cannot recover from a stream that fails, as on a full disk.
+    text = io.BytesIO()
+    mmwrite(text, model.vectors, comment, precision=EXACT_DIGITS, symmetry="general")
+    file.write(text.getbuffer())
+
+
+def write_list(words: Sequence[str], file: IO[bytes]) -> None:
+    file.write(_list_bytes(words))
+
+
+def read(source: Source) -> Model:
+    from scipy.io import mminfo, mmread
+
+    checksums = {k.decode(): v.decode() for k, v in _LIST_CHECKSUM.findall(source.head())}
+    words = _read_list(source, "words", checksums.get("words"))
+    has_contexts = "contexts" in checksums or source.beside(list_name(source.name, "contexts"))
+    contexts = _read_list(source, "contexts", checksums.get("contexts")) if has_contexts else None
+
+    text = source.read()
+    if not text.endswith(b"\n") or b"\0" in text:
+        raise source.damaged("it stops in the middle of a line")
+    try:
+        rows, columns, entries, _, field, _ = mminfo(io.BytesIO(text))
+        if rows != len(words):
+            raise source.damaged(f"it has {rows:,} vectors for {len(words):,} words")
+        if not 0 <= entries <= len(text):
+            raise source.damaged(f"it is too short for the {entries:,} values in its header")
+        if field == "complex":
+            raise Error(f"{source.name} holds complex numbers. Word vectors must be real.")
+        source.check_size(8 * max(entries, columns))
+        matrix = mmread(io.BytesIO(text))
+    except (ValueError, OverflowError) as error:
+        raise source.damaged("its values do not match its header") from error
+    if isinstance(matrix, np.ndarray):
+        return imported_model(source, words, np.ascontiguousarray(matrix))
+    return imported_model(source, words, sparse.csr_array(matrix), contexts)
+
+
+def _read_list(source: Source, kind: str, checksum: str | None) -> list[str]:
+    name = list_name(source.name, kind)
+    if (listing := source.beside(name)) is None:
+        raise Error(
+            f"{source.name} needs its list of {kind}, {name}. Keep them in one folder or one ZIP."
+        )
+    words = [word for line in listing.lines() if (word := line.rstrip("\r\n"))]
+    if checksum not in (None, _checksum(words)):
+        raise listing.damaged(f"it is not the list that was saved with {source.name}")
+    return words
+
+
+def _list_bytes(words: Sequence[str]) -> bytes:
+    return "".join(f"{word}\n" for word in words).encode(errors="surrogateescape")
+
+
+def _checksum(words: Sequence[str]) -> str:
+    return hashlib.sha256(_list_bytes(words)).hexdigest()

@@ -1,0 +1,51 @@
+"""NumPy's .npz: `words` and `vectors`, or the arrays that `scipy.sparse.load_npz` expects."""
+
+import zipfile
+from typing import IO
+
+import numpy as np
+
+from engine.errors import Error
+from engine.formats import archives
+from engine.formats.imported import imported_model
+from engine.formats.sources import Source
+from engine.model import Model
+
+
+def write(model: Model, file: IO[bytes]) -> None:
+    arrays = {"words": np.array(model.words, str), **archives.arrays_of(model.vectors)}
+    if model.contexts:
+        arrays["contexts"] = np.array(model.contexts, str)
+    if model.is_sparse:
+        shape = np.array(model.vectors.shape)
+        arrays |= {"format": np.array(b"csr"), "shape": shape, "_is_array": np.array(True)}
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, array in arrays.items():
+            # Padded strings shrink a lot; floats hardly do, and slowly.
+            is_text = array.dtype.kind == "U"
+            with archives.new_member(archive, f"{name}.npy", compress=is_text) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def read(source: Source, archive: zipfile.ZipFile) -> Model:
+    names = {name.removesuffix(".npy") for name in archive.namelist()}
+    if "words" not in names or not names & {"vectors", "indptr"}:
+        raise Error(
+            f"{source.name} lacks the arrays “words” and “vectors”. Save it as "
+            "np.savez(path, words=words, vectors=vectors)."
+        )
+    archives.check_unpacked_size(source, archive)
+    words = _read_words(source, archive, "words")
+    if "vectors" in names:
+        vectors = archives.read_array(source, archive, "vectors", "fiu", 2)
+        return imported_model(source, words, np.ascontiguousarray(vectors))
+    if archives.read_array(source, archive, "format", "SU", 0).item() not in ("csr", b"csr"):
+        raise Error(f"The sparse matrix in {source.name} is not CSR. Save it after .tocsr().")
+    shape = archives.read_array(source, archive, "shape", "iu", 1).tolist()
+    contexts = _read_words(source, archive, "contexts") if "contexts" in names else None
+    return imported_model(source, words, archives.read_sparse(source, archive, shape), contexts)
+
+
+def _read_words(source: Source, archive: zipfile.ZipFile, name: str) -> list[str]:
+    words = archives.read_array(source, archive, name, "US", 1).tolist()
+    return [w.decode(errors="surrogateescape") if isinstance(w, bytes) else w for w in words]
