@@ -95,7 +95,7 @@ class Model:
     @cached_property
     def unit(self) -> Matrix:
         """The vectors at unit length, so that a dot product is a cosine."""
-        if self.recipe and self.settings and self.settings.normalize in ("row", "both"):
+        if self.settings and self.settings.normalize in ("row", "both"):
             return self.vectors
         return normalized(self.vectors, "row")
 

@@ -206,6 +206,11 @@ class Settings:
                 f"many negative samples, not {self.shift:g}."
             )
 
+    def value(self, name: str) -> Any:
+        """The setting called `name`, with the method's default in place of `None`."""
+        own = getattr(self, name)
+        return SPECS[name].default_for(self.method) if own is None else own
+
 
 SPECS: dict[str, Spec] = {
     declared.name: dataclasses.replace(declared.metadata["spec"], name=declared.name)
@@ -215,10 +220,7 @@ SPECS: dict[str, Spec] = {
 
 def resolved(settings: Settings) -> Settings:
     """`settings` with the method's default in place of each `None`."""
-    unset = (name for name in SPECS if getattr(settings, name) is None)
-    return dataclasses.replace(
-        settings, **{name: SPECS[name].default_for(settings.method) for name in unset}
-    )
+    return Settings(**{name: settings.value(name) for name in SPECS})
 
 
 def why_ignored(settings: Settings, name: str) -> str | None:
@@ -241,8 +243,7 @@ def why_ignored(settings: Settings, name: str) -> str | None:
 
 def in_effect(settings: Settings) -> dict[str, Any]:
     """The resolved values of the settings that have an effect. Equal dicts make equal models."""
-    full = resolved(settings)
-    return {name: getattr(full, name) for name in SPECS if not why_ignored(full, name)}
+    return {name: settings.value(name) for name in SPECS if not why_ignored(settings, name)}
 
 
 def changed(settings: Settings) -> dict[str, Any]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from engine.fingerprints import fingerprint
 
 
@@ -22,6 +24,13 @@ class TestSet:
     def fingerprint(self) -> str:
         return fingerprint(self.items)
 
+    @cached_property
+    def indexed(self) -> tuple[list[str], np.ndarray]:
+        """The distinct words, and each item as a row of indices into them."""
+        index: dict[str, int] = {}
+        rows = [[index.setdefault(word, len(index)) for word in item] for item in self.items]
+        return list(index), np.array(rows, np.int64)
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SimilaritySet(TestSet):
@@ -35,3 +44,12 @@ class AnalogySet(TestSet):
     """Each item is four words, a : a* :: b : b*, with its section's name or an empty string."""
 
     sections: tuple[str, ...]
+
+    @cached_property
+    def pairs(self) -> np.ndarray:
+        """For each question, the numbers of its two word pairs. Order within a pair is ignored."""
+        words, items = self.indexed
+        pairs = np.sort(items.reshape(-1, 2), axis=1)
+        return np.unique(pairs[:, 0] * len(words) + pairs[:, 1], return_inverse=True)[1].reshape(
+            -1, 2
+        )

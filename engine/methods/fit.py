@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.errors import Error
+
+_LARGEST_SANE_VALUE = 1e3
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Fit:
@@ -16,3 +20,12 @@ class Fit:
     context_biases: np.ndarray | None = None
     losses: np.ndarray | None = None
     """The mean loss of each epoch."""
+
+
+def check_converging(vectors: np.ndarray, learning_rate: float) -> None:
+    """Stop a run whose numbers are exploding, so that it is neither shown nor cached."""
+    if not max(vectors.max(), -vectors.min()) < _LARGEST_SANE_VALUE:  # NaN fails this too.
+        raise Error(
+            f"Training diverged: at a learning rate of {learning_rate:g} the vectors grew without "
+            "bound. Lower learning_rate."
+        )

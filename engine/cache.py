@@ -1,0 +1,203 @@
+"""The stage cache: results by key, in memory and on disk, both bounded.
+
+Everything here is disposable. An entry that is damaged is computed again, and one that cannot be
+written is simply not kept.
+"""
+
+import os
+import threading
+import time
+import weakref
+import zipfile
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from engine.atomic import PARTIAL_SUFFIX, replacing
+from engine.fingerprints import fingerprint
+from engine.progress import Progress, silent
+
+MEMORY_LIMIT = 600_000_000
+DISK_LIMIT = 5_000_000_000
+
+_HASH = "[0-9a-f]" * 32
+_ABANDONED_AFTER_SECONDS = 3600
+
+Arrays = dict[str, np.ndarray]
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Key:
+    owner: str
+    """The fingerprint of the corpus or vectors that all this derives from."""
+    stage: str
+    digest: str
+
+    def then(self, stage: str, *inputs: object) -> "Key":
+        """The key of a later stage, which reads this result and `inputs`."""
+        return Key(self.owner, stage, fingerprint(self.digest, stage, *inputs))
+
+
+class Recent(Generic[Value]):
+    """The most recently used values that fit in `limit` bytes. Safe between threads."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self._entries: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._entries
+
+    def get(self, key: Hashable) -> Value | None:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: Hashable, value: Value, size: int) -> None:
+        with self._lock:
+            self._size -= self._entries.pop(key, (value, 0))[1]
+            if size <= self.limit:
+                self._entries[key] = value, size
+                self._size += size
+            while self._size > self.limit:
+                self._size -= self._entries.popitem(last=False)[1][1]
+
+    def discard(self, matches: Callable[[Hashable, Value], bool]) -> None:
+        with self._lock:
+            for key, (value, size) in list(self._entries.items()):
+                if matches(key, value):
+                    del self._entries[key]
+                    self._size -= size
+
+
+class Cache:
+    """Without a `folder` it keeps results in memory only; `Cache(memory_limit=0)` keeps none."""
+
+    def __init__(
+        self,
+        folder: Path | None = None,
+        memory_limit: int = MEMORY_LIMIT,
+        disk_limit: int = DISK_LIMIT,
+    ) -> None:
+        self.folder = folder
+        self.disk_limit = disk_limit
+        self.computed: Counter[str] = Counter()
+        """How many times each stage has really run."""
+        self._memory: Recent[Arrays] = Recent(memory_limit)
+        self._locks: weakref.WeakValueDictionary[Key, threading.Semaphore]
+        self._locks = weakref.WeakValueDictionary()
+        self._bookkeeping = threading.Lock()
+        self._written_since_trim = disk_limit
+
+    def __contains__(self, key: Key) -> bool:
+        return key in self._memory or (self.folder is not None and self._path(key).is_file())
+
+    def get(self, key: Key, compute: Callable[[], Arrays], progress: Progress = silent) -> Arrays:
+        """The result for `key`. Threads that want the same one share a single computation."""
+        with self._bookkeeping:
+            lock = self._locks.setdefault(key, threading.Semaphore())
+        while not lock.acquire(timeout=0.1):
+            progress("Waiting for a shared result", 0)
+        try:
+            arrays = self._memory.get(key) or self._read(key)
+            if arrays is None:
+                arrays = compute()
+                with self._bookkeeping:
+                    self.computed[key.stage] += 1
+                self._write(key, arrays)
+            self._memory.put(key, arrays, _size(arrays))
+            return arrays
+        finally:
+            lock.release()
+
+    def usage(self) -> dict[str, tuple[int, int]]:
+        """The number of entries on disk and their bytes, by stage."""
+        usage: dict[str, tuple[int, int]] = {}
+        for path, status in self._files("*-" + _HASH + ".npz"):
+            stage = path.name.rpartition("-")[0]
+            count, size = usage.get(stage, (0, 0))
+            usage[stage] = count + 1, size + status.st_size
+        return usage
+
+    def clear(self, owner: str | None = None) -> None:
+        """Forget everything, or everything that derives from `owner`."""
+        self._memory.discard(lambda key, _: isinstance(key, Key) and owner in (None, key.owner))
+        for pattern in ("*-" + _HASH + ".npz", "*" + PARTIAL_SUFFIX):
+            for path, _ in self._files(pattern, owner or _HASH):
+                _remove(path)
+
+    def _path(self, key: Key) -> Path:
+        assert self.folder is not None
+        return self.folder / key.owner / f"{key.stage}-{key.digest}.npz"
+
+    def _files(self, pattern: str, owner: str = _HASH) -> list[tuple[Path, os.stat_result]]:
+        """Only names of our own making match, since the folder may hold the user's files too."""
+        found = []
+        with suppress(OSError):
+            for path in self.folder.glob(f"{owner}/{pattern}") if self.folder else ():
+                with suppress(OSError):  # Another process may have just removed it.
+                    found.append((path, path.stat()))
+        return found
+
+    def _read(self, key: Key) -> Arrays | None:
+        if self.folder is None:
+            return None
+        path = self._path(key)
+        try:
+            with path.open("rb") as file, np.load(file) as stored:
+                # Checked first, since a damaged header could make NumPy stop short of the checksum.
+                if stored.zip.testzip() or len(stored) != stored["_count"] + 1:
+                    raise zipfile.BadZipFile
+                arrays = {name: stored[name] for name in stored if name != "_count"}
+        except FileNotFoundError:
+            return None
+        except Exception:  # Damage takes many forms, and the remedy for all is to compute again.
+            _remove(path)
+            return None
+        with suppress(OSError):
+            os.utime(path)
+        return arrays
+
+    def _write(self, key: Key, arrays: Arrays) -> None:
+        if self.folder is None or _size(arrays) > self.disk_limit:
+            return
+        with suppress(OSError):
+            self._path(key).parent.mkdir(parents=True, exist_ok=True)
+            with replacing(self._path(key), durable=False) as file:
+                np.savez(file, allow_pickle=False, _count=len(arrays), **arrays)
+        self._written_since_trim += _size(arrays)
+        if self._written_since_trim > self.disk_limit // 100:
+            self._written_since_trim = 0
+            self._trim()
+
+    def _trim(self) -> None:
+        """Drop the least recently used entries, and what a killed process left half written."""
+        for path, status in self._files("*" + PARTIAL_SUFFIX):
+            if time.time() - status.st_mtime > _ABANDONED_AFTER_SECONDS:
+                _remove(path)
+        entries = self._files("*-" + _HASH + ".npz")
+        room = self.disk_limit * 99 // 100  # The rest is for what comes before the next trim.
+        for path, status in sorted(entries, key=lambda entry: -entry[1].st_mtime):
+            room -= status.st_size
+            if room < 0:
+                _remove(path)
+
+
+def _size(arrays: Arrays) -> int:
+    return sum(array.nbytes for array in arrays.values())
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+        path.parent.rmdir()  # Succeeds only once it is empty.

@@ -1,0 +1,26 @@
+"""`embedlab evaluate`."""
+
+from pathlib import Path
+
+import click
+
+from engine.cli.flags import json_option, test_set_option
+from engine.cli.output import print_notes, print_scores, progress_bars
+from engine.evaluation.reading import load_test_sets
+from engine.evaluation.scores import score_all
+from engine.formats.loading import load
+from engine.threads import working
+
+
+@click.command()
+@click.argument("vectors", type=Path)
+@test_set_option
+@json_option
+def evaluate(vectors: Path, test_sets: tuple[str, ...], as_json: bool) -> None:
+    """Score saved VECTORS, trained here or elsewhere."""
+    sets = load_test_sets(test_sets or None)
+    model = load(vectors)
+    with progress_bars() as progress, working(progress=progress) as workers:
+        scores = score_all(model, sets, workers)
+    print_notes(model.notes)
+    print_scores(model, scores, as_json)

@@ -1,0 +1,60 @@
+"""Flags that several commands share. Those for settings come from the settings table."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from engine.settings import METHOD_NAMES, SPECS, Settings, Spec
+
+Command = Callable[..., Any]
+
+corpus_argument = click.argument("corpus", nargs=-1, required=True)
+threads_option = click.option(
+    "--threads", type=click.IntRange(min=1), help="Threads to use.  [default: all usable cores]"
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object instead of a table."
+)
+test_set_option = click.option(
+    "--test-set",
+    "test_sets",
+    multiple=True,
+    metavar="NAME_OR_FILE",
+    help="Score on this test set instead of the default seven. May be given several times.",
+)
+
+
+def setting_options(command: Command) -> Command:
+    """Add a flag for each setting to `command`, which receives them as one `settings` argument."""
+
+    @functools.wraps(command)
+    def with_settings(*arguments: Any, **flags: Any) -> Any:
+        given = {name: value for name in SPECS if (value := flags.pop(name)) is not None}
+        return command(*arguments, settings=Settings(**given), **flags)
+
+    for spec in reversed(SPECS.values()):
+        _option(spec)(with_settings)
+    return with_settings
+
+
+def defaults_text(spec: Spec) -> str:
+    """The default, and each method's where it differs."""
+    own = [
+        f"{METHOD_NAMES[name]} {spec.show(value)}" for name, value in spec.method_defaults.items()
+    ]
+    return "; ".join(own if spec.default is None else [spec.show(spec.default), *own])
+
+
+def _option(spec: Spec) -> Callable[[Command], Command]:
+    flag = spec.name.replace("_", "-")
+    help_text = f"{spec.help}  [default: {defaults_text(spec)}]"
+    if spec.kind is bool:
+        return click.option(f"--{flag}/--no-{flag}", default=None, help=help_text)
+    return click.option(
+        f"--{flag}",
+        metavar="|".join(spec.choices) or ("N" if spec.kind is int else "X"),
+        callback=lambda context, option, text: None if text is None else spec.parse(text),
+        help=help_text,
+    )

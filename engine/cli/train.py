@@ -1,0 +1,66 @@
+"""`embedlab train`."""
+
+from pathlib import Path
+
+import click
+
+from engine.analysis.map_words import split_words
+from engine.cache import Cache
+from engine.cli import flags
+from engine.cli.output import print_notes, print_scores, progress_bars
+from engine.cli.reading import reading_options
+from engine.evaluation.reading import load_test_sets
+from engine.evaluation.scores import score_all
+from engine.folders import cache_folder
+from engine.formats.catalogue import FORMATS
+from engine.formats.saving import check_target, save
+from engine.pipeline import Pipeline
+from engine.settings import Settings
+from engine.text.loading import read_corpus
+from engine.text.options import ReadingOptions
+from engine.threads import working
+
+
+@click.command()
+@flags.corpus_argument
+@flags.setting_options
+@reading_options
+@flags.test_set_option
+@flags.threads_option
+@click.option("--out", type=Path, metavar="FILE", help="Save the vectors; the suffix says how.")
+@click.option("--format", type=click.Choice(FORMATS), help="The format, whatever the suffix.")
+@click.option("--top", type=click.IntRange(min=1), help="Save only the most frequent words.")
+@click.option("--words", metavar="FILE_OR_LIST", help="Save only these words, such as cat,dog.")
+@flags.json_option
+def train(
+    corpus: tuple[str, ...],
+    settings: Settings,
+    reading: ReadingOptions,
+    test_sets: tuple[str, ...],
+    threads: int | None,
+    out: Path | None,
+    format: str | None,
+    top: int | None,
+    words: str | None,
+    as_json: bool,
+) -> None:
+    """Train on CORPUS, a sample's name or files and folders, and print the scores."""
+    if out is not None:
+        check_target(out, format)
+    elif format or top or words:
+        raise click.UsageError("--format, --top and --words say what to save, so they need --out.")
+    if top and words:
+        raise click.UsageError("Give either --top or --words.")
+    sets = load_test_sets(test_sets or None)
+    cache = Cache(cache_folder(), memory_limit=0)
+    with progress_bars() as progress, working(threads, progress) as workers:
+        text = read_corpus(corpus, reading, progress=progress)
+        model = Pipeline(text, settings, cache, workers).model()
+        if out is not None:
+            chosen = split_words(words) if words else model.words[:top] if top else None
+            save(model, out, format=format, words=chosen)
+        scores = score_all(model, sets, workers, cache)
+    print_notes([*text.notes, *model.notes])
+    print_scores(model, scores, as_json)
+    if out is not None:
+        click.echo(f"Saved {out}.", err=True)

@@ -1,0 +1,164 @@
+"""`evaluate`: a model's scores, each with its coverage and a 95% interval."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from engine.cache import Arrays, Cache, Key
+from engine.errors import Error
+from engine.evaluation.analogy import answered_correctly
+from engine.evaluation.intervals import bootstrap, interval, statistic
+from engine.evaluation.reading import TestSetChoice, load_test_sets
+from engine.evaluation.similarity import pair_cosines
+from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.model import RULES, Model
+from engine.threads import Workers, working
+
+FEWEST_ITEMS = 20
+
+_VERSION = 1
+_FOREIGN_COVERAGE = 0.05
+"""A large test set with less coverage than this is taken to be for another language or domain."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    """`value`, `low`, `high`, `covered`, `total`, `sections` and `note` are public."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    covered: int
+    total: int
+
+    title: str = field(repr=False, compare=False)
+    test_set: TestSet = field(repr=False, compare=False)
+    items: np.ndarray = field(repr=False, compare=False)
+    """For each item, its cosine, or 1 or 0 for a right or wrong answer; NaN if not covered."""
+
+    @property
+    def is_analogy(self) -> bool:
+        return isinstance(self.test_set, AnalogySet)
+
+    @property
+    def note(self) -> str | None:
+        """Why there is no value, if there is none."""
+        if self.value is not None:
+            return None
+        coverage = f"{self.covered:,} of {self.total:,} covered"
+        if self.covered >= FEWEST_ITEMS:
+            return f"{coverage}, but all tied, so there is no ranking"
+        if self.total >= FEWEST_ITEMS and self.covered < _FOREIGN_COVERAGE * self.total:
+            return f"not applicable: {coverage}"
+        return f"{coverage}, too few"
+
+    @cached_property
+    def sections(self) -> Mapping[str, "Score"]:
+        """A score for each section of an analogy set that has sections."""
+        if not isinstance(self.test_set, AnalogySet):
+            return {}
+        names = np.array(self.test_set.sections)
+        return {
+            name: summarize(self.test_set, self.items, name, among=names == name)
+            for name in dict.fromkeys(self.test_set.sections)
+            if name
+        }
+
+    def show(self, value: float | None = None, signed: bool = False) -> str:
+        """This score, or another `value` on its scale, as people write it: .703 or 17.8%."""
+        value = self.value if value is None else value
+        if value is None:
+            return "n/a"
+        sign = "+" if signed else "-"
+        if self.is_analogy:
+            return f"{value:{sign}z.1%}"
+        return f"{value:{sign}z.3f}".replace("0.", ".", 1)
+
+
+def evaluate(model: Model, test_sets: Iterable[TestSetChoice] | None = None) -> dict[str, Score]:
+    """Score `model` on built-in test sets by name and on files; by default, on the usual seven.
+
+    A file's key is its stem. An analogy set gives two scores, such as `google_add` and
+    `google_mul`. Items with an unknown word are left out, and below 20 items `value` is `None`.
+    """
+    if not isinstance(model, Model):
+        raise Error("evaluate needs a model. Call engine.train or engine.load first.")
+    with working() as workers:
+        return score_all(model, load_test_sets(test_sets), workers)
+
+
+def score_all(
+    model: Model, test_sets: Iterable[TestSet], workers: Workers, cache: Cache | None = None
+) -> dict[str, Score]:
+    scores: dict[str, Score] = {}
+    for test_set in test_sets:
+        outcomes = item_outcomes(model, test_set, workers, cache)
+        for (name, title), items in zip(score_titles(test_set).items(), outcomes, strict=True):
+            if name in scores:
+                raise Error(f"Two test sets would both give a score called {name}. Rename one.")
+            scores[name] = summarize(test_set, items, title)
+    return scores
+
+
+def score_titles(test_set: TestSet) -> dict[str, str]:
+    """The key and title of each score that `test_set` gives."""
+    if isinstance(test_set, AnalogySet):
+        return {f"{test_set.name}_{rule}": f"{test_set.title} {RULES[rule]}" for rule in RULES}
+    return {test_set.name: test_set.title}
+
+
+def item_rows(model: Model, test_set: TestSet) -> np.ndarray:
+    """The model's row for each word of each item, or -1."""
+    words, items = test_set.indexed
+    return np.array([model.find(word) for word in words], np.int64)[items]
+
+
+def item_outcomes(
+    model: Model, test_set: TestSet, workers: Workers, cache: Cache | None = None
+) -> np.ndarray:
+    """`Score.items` for each of the test set's scores, as rows."""
+
+    def compute() -> Arrays:
+        rows = item_rows(model, test_set)
+        covered = (rows >= 0).all(axis=1)
+        outcomes = np.full((len(score_titles(test_set)), len(rows)), np.nan, np.float32)
+        if isinstance(test_set, AnalogySet) and covered.any():
+            outcomes[:, covered] = answered_correctly(model, rows[covered], workers).T
+        elif covered.any():
+            outcomes[:, covered] = pair_cosines(model, rows[covered])
+        return {"outcomes": outcomes}
+
+    if cache is None or not isinstance(test_set, AnalogySet):  # Cosines are quicker than a disk.
+        return compute()["outcomes"]
+    owner = model.origin.fingerprint if model.origin and model.corpus else model.key
+    key = Key(owner, "model", model.key).then("analogies", test_set.fingerprint, _VERSION)
+    return cache.get(key, compute, workers.progress)["outcomes"]
+
+
+def summarize(
+    test_set: TestSet, items: np.ndarray, title: str, among: np.ndarray | None = None
+) -> Score:
+    """The score that `items` add up to, optionally over only those that `among` marks."""
+    among = np.ones(len(items), bool) if among is None else among
+    chosen = among & ~np.isnan(items)
+    value = low = high = None
+    if chosen.sum() >= FEWEST_ITEMS and not math.isnan(point := statistic(test_set, items, chosen)):
+        low, high = interval(bootstrap(test_set, items, chosen))
+        if isinstance(test_set, AnalogySet) and point in (0, 1):
+            # Resampling answers that are all alike shows no doubt; the rule of three does.
+            doubt = min(1, 3 / len(np.unique(test_set.pairs[chosen])))
+            low, high = max(0, point - doubt), min(1, point + doubt)
+        value, low, high = point, float(min(low, point)), float(max(high, point))
+    return Score(
+        value=value,
+        low=low,
+        high=high,
+        covered=int(chosen.sum()),
+        total=int(among.sum()),
+        title=title,
+        test_set=test_set,
+        items=items,
+    )

@@ -1,0 +1,51 @@
+"""How kernels are compiled, and the random numbers that they draw."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from engine.fingerprints import fingerprint
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Named flags rather than fastmath=True, which would also let the compiler assume away NaN.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "nsz", "arcp"},
+}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, and keep the machine code on disk if anywhere is writable."""
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A helper that becomes part of each kernel that calls it."""
+    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+
+
+def random_key(*parts: object) -> np.uint64:
+    """The name of one stream of random numbers, such as `(seed, "negatives", epoch)`."""
+    return np.uint64(int(fingerprint(*parts)[:16], 16))
+
+
+@inlined
+def random_bits(key: np.uint64, index: int) -> np.uint64:
+    """Number `index` of a SplitMix64 stream. With no state, any thread can draw any part."""
+    bits = key + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inlined
+def random_fraction(key: np.uint64, index: int) -> float:
+    """Uniform in [0, 1)."""
+    return float(np.int64(random_bits(key, index) >> np.uint64(11))) * 2.0**-53

@@ -1,0 +1,155 @@
+"""The leading eigenvectors of a large symmetric operator, by block Lanczos with restarts.
+
+A basis Q grows a block at a time: apply the operator to the newest block, and remove what Q
+already spans. The eigenvectors of the small matrix T = Q'AQ then give those of A. When the basis
+is full it shrinks to its best vectors, which bounds the memory.
+
+It stops on a residual, not after a fixed number of steps. A rough answer would move words'
+neighbours, and a user would read that as the effect of a slider.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import scipy.linalg
+
+from engine.methods.simd import LANES, padded_zeros
+from engine.threads import Span, Workers, spans
+
+BLOCK = LANES
+TOLERANCE = 2e-3
+"""Done when every ‖Av - λv‖ is below this share of its λ."""
+
+_NOISE = 1e-6  # float32 cannot resolve less than this share of the largest eigenvalue.
+_ROWS_PER_TASK = 2048
+_CHECK_EVERY = 3
+_MOST_RESTARTS = 60
+
+Operator = Callable[[np.ndarray], np.ndarray]
+
+
+def basis_size(wanted: int) -> int:
+    """The most vectors that the basis holds while looking for `wanted` eigenvectors."""
+    return 2 * _kept(wanted) + BLOCK
+
+
+def _kept(wanted: int) -> int:
+    return -(-(wanted + max(wanted // 4, 48)) // BLOCK) * BLOCK
+
+
+def leading_eigenvectors(apply: Operator, size: int, wanted: int, workers: Workers) -> np.ndarray:
+    """`wanted` eigenvectors, as columns, of the positive semi-definite `size` x `size` operator."""
+    basis = _Basis(size, basis_size(wanted), workers)
+    projected = np.zeros((basis.capacity, basis.capacity))
+    block = padded_zeros(size, BLOCK)
+    basis.append(block, scale=0)
+    steps, restarts, done = 0, 0, 0.0
+    while True:
+        known, newest = basis.count, slice(basis.count - BLOCK, basis.count)
+        block = apply(block)
+        projected[:known, newest] = basis.remove_from(block)
+        coupling = basis.append(block, scale=projected.diagonal().max())
+        steps += 1
+
+        is_full = basis.count == basis.capacity
+        if is_full or (steps % _CHECK_EVERY == 0 and steps * BLOCK > 3 * wanted + BLOCK):
+            values, vectors = scipy.linalg.eigh(
+                projected[:known, :known], lower=False, driver="evd"
+            )
+            values, vectors = values[::-1], vectors[:, ::-1]
+            residuals = np.linalg.norm(coupling @ vectors[newest, :wanted], axis=0)
+            converged = residuals <= TOLERANCE * values[:wanted] + _NOISE * values[0]
+            if converged.all() or restarts == _MOST_RESTARTS:
+                return basis.rotated(vectors[:, :wanted])
+            if is_full:
+                kept = _kept(wanted)
+                basis.restart(vectors[:, :kept], block)
+                projected[:] = 0
+                projected[range(kept), range(kept)] = values[:kept]
+                restarts += 1
+        done += (1 - done) * BLOCK / (2 * wanted + 64)  # The number of steps is not known ahead.
+        workers.progress("Factorising", done)
+
+
+class _Basis:
+    """Orthonormal columns. Tasks split the rows at fixed places, so threads change no sum."""
+
+    def __init__(self, size: int, capacity: int, workers: Workers) -> None:
+        self.capacity = capacity
+        self.count = 0
+        self._columns = np.empty((size, capacity), np.float32)
+        self._tasks = spans(size, _ROWS_PER_TASK)
+        self._workers = workers
+        self._random = np.random.default_rng(0)
+
+    def remove_from(self, block: np.ndarray) -> np.ndarray:
+        """Subtract from `block` its projection on the basis, and return the coefficients."""
+        # Nearly all of it lies in the last two blocks. Taking that out first leaves the full pass
+        # little to cancel, so that once is enough.
+        recent = max(0, self.count - 2 * BLOCK)
+        local = self._project_out(block, recent)
+        coefficients = self._project_out(block, 0)
+        coefficients[recent:] += local
+        return coefficients
+
+    def append(self, block: np.ndarray, scale: float) -> np.ndarray:
+        """Orthonormalise `block` in place and add it. Returns R, where old block = new block · R.
+
+        Where the operator has no new direction left, at its `scale`, a random one fills in.
+        """
+        lengths, directions = _principal_axes(block)
+        is_new = lengths > _NOISE * scale
+        block[:] = block @ (directions * is_new / np.where(is_new, lengths, 1)).astype(np.float32)
+        coupling = (directions * lengths * is_new).T
+        if not is_new.all():
+            noise = self._random.standard_normal((len(block), np.count_nonzero(~is_new)))
+            block[:, ~is_new] = noise / np.sqrt(len(block))
+        if lengths.min() <= 1e-3 * scale:  # Stretching short columns has magnified their error.
+            self._project_out(block, 0)
+            lengths, directions = _principal_axes(block)
+            block[:] = block @ (directions / lengths @ directions.T).astype(np.float32)
+        self._store(block)
+        return coupling
+
+    def rotated(self, coefficients: np.ndarray) -> np.ndarray:
+        """The combinations of the first basis vectors that the columns of `coefficients` give."""
+        return self._rotate(coefficients, np.empty_like(self._columns[:, : coefficients.shape[1]]))
+
+    def restart(self, coefficients: np.ndarray, block: np.ndarray) -> None:
+        """Keep only those combinations, followed by `block`."""
+        self.count = coefficients.shape[1]
+        self._rotate(coefficients, self._columns[:, : self.count])
+        self._store(block)
+
+    def _rotate(self, coefficients: np.ndarray, result: np.ndarray) -> np.ndarray:
+        rotation = np.ascontiguousarray(coefficients, np.float32)
+
+        def rotate(span: Span) -> None:
+            result[slice(*span)] = self._columns[slice(*span), : len(rotation)] @ rotation
+
+        self._workers.share(rotate, self._tasks)
+        return result
+
+    def _store(self, block: np.ndarray) -> None:
+        self._columns[:, self.count : self.count + BLOCK] = block
+        self.count += BLOCK
+
+    def _project_out(self, block: np.ndarray, first: int) -> np.ndarray:
+        columns = self._columns[:, first : self.count]
+
+        def measure(span: Span) -> np.ndarray:
+            return columns[slice(*span)].T @ block[slice(*span)]
+
+        def subtract(span: Span) -> None:
+            block[slice(*span)] -= columns[slice(*span)] @ coefficients
+
+        coefficients = np.sum(self._workers.share(measure, self._tasks), axis=0)
+        self._workers.share(subtract, self._tasks)
+        return coefficients.astype(np.float64)
+
+
+def _principal_axes(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The singular values and right singular vectors of a tall block."""
+    precise = block.astype(np.float64)
+    squares, directions = np.linalg.eigh(precise.T @ precise)
+    return np.sqrt(np.maximum(squares, 0)), directions

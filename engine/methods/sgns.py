@@ -1,0 +1,111 @@
+"""Skip-gram with negative sampling (Mikolov et al. 2013), and CBOW with the same loss.
+
+For each pair of a word w and a context c, and k negatives c' drawn from P_α, SGNS maximises
+
+    ln σ(w·c) + Σ ln σ(-w·c')
+
+whose optimum is w·c = PMI_α(w, c) - ln k: the cells of the shifted PMI matrix.
+
+Where this departs from word2vec's code: the pairs of one position share one draw of negatives,
+which leaves the expected gradient as it is; and negatives follow the frequencies that are left
+after subsampling, without which the optimum above would be off.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.methods import sgns_kernels
+from engine.methods.compiled import random_key
+from engine.methods.fit import Fit, check_converging
+from engine.methods.ppmi import context_distribution
+from engine.methods.sgns_draws import alias_table, draw_targets, draw_windows
+from engine.methods.simd import padded_zeros
+from engine.methods.stream import token_stream, window_weights
+from engine.settings import METHOD_NAMES, Settings
+from engine.text.corpus import Corpus
+from engine.text.vocabulary import keep_probabilities
+from engine.threads import Span, Workers, spans
+
+_PRODUCTS_PER_TASK = 600_000
+_POSITIONS_MEASURED = 100_000
+_FINAL_RATE = 1e-4
+
+
+@dataclass(frozen=True)
+class _Draw:
+    """A run of positions with every random choice made."""
+
+    windows: tuple[np.ndarray, np.ndarray]
+    targets: np.ndarray
+    elapsed: np.ndarray
+    """At each position, the share of all training that lies behind."""
+
+
+def noise_distribution(frequencies: np.ndarray, subsample: float, alpha: float) -> np.ndarray:
+    """P_α over the tokens that subsampling is expected to leave."""
+    return context_distribution(frequencies * keep_probabilities(frequencies, subsample), alpha)
+
+
+def train_sgns(corpus: Corpus, vocabulary: int, settings: Settings, workers: Workers) -> Fit:
+    """Train SGNS or CBOW, as `settings.method` says."""
+    dim, epochs = settings.dim, settings.value("epochs")
+    words, contexts = padded_zeros(vocabulary, dim), padded_zeros(vocabulary, dim)
+    uniform = np.random.default_rng(settings.seed).random((vocabulary, dim), np.float32)
+    words[:, :dim] = (2 * uniform - 1) / dim
+
+    losses = []
+    for epoch in range(epochs):
+        loss, pairs = 0.0, 0
+        for part_loss, part_pairs, elapsed in _epoch(
+            words, contexts, corpus, settings, epoch, workers
+        ):
+            loss, pairs = loss + part_loss, pairs + part_pairs
+            workers.progress(f"Training {METHOD_NAMES[settings.method]}", elapsed)
+        losses.append(loss / max(pairs, 1))
+        check_converging(words, settings.value("learning_rate"))
+    return Fit(
+        words=words[:, :dim].copy(), contexts=contexts[:, :dim].copy(), losses=np.array(losses)
+    )
+
+
+def _epoch(
+    words: np.ndarray,
+    contexts: np.ndarray,
+    corpus: Corpus,
+    settings: Settings,
+    epoch: int,
+    workers: Workers,
+) -> Iterator[tuple[float, int, float]]:
+    """One pass over the text, which yields each part's loss and pairs, and the share done."""
+    negatives = int(settings.value("shift"))
+    stream = token_stream(corpus, len(words), settings, epoch)
+    weights = window_weights(settings.window, settings.weighting)
+    frequencies = corpus.frequencies[: len(words)]
+    noise = alias_table(noise_distribution(frequencies, settings.subsample, settings.alpha))
+    window_key = random_key(settings.seed, "windows", epoch)
+    noise_key = random_key(settings.seed, "negatives", epoch)
+    train = sgns_kernels.cbow if settings.method == "cbow" else sgns_kernels.skip_gram
+    loss_every = max(1, len(stream) // _POSITIONS_MEASURED)
+
+    def draw(span: Span) -> _Draw:
+        return _Draw(
+            draw_windows(stream, *span, weights, window_key),
+            draw_targets(stream, *span, noise, negatives, noise_key),
+            (epoch + np.arange(*span) / len(stream)) / settings.value("epochs"),
+        )
+
+    def learn(drawn: _Draw) -> tuple[float, int, float]:
+        rates = settings.value("learning_rate") * np.maximum(1 - drawn.elapsed, _FINAL_RATE)
+        scratch = sgns_kernels.new_scratch(negatives, settings.dim)
+        loss, pairs = train(
+            words, contexts, drawn.windows, drawn.targets, rates, loss_every, scratch
+        )
+        return loss, pairs, float(drawn.elapsed[-1])
+
+    tasks = spans(len(stream), max(1, _PRODUCTS_PER_TASK // (settings.window * (negatives + 1))))
+    if settings.hogwild:
+        return workers.stream(lambda span: learn(draw(span)), tasks)
+    # Updates in a fixed order are repeatable; the other threads make the random choices ahead.
+    return map(learn, workers.stream(draw, tasks))

@@ -1,0 +1,84 @@
+"""The random choices of SGNS and CBOW: window widths and negative samples."""
+
+import numpy as np
+
+from engine.methods.compiled import kernel, random_bits, random_fraction
+from engine.methods.sgns_kernels import BLOCK
+from engine.methods.stream import END
+
+
+@kernel
+def alias_table(probabilities: np.ndarray) -> np.ndarray:
+    """Walker's table, for exact draws in constant time.
+
+    Row `i` holds the chance, out of 2^32, of drawing `i` itself, and the word to draw otherwise.
+    """
+    size = len(probabilities)
+    mass = probabilities * size
+    table = np.empty((size, 2), np.uint32)
+    stack = np.empty(size, np.int64)  # Light words from the front, heavy ones from the back.
+    light, heavy = 0, size
+    for word in range(size):
+        table[word, 0], table[word, 1] = 0, word
+        if mass[word] < 1:
+            stack[light] = word
+            light += 1
+        else:
+            heavy -= 1
+            stack[heavy] = word
+    while light > 0 and heavy < size:
+        small, large = stack[light - 1], stack[heavy]
+        table[small, 0], table[small, 1] = mass[small] * 2.0**32, large
+        mass[large] -= 1 - mass[small]
+        if mass[large] < 1:
+            stack[light - 1] = large
+            heavy += 1
+        else:
+            light -= 1
+    return table
+
+
+@kernel
+def draw_targets(
+    stream: np.ndarray, start: int, stop: int, noise: np.ndarray, negatives: int, key: np.uint64
+) -> np.ndarray:
+    """For each position, the word there and then its negatives, repeated to fill whole blocks."""
+    targets = np.empty((stop - start, (negatives // BLOCK + 1) * BLOCK), np.int32)
+    for index in range(stop - start):
+        targets[index, 0] = max(stream[start + index], 0)
+        for slot in range(1, negatives + 1):
+            bits = random_bits(key, (start + index) * negatives + slot)
+            word = np.int64((bits >> np.uint64(32)) * np.uint64(len(noise)) >> np.uint64(32))
+            alias = np.int64(noise[word, 1])
+            targets[index, slot] = word if np.uint32(bits) < noise[word, 0] else alias
+        for slot in range(negatives + 1, targets.shape[1]):
+            targets[index, slot] = targets[index, negatives]
+    return targets
+
+
+@kernel
+def draw_windows(
+    stream: np.ndarray, start: int, stop: int, weights: np.ndarray, key: np.uint64
+) -> tuple[np.ndarray, np.ndarray]:
+    """The words in each position's window, whose width reaches distance d with its weight.
+
+    The window of position `start + i` is `members[offsets[i]:offsets[i + 1]]`, left to right.
+    """
+    offsets = np.zeros(stop - start + 1, np.int64)
+    members = np.empty(2 * len(weights) * (stop - start) + 1, np.int32)
+    count = 0
+    for centre in range(start, stop):
+        if stream[centre] >= 0:
+            chance = random_fraction(key, centre)
+            width = 0
+            for weight in weights:
+                width += weight > chance
+            position = centre
+            while centre - position < width and stream[position - 1] != END:
+                position -= 1
+            while position - centre <= width and stream[position] != END:
+                members[count] = stream[position]
+                count += (stream[position] >= 0) & (position != centre)
+                position += 1
+        offsets[centre - start + 1] = count
+    return offsets, members

@@ -1,0 +1,161 @@
+"""Explicit vectors for the kernels: sixteen float32 lanes with `+`, `-`, `*` and `/`.
+
+They are LLVM's portable vector type, which becomes one AVX-512 register, two AVX ones or four
+NEON ones. Kernels see a matrix row as a sequence of them, so rows are padded to whole vectors:
+
+    x, y = row(matrix, i), row(matrix, j)
+    products = splat(0)
+    for part in range(parts(matrix)):
+        products += x[part] * y[part]
+    dot = total(products)
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+from engine.methods.compiled import inlined
+
+LANES = 16
+_BYTES = 4 * LANES
+_REGISTERS = 8
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INT = ir.IntType(32)
+
+
+def padded_zeros(rows: int, columns: int) -> np.ndarray:
+    """A float32 matrix that `row` can address: each row is whole, aligned vectors."""
+    width = -(-columns // LANES) * LANES
+    memory = np.zeros(rows * width + LANES, np.float32)
+    skip = -memory.ctypes.data % _BYTES // 4
+    return memory[skip : skip + rows * width].reshape(rows, width)
+
+
+@inlined
+def parts(matrix: np.ndarray) -> int:
+    """How many vectors make up a row."""
+    return matrix.shape[1] // LANES
+
+
+class _Vector(types.Type):
+    pass
+
+
+_vector = _Vector(name="float32x16")
+_pointer = types.CPointer(_vector)
+register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+@intrinsic
+def row(typing: Any, matrix: Any, index: Any) -> Any:
+    """A row of a matrix from `padded_zeros`. Unlike a slice, it costs no reference counting."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(matrix)(context, builder, arguments[0])
+        start = builder.mul(arguments[1], builder.extract_value(array.shape, 1))
+        return builder.bitcast(builder.gep(array.data, [start]), _VECTOR.as_pointer())
+
+    return _pointer(matrix, types.intp), emit
+
+
+@intrinsic
+def registers(typing: Any) -> Any:
+    """Eight zero vectors. Indexed in loops of constant length, they never leave the registers."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        memory = cgutils.alloca_once(builder, ir.ArrayType(_VECTOR, _REGISTERS), zfill=True)
+        return builder.bitcast(memory, _VECTOR.as_pointer())
+
+    return _pointer(), emit
+
+
+@intrinsic
+def splat(typing: Any, value: Any) -> Any:
+    """A vector with `value` in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = builder.insert_element(_VECTOR(None), arguments[0], _INT(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
+
+    return _vector(types.float32), emit
+
+
+@intrinsic
+def total(typing: Any, vector: Any) -> Any:
+    """The sum of the lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _VECTOR])
+        add = cgutils.get_or_insert_function(builder.module, kind, "llvm.vector.reduce.fadd.v16f32")
+        return builder.call(add, [ir.FloatType()(-0.0), arguments[0]], fastmath=("reassoc",))
+
+    return types.float32(_vector), emit
+
+
+@intrinsic
+def _fold(typing: Any, left: Any, right: Any) -> Any:
+    """The sums of neighbouring lanes: eight from `left`, then eight from `right`."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        masks = (ir.VectorType(_INT, LANES)(list(range(odd, 2 * LANES, 2))) for odd in (0, 1))
+        return builder.fadd(*(builder.shuffle_vector(*arguments, mask) for mask in masks))
+
+    return _vector(_vector, _vector), emit
+
+
+@inlined
+def totals(v: Any) -> Any:
+    """For eight `registers`, a vector whose lane j is `total(v[j])`, at half the cost."""
+    low = _fold(_fold(v[0], v[1]), _fold(v[2], v[3]))
+    high = _fold(_fold(v[4], v[5]), _fold(v[6], v[7]))
+    return _fold(_fold(low, high), splat(0))
+
+
+@intrinsic
+def clamp(typing: Any, vector: Any, low: Any, high: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value, floor, ceiling = arguments
+        value = builder.select(builder.fcmp_ordered("<", value, floor), floor, value)
+        return builder.select(builder.fcmp_ordered(">", value, ceiling), ceiling, value)
+
+    return _vector(_vector, _vector, _vector), emit
+
+
+@intrinsic
+def prefetch(typing: Any, vectors: Any, part: Any) -> Any:
+    """Start loading `vectors[part]` into the cache, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.bitcast(builder.gep(arguments[0], [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, _INT(1), _INT(3), _INT(1)])  # To write, keep close, data.
+
+    return types.void(_pointer, types.intp), emit
+
+
+def _define(instruction: str, *operators: Callable[..., Any]) -> None:
+    @intrinsic
+    def lanewise(typing: Any, left: Any, right: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return getattr(builder, instruction)(*arguments, flags=("contract",))
+
+        return _vector(_vector, _vector), emit
+
+    def for_vectors(left, right):  # type: ignore[no-untyped-def]  # numba compares annotations.
+        return (lambda left, right: lanewise(left, right)) if left == right == _vector else None
+
+    for symbol in operators:
+        overload(symbol, jit_options={"forceinline": True})(for_vectors)
+
+
+_define("fadd", operator.add, operator.iadd)
+_define("fsub", operator.sub, operator.isub)
+_define("fmul", operator.mul, operator.imul)
+_define("fdiv", operator.truediv)

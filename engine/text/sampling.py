@@ -1,0 +1,60 @@
+"""Corpora drawn from a corpus: a share of it, a bootstrap resample, or its words shuffled."""
+
+import dataclasses
+
+import numpy as np
+
+from engine.fingerprints import fingerprint
+from engine.text.corpus import Corpus, ranked
+
+_LONGEST_BLOCK = 1000
+
+
+def share_of(corpus: Corpus, share: float, seed: int) -> Corpus:
+    """A random `share` of the documents. With one seed, a smaller share lies within a larger."""
+    if share == 1:
+        return corpus
+    bounds = _block_bounds(corpus)
+    order = np.random.default_rng(seed).permutation(len(bounds) - 1)
+    enough = np.searchsorted(np.cumsum(np.diff(bounds)[order]), share * len(corpus.tokens)) + 1
+    return _from_blocks(corpus, bounds, np.sort(order[:enough]))
+
+
+def resampled(corpus: Corpus, seed: int) -> Corpus:
+    """As many documents as the corpus has, drawn with replacement."""
+    bounds = _block_bounds(corpus)
+    blocks = len(bounds) - 1
+    chosen = np.random.default_rng(seed).integers(blocks, size=blocks)
+    return _from_blocks(corpus, bounds, np.sort(chosen))
+
+
+def shuffled(corpus: Corpus, seed: int) -> Corpus:
+    """The same words in random order: the same frequencies, and nothing to learn."""
+    return _derived(corpus, np.random.default_rng(seed).permutation(corpus.tokens), corpus.bounds)
+
+
+def _block_bounds(corpus: Corpus) -> np.ndarray:
+    """Document bounds, with long documents cut up: one line may hold the whole corpus."""
+    longest = min(_LONGEST_BLOCK, max(len(corpus.tokens) // 20, 20))
+    long_documents = np.flatnonzero(np.diff(corpus.bounds) > longest)
+    cuts = [np.arange(*corpus.bounds[index : index + 2], longest)[1:] for index in long_documents]
+    return np.sort(np.concatenate([corpus.bounds, *cuts]))
+
+
+def _from_blocks(corpus: Corpus, bounds: np.ndarray, chosen: np.ndarray) -> Corpus:
+    starts, stops = bounds[chosen], bounds[chosen + 1]
+    tokens = np.concatenate([corpus.tokens[a:b] for a, b in zip(starts, stops, strict=True)])
+    return _derived(corpus, tokens, np.concatenate([[0], np.cumsum(stops - starts)]))
+
+
+def _derived(corpus: Corpus, tokens: np.ndarray, bounds: np.ndarray) -> Corpus:
+    types, frequencies, tokens = ranked(corpus.types, tokens)
+    return dataclasses.replace(
+        corpus,
+        fingerprint=fingerprint("\n".join(types), tokens, bounds),
+        types=types,
+        frequencies=frequencies,
+        tokens=tokens,
+        bounds=bounds,
+        sources=(),
+    )
