@@ -2,13 +2,17 @@
 
 import dataclasses
 import functools
+import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions
+from engine.errors import Error
+from engine.text.decoding import read_text
+from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions, lowercase_by_default
 
 _DEFAULTS = ReadingOptions()
 
@@ -25,9 +29,8 @@ _FLAGS = (
     ),
     click.option(
         "--lowercase/--no-lowercase",
-        default=_DEFAULTS.lowercase,
-        show_default=True,
-        help="Whether Cat and cat are one word.",
+        default=None,
+        help="Whether Cat and cat are one word. They are, except with --tokenizer spaces.",
     ),
     click.option(
         "--documents",
@@ -63,6 +66,8 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_reading(*arguments: Any, **flags: Any) -> Any:
         given = {field.name: flags.pop(field.name) for field in dataclasses.fields(ReadingOptions)}
         given["stop_words"] = _stop_words(given["stop_words"] or "")
+        if given["lowercase"] is None:
+            given["lowercase"] = lowercase_by_default(given["tokenizer"])
         return command(*arguments, reading=ReadingOptions(**given), **flags)
 
     for flag in reversed(_FLAGS):
@@ -71,5 +76,9 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _stop_words(value: str) -> list[str]:
-    text = Path(value).read_text("utf-8-sig") if Path(value).is_file() else value
-    return text.replace(",", " ").split()
+    if os.path.isfile(value):  # noqa: PTH113 (Path raises if a long list is too long for a name.)
+        # Published lists mark their comments with # or |.
+        value = re.sub(r"(?m)(^|\s)[#|](\s.*|$)", " ", read_text(Path(value)))
+    elif re.fullmatch(r"[^,]*([/\\][^,]+|\w\.(txt|csv|tsv|lst))", value):
+        raise Error(f"There is no stop-word file “{value}”. Give a file, or a list such as the,of.")
+    return value.replace(",", " ").split()

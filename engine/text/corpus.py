@@ -16,6 +16,25 @@ class Source:
 
     name: str
     first_document: int
+    format: str = "text"
+    encoding: str | None = None
+    """`None` for samples, and for formats that leave no choice, such as PDF."""
+    encoding_guessed: bool = False
+    column: str | None = None
+    column_guessed: bool = False
+    columns: tuple[str, ...] = ()
+    """The columns on offer, if the file is a table."""
+    excerpt: str = ""
+    """A little of the text as decoded, from a place where a wrong encoding would show."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file that was left out."""
+
+    name: str
+    reason: str
+    """The rest of a sentence that starts with the name, such as "is empty."."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -34,6 +53,9 @@ class Corpus:
     sources: tuple[Source, ...] = ()
     notes: tuple[str, ...] = field(default=())
     """What the user should know about the reading, such as a guessed encoding."""
+    skipped: tuple[Skipped, ...] = ()
+    sample: str | None = None
+    """The sample's name, if the corpus is one built-in sample and nothing else."""
 
     @cached_property
     def counts(self) -> Mapping[str, int]:

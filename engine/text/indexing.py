@@ -10,6 +10,7 @@ from itertools import count, islice
 import numpy as np
 
 from engine.fingerprints import fingerprint
+from engine.limits import LIMITS
 from engine.text.corpus import Corpus, Source, ranked
 from engine.text.options import ReadingOptions
 from engine.text.tokenizer import LINE_BREAK, tokenize_lines
@@ -18,11 +19,16 @@ _END_OF_DOCUMENT = "\0"
 _REMEMBERED_CHARACTERS = 20_000_000
 
 
+class TokenTooLong(Exception):
+    """Its argument is the token."""
+
+
 class CorpusBuilder:
     """Feed it text with `add`, in which a newline ends a document; then call `finish`."""
 
-    def __init__(self, options: ReadingOptions) -> None:
+    def __init__(self, options: ReadingOptions, longest_token: int = LIMITS.token_length) -> None:
         self._options = options
+        self._longest_token = longest_token
         self._type_ids: defaultdict[str, int] = defaultdict(count(1).__next__, {LINE_BREAK: 0})
         self._tokens: list[np.ndarray] = []
         self._ends: list[np.ndarray] = []
@@ -33,6 +39,16 @@ class CorpusBuilder:
     def start_source(self, name: str) -> None:
         self._ends.append(np.array([self._length]))
         self._source_starts.append((name, self._length))
+        self._before_source = len(self._tokens), len(self._ends)
+
+    @property
+    def tokens_in_source(self) -> int:
+        return self._length - self._source_starts[-1][1]
+
+    def discard_source(self) -> None:
+        """Take back everything since `start_source`: a file can turn out bad halfway through."""
+        _, self._length = self._source_starts.pop()
+        del self._tokens[self._before_source[0] :], self._ends[self._before_source[1] :]
 
     def add(self, text: str) -> None:
         """Append `text`, which must not stop in the middle of a word."""
@@ -85,7 +101,11 @@ class CorpusBuilder:
             return
         lines = "\n".join(list(islice(reversed(self._chunk_ids), unseen))[::-1]) + "\n"
         self._remembered += len(lines)
-        ids = _look_up(tokenize_lines(lines, self._options), self._type_ids)
+        tokens = tokenize_lines(lines, self._options)
+        if len(longest := max(tokens, key=len)) > self._longest_token:
+            self._forget_chunks()
+            raise TokenTooLong(longest)
+        ids = _look_up(tokens, self._type_ids)
         ends = np.flatnonzero(ids == 0) - np.arange(unseen) + len(self._expansions)
         self._expansions = np.concatenate([self._expansions, ids[ids != 0]])
         self._expansion_bounds = np.concatenate([self._expansion_bounds, ends])

@@ -1,38 +1,185 @@
 """`load_corpus`: from samples and files to a corpus."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 import sample_corpora
+from engine.downloads import fetch
+from engine.errors import Error
+from engine.limits import LIMITS, Limits
+from engine.progress import Progress, silent
+from engine.text.assembly import Assembly, NoWords
 from engine.text.corpus import Corpus
-from engine.text.indexing import CorpusBuilder
-from engine.text.options import ReadingOptions
+from engine.text.extraction import extract
+from engine.text.findings import Findings
+from engine.text.options import ReadingOptions, lowercase_by_default, word_list
+from engine.text.streams import Stream, Unreadable, inaccessible
+from engine.text.unpacking import Unpacker, printable
+from engine.text.walking import HIDDEN, DiskFile, Package, Walker, files_in
 
 Location = str | os.PathLike[str]
 
+STAGE = "Reading"
 
-def load_corpus(source: Location | Sequence[Location], **options: Any) -> Corpus:
-    """Read a sample by name, a path, or a list of them, as one corpus."""
-    locations = [source] if isinstance(source, str | os.PathLike) else list(source)
-    builder = CorpusBuilder(ReadingOptions(**options))
-    for location in locations:
-        if isinstance(location, str) and location in sample_corpora.CORPORA:
-            for name, text in sample_corpora.CORPORA[location].parts():
-                builder.start_source(name)
-                builder.add(text)
-        else:
-            builder.start_source(Path(location).name)
-            with Path(location).open(encoding="utf-8-sig") as file:
-                while lines := file.readlines(1 << 20):
-                    builder.add("".join(lines))
-    return builder.finish(", ".join(Path(location).name for location in locations))
+
+def load_corpus(
+    source: Location | Iterable[Location],
+    *,
+    encoding: str | None = None,
+    language: str | None = None,
+    lowercase: bool | None = None,
+    documents: str = "line",
+    column: str | None = None,
+    tokenizer: str = "words",
+    stop_words: Iterable[str] = (),
+) -> Corpus:
+    """Read a sample by name, a file, a folder or an archive, or a list of them, as one corpus.
+
+    A string that is a sample's name means the sample; a `Path` or "./name" means a file.
+
+    - `encoding`: such as "cp1251"; detected for each file if not given.
+    - `language`: a code such as "tr", for Turkish casing and a better guess of the encoding.
+    - `lowercase`: on if not given, except with the "spaces" tokenizer.
+    - `documents`: "line", "paragraph" or "file". No window reaches across documents.
+    - `column`: the name of a table's text column, or its number as in "2"; guessed if not given.
+    - `tokenizer`: "words", "spaces" for text that is already tokenised, or "characters".
+    - `stop_words`: a list of words to drop from the text.
+    """
+    options = ReadingOptions(
+        encoding=encoding,
+        language=language,
+        lowercase=lowercase_by_default(tokenizer) if lowercase is None else lowercase,
+        documents=documents,
+        column=column,
+        tokenizer=tokenizer,
+        stop_words=word_list(stop_words),
+    )
+    return read_corpus(source, options)
+
+
+def read_corpus(
+    locations: Location | Iterable[Location],
+    options: ReadingOptions,
+    *,
+    name: str | None = None,
+    progress: Progress = silent,
+    limits: Limits = LIMITS,
+) -> Corpus:
+    """The corpus in `locations`. Messages name the files in a folder relative to that folder."""
+    listed = _listed(locations)
+    name = name or ", ".join(map(_label, listed[:3])) + (", …" if listed[3:] else "")
+    # Everything is looked for first, so that a mistyped name is not found out after an hour.
+    inputs = [item for location in listed for item in _inputs(location, len(listed) > 1)]
+    inputs = [_downloaded(item, progress) if isinstance(item, str) else item for item in inputs]
+    assembly = Assembly(options, limits)
+    _read_all(inputs, assembly, options, progress, limits)
+    if assembly.is_empty:
+        raise _nothing_read(name, assembly)
+    is_one_sample = len(listed) == 1 and _is_sample(listed[0])
+    corpus = assembly.finish(name, str(listed[0]) if is_one_sample else None)
+    progress(STAGE, 1.0)
+    return corpus
 
 
 def corpus_from_text(text: str, options: ReadingOptions, name: str = "text") -> Corpus:
-    """A corpus from text that is already in memory, such as what a user typed."""
-    builder = CorpusBuilder(options)
-    builder.start_source(name)
-    builder.add(text)
-    return builder.finish(name)
+    """A corpus from text that is already in memory, such as what a user typed. It may be empty."""
+    assembly = Assembly(options, LIMITS)
+    with suppress(NoWords):
+        assembly.add(name, [text.replace("\r\n", "\n").replace("\r", "\n")], Findings(), lambda: 0)
+    return assembly.finish(name)
+
+
+def _read_all(
+    inputs: list[str | DiskFile | Unreadable],
+    assembly: Assembly,
+    options: ReadingOptions,
+    progress: Progress,
+    limits: Limits,
+) -> None:
+    total = sum(item.size for item in inputs if isinstance(item, DiskFile))
+
+    def tick() -> None:
+        progress(STAGE, walker.bytes_done / max(total, 1))
+
+    def read(file: Stream | Package) -> None:
+        findings = Findings()
+        with closing(extract(file, options, findings)) as texts:
+            assembly.add(file.name, texts, findings, tick)
+
+    walker = Walker(Unpacker(limits, total), read, assembly.skip)
+    for item in inputs:
+        tick()
+        try:
+            if isinstance(item, Unreadable):
+                raise item
+            if isinstance(item, DiskFile):
+                walker.walk(item)
+                continue
+            for part, text in sample_corpora.CORPORA[item].parts():  # type: ignore[operator]
+                # A sample's lines are whole paragraphs.
+                paragraphs = text if options.documents == "line" else text.replace("\n", "\n\n")
+                assembly.add(part, [paragraphs], Findings(format="sample"), tick)
+        except Unreadable as problem:
+            if len(inputs) == 1:
+                raise
+            assembly.skip(problem)
+
+
+def _listed(locations: Any) -> list[Location]:
+    is_many = isinstance(locations, Iterable) and not isinstance(locations, str | bytes)
+    listed = list(locations) if is_many else [locations]
+    if not listed or not all(isinstance(one, str | os.PathLike) and one != "" for one in listed):
+        raise Error(
+            f"A corpus is a sample's name, a path or a list of them, not {locations!r:.60}."
+        )
+    return listed
+
+
+def _is_sample(location: Location) -> bool:
+    return isinstance(location, str) and location in sample_corpora.CORPORA
+
+
+def _label(location: Location) -> str:
+    return printable(Path(os.path.abspath(location)).name)  # noqa: PTH100
+
+
+def _inputs(location: Location, among_others: bool) -> Iterator[str | DiskFile | Unreadable]:
+    """A sample's name, or the files at `location`."""
+    if _is_sample(location):
+        yield str(location)
+        return
+    path, label = Path(os.path.expanduser(location)), _label(location)  # noqa: PTH111
+    try:
+        if not path.is_dir():
+            yield DiskFile(label, path, path.stat().st_size)
+        else:
+            yield from files_in(path, f"{label}/" if among_others else "")
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        if not isinstance(location, str):
+            raise Error(f"There is no file or folder named “{label}”. Check the path.") from None
+        raise Error(
+            f"There is no file, folder or sample named “{location[:200]}”. "
+            f"The samples are {', '.join(sample_corpora.CORPORA)}."
+        ) from None
+    except OSError as error:
+        raise inaccessible(label[:200], error) from None
+
+
+def _downloaded(sample: str, progress: Progress) -> str | DiskFile:
+    parts = sample_corpora.CORPORA[sample].parts
+    if isinstance(parts, sample_corpora.Download):
+        path = fetch(parts, progress)
+        return DiskFile(path.name, path, parts.size)
+    return sample
+
+
+def _nothing_read(name: str, assembly: Assembly) -> Error:
+    if not assembly.skipped:
+        return Error(f"There are no files in {name}. Choose a folder with text in it.")
+    # Hidden files are beside the point when there is another reason to give.
+    first = min(assembly.skipped, key=lambda file: file.reason == HIDDEN)
+    others = f"\nNo other file in {name} could be read either." if assembly.skipped[1:] else ""
+    return Error(f"{first.name} {first.reason}{others}")

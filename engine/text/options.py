@@ -1,11 +1,17 @@
 """The reading options: how files become documents, and documents become tokens."""
 
+import codecs
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.errors import Error
+from engine.text.languages import language_code
 
 DOCUMENT_UNITS = ("line", "paragraph", "file")
 TOKENIZERS = ("words", "spaces", "characters")
+
+# Python counts these as text encodings, but no text file is in one.
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,4 +30,41 @@ class ReadingOptions:
         for name, choices in (("documents", DOCUMENT_UNITS), ("tokenizer", TOKENIZERS)):
             if (value := getattr(self, name)) not in choices:
                 raise Error(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-        object.__setattr__(self, "stop_words", tuple(sorted(set(self.stop_words))))
+        if not isinstance(self.lowercase, bool):
+            raise Error(f"lowercase must be true or false, not {self.lowercase!r}.")
+        if self.encoding is not None and codec_name(self.encoding) is None:
+            raise Error(
+                f"{self.encoding!r} is not an encoding. Name one such as utf-8, utf-16 or cp1252, "
+                "or leave it out to have it detected."
+            )
+        if self.column is not None and not (isinstance(self.column, str) and self.column.strip()):
+            raise Error(f'column must be a name, or a number such as "2", not {self.column!r}.')
+        if self.language is not None:
+            object.__setattr__(self, "language", language_code(self.language))
+        object.__setattr__(self, "stop_words", word_list(self.stop_words))
+
+
+def lowercase_by_default(tokenizer: str) -> bool:
+    """Text that is already tokenised is kept as it is, since case is part of tags like run_VERB."""
+    return tokenizer != "spaces"
+
+
+def codec_name(encoding: object) -> str | None:
+    """Python's own name for a text encoding, or `None` if there is no such encoding."""
+    if not isinstance(encoding, str):
+        return None
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        return None
+    name = codecs.lookup(encoding).name
+    return None if name in _NOT_FOR_FILES else name
+
+
+def word_list(words: object) -> tuple[str, ...]:
+    # A string is iterable too, and would be taken for a list of letters.
+    if isinstance(words, Iterable) and not isinstance(words, str | bytes):
+        listed = list(words)
+        if all(isinstance(word, str) for word in listed):
+            return tuple(sorted({word.strip() for word in listed} - {""}))
+    raise Error(f'stop_words must be a list of words, such as ["the", "of"], not {words!r:.60}.')

@@ -1,30 +1,61 @@
 """From text to tokens: NFC-normalised runs of letters, marks and digits."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
+from engine.text import unspaced
+from engine.text.languages import WITH_DOTLESS_I
 from engine.text.options import ReadingOptions
 
 LINE_BREAK = "\n"
 
 _PATTERNS = {
     "words": regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}\p{N}]+)*|\n"),
-    "spaces": regex.compile(r"\S+|\n"),
+    # The control characters are those at which the corpus builder also cuts.
+    "spaces": regex.compile(r"[^\s\0\x1c-\x1f]+|\n"),
     "characters": regex.compile(r"[\p{L}\p{N}]\p{M}*|\n"),
 }
+# Soft hyphens, zero-width spaces and joiners, direction marks, variation selectors; and halves of
+# characters, which broken JSON can hold and no file can.
+_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}]+")
+# Glyphs that typesetting puts in place of letters: ligatures, Arabic positional forms, and the
+# radicals that PDFs substitute for Chinese characters. Full NFKC would also turn x² into x2.
+_PRESENTATION_FORMS = regex.compile(r"[\u0132\u0133\u2f00-\u2fd5\ufb00-\ufdfb\ufe70-\ufefc]+")
 
 
 def normalize(text: str, options: ReadingOptions) -> str:
     """Spell `text` as the corpus does. Queries and test-set words pass through here too."""
-    text = text.replace("’", "'")
-    return unicodedata.normalize("NFC", text.lower() if options.lowercase else text)
+    if not text.isascii():
+        text = _INVISIBLE.sub("", text).replace("’", "'").replace("‘", "'")
+        text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+        text = unicodedata.normalize("NFC", text)
+    if not options.lowercase:
+        return text
+    if options.language in WITH_DOTLESS_I:
+        text = text.replace("I", "ı")
+    # Python would lower İ to an i with a second dot above it, which nobody types.
+    return unicodedata.normalize("NFC", text.replace("İ", "i").lower())
 
 
 def tokenize_lines(text: str, options: ReadingOptions) -> list[str]:
-    """The tokens of `text`, with a `LINE_BREAK` wherever a line ends."""
-    return _PATTERNS[options.tokenizer].findall(normalize(text, options))
+    """The tokens of `text` but for stop words, with a `LINE_BREAK` wherever a line ends."""
+    text = normalize(text, options)
+    if options.tokenizer == "words":
+        text = unspaced.with_spaces(text)
+    tokens = _PATTERNS[options.tokenizer].findall(text)
+    if not options.stop_words:
+        return tokens
+    dropped = stop_tokens(options)
+    return [token for token in tokens if token not in dropped]
 
 
 def tokenize(text: str, options: ReadingOptions) -> list[str]:
     return [token for token in tokenize_lines(text, options) if token != LINE_BREAK]
+
+
+@lru_cache(maxsize=16)
+def stop_tokens(options: ReadingOptions) -> frozenset[str]:
+    """The stop words, spelled as tokens are."""
+    return frozenset(normalize(word, options) for word in options.stop_words) - {LINE_BREAK}

@@ -1,0 +1,122 @@
+"""`embedlab corpus`: what was read, and what the thresholds drop."""
+
+from collections.abc import Iterator
+
+import click
+
+import sample_corpora
+from engine.cli.output import progress_bars
+from engine.cli.reading import reading_options
+from engine.evaluation.reading import load_test_sets
+from engine.settings import SPECS, Settings
+from engine.text.loading import read_corpus
+from engine.text.options import ReadingOptions
+from engine.text.report import CorpusReport, Dropped, FileSummary, corpus_report
+from engine.text.suggestions import suggest_settings
+
+_LISTED = 20
+
+
+@click.command("corpus")
+@click.argument("sources", metavar="CORPUS...", nargs=-1, required=True)
+@reading_options
+@click.option("--min-count", metavar="N", help=SPECS["min_count"].help)
+@click.option("--max-vocab", metavar="N", help=SPECS["max_vocab"].help)
+@click.option("--subsample", metavar="T", help=SPECS["subsample"].help)
+@click.option(
+    "--test-set",
+    "choices",
+    metavar="NAME_OR_FILE",
+    multiple=True,
+    help="A test set whose coverage to show, instead of the default ones. May be repeated.",
+)
+def corpus(
+    sources: tuple[str, ...], reading: ReadingOptions, choices: tuple[str, ...], **flags: str | None
+) -> None:
+    """Show what was read from CORPUS, and what the thresholds drop."""
+    settings = Settings(
+        **{name: SPECS[name].parse(text) for name, text in flags.items() if text is not None}
+    )
+    sample = sample_corpora.CORPORA.get(sources[0]) if len(sources) == 1 else None
+    with progress_bars() as progress:
+        test_sets = load_test_sets(choices or (sample.test_sets if sample else None), progress)
+        text = read_corpus(sources, reading, progress=progress)
+
+    report = corpus_report(text, settings, test_sets)
+    click.echo(
+        f"{report.name}: {_count(report.tokens, 'token')}, {_count(report.documents, 'document')}, "
+        f"{_count(report.distinct_words, 'distinct word')}"
+    )
+    sections = {
+        "Files": _first(list(map(_file, report.files))),
+        "Skipped": _first([f"{file.name} {file.reason}" for file in report.skipped]),
+        "Notes": list(report.notes),
+        "Text and its tokens": list(_examples(report)),
+        "Most frequent": [", ".join(f"{word} {count:,}" for word, count in report.top_words)],
+        "Thresholds": list(_thresholds(report, settings)),
+        "Test sets": list(_coverage(report)),
+        "Suggested settings": [
+            f"--{name.replace('_', '-')} {suggestion.value:g}: {suggestion.reason}"
+            for name, suggestion in suggest_settings(text).items()
+        ],
+    }
+    for heading, lines in sections.items():
+        if lines:
+            click.echo("\n  ".join([f"\n{heading}", *map(_harmless, lines)]))
+
+
+def _file(file: FileSummary) -> str:
+    source = file.source
+    facts = [source.format]
+    if source.encoding:
+        facts.append(source.encoding + " (guessed)" * source.encoding_guessed)
+    facts += [_count(file.tokens, "token"), _count(file.documents, "document")]
+    if source.column:
+        offered = ", ".join(source.columns)
+        facts.append(f"column “{source.column}”{' (guessed)' * source.column_guessed} of {offered}")
+    return f"{source.name}: {', '.join(facts)}"
+
+
+def _examples(report: CorpusReport) -> Iterator[str]:
+    for example in report.examples:
+        yield example.text.replace("\n", " ↵ ")
+        yield f"  -> {' | '.join(example.tokens)}"
+
+
+def _thresholds(report: CorpusReport, settings: Settings) -> Iterator[str]:
+    def share(tokens: float) -> str:
+        return f"{_count(round(tokens), 'token')} ({tokens / report.tokens:.1%})"
+
+    def loss(dropped: Dropped) -> str:
+        if not dropped.words:
+            return "nothing"
+        examples = ", ".join(dropped.examples[:5])
+        return f"{_count(dropped.words, 'word')} and {share(dropped.tokens)}, such as {examples}"
+
+    yield f"min_count {settings.min_count:,} drops {loss(report.below_min_count)}"
+    yield f"max_vocab {settings.max_vocab:,} drops {loss(report.beyond_max_vocab)}"
+    yield report.problem or f"That leaves a vocabulary of {_count(report.vocabulary, 'word')}."
+    yield f"subsample {settings.subsample:g} drops about {share(report.subsampled_tokens)}"
+    if report.most_thinned:
+        kept = ", ".join(f"{one.word} {one.kept_share:.0%}" for one in report.most_thinned)
+        yield f"Share kept of the most thinned words: {kept}"
+
+
+def _coverage(report: CorpusReport) -> Iterator[str]:
+    for one in report.coverage:
+        share = one.covered / one.total
+        yield f"{one.name}: {one.covered:,} of {one.total:,} covered ({share:.0%})"
+        yield from _first([f"  line {line} was not read: {why}" for line, why in one.unreadable])
+
+
+def _first(lines: list[str]) -> list[str]:
+    return lines[:_LISTED] + [f"and {len(lines) - _LISTED:,} more"] * (len(lines) > _LISTED)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _harmless(line: str) -> str:
+    """Control characters in a user's text would be commands to the terminal."""
+    return "".join(" " if letter < " " or "\x7f" <= letter < "\xa0" else letter for letter in line)

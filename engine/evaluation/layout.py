@@ -1,0 +1,197 @@
+"""Working out which columns of a test set hold the words, and which the rating."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from engine.errors import Error
+
+Cells = list[str]
+
+# Narrower than float(), to which "nan" and "infinity" are numbers.
+_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+_WORD_LABEL = re.compile(r"(w|word|wort|mot|palabra|parola|term|token|item|concept)\W?_?[1-4a-d]")
+_RATING_LABEL = re.compile(
+    r"(score|rating|sim|similarity|simlex|relatedness|human|gold|judge?ment|mean|average|avg)s?"
+)
+_AVERAGE_LABEL = re.compile("mean|average|avg")
+_SPREAD_LABEL = re.compile(r"sd|std|stdev|stddev|dev|deviation|var|variance|count|n|rank|min|max")
+_INDEX_LABEL = re.compile(r"(pair|item|row)?[ _]?(id|index|no\.?|nr\.?|number|#)")
+_SECTION_LABEL = re.compile("section|category|relation|type|group")
+_OTHER_LABEL = re.compile(
+    r"[abcd]|words?|first|second|left|right|source|target|pos|pairs?|analog(y|ies)|question"
+    r"|answer|expected|star|prime"
+)
+_MOST_TAGS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    words: tuple[int, ...]
+    """Two columns for similarity, four for analogy."""
+    rating: int | None = None
+    section: int | None = None
+    width: int
+    first_row: int
+    """The first row below the header, or 0 if there is none."""
+
+
+def number(cell: str) -> float | None:
+    """The number in `cell`, with a decimal point or a decimal comma."""
+    cell = cell.replace("−", "-")
+    if not _NUMBER.fullmatch(cell):
+        return None
+    value = float(cell.replace(",", "."))
+    return value if math.isfinite(value) else None
+
+
+def is_item(cells: Cells) -> bool:
+    """Whether a row has the shape of a pair with a rating, or of an analogy."""
+    numbers = sum(number(cell) is not None for cell in cells)
+    words = sum(map(bool, cells)) - numbers
+    return words >= 4 or (words >= 2 and numbers >= 1)
+
+
+def is_heading(cells: Cells) -> bool:
+    """Whether a row that is no item has the vocabulary of a title or a header."""
+    return any(map(_is_label, cells)) or _is_numbered(cells)
+
+
+def find_layout(name: str, rows: list[Cells]) -> Layout:
+    """The layout of `rows`, the first rows of a file, of which at least one is an item."""
+    shaped = [cells for cells in rows if is_item(cells)]
+    rated = [cells for cells in shaped if any(number(cell) is not None for cell in cells)]
+    # Titles and a wide header look like analogies, so a few rated rows can outweigh them.
+    body = rated if len(rated) >= min(len(shaped) / 2, max(1, len(shaped) - 3)) else shaped
+    width = Counter(map(len, reversed(body))).most_common(1)[0][0]
+    body = [cells for cells in body if len(cells) == width]
+    numeric = [
+        column
+        for column, cells in enumerate(zip(*body, strict=True))
+        if sum(number(cell) is not None for cell in cells) > sum(map(bool, cells)) / 2
+    ]
+    header = _header(rows, numeric, width)
+    labels = [cell.lower() for cell in (rows[header] if header >= 0 else [])] + [""] * width
+    if header >= 0:
+        body = [cells for cells in body if cells is not rows[header]] or body
+    columns = list(zip(*body, strict=True))
+    words = [
+        column
+        for column in range(width)
+        if column not in numeric and sum(map(bool, columns[column])) > len(body) / 2
+    ]
+    ratings = [
+        column
+        for column in numeric
+        if not _INDEX_LABEL.fullmatch(labels[column])
+        and not (words and column < words[0] and _counts_up(columns[column], words, numeric))
+    ]
+    named = [column for column in words if _WORD_LABEL.fullmatch(labels[column])]
+    first_row = header + 1
+
+    if ratings and len(named) != 4:
+        if len(named) != 2:
+            # A part of speech or the like, beside the words.
+            varied = [column for column in words if not _is_tag(columns[column])]
+            named = varied if len(varied) >= 2 else words
+        if len(named) < 2 or (len(named) > 3 and header < 0):
+            raise Error(
+                f"{name}: it is unclear which columns hold the words. Add a header that names "
+                "them word1 and word2, and the ratings score."
+            )
+        rating = _rating(name, ratings, labels)
+        return Layout(words=tuple(named[:2]), rating=rating, width=width, first_row=first_row)
+
+    section = next((column for column in words if _SECTION_LABEL.fullmatch(labels[column])), None)
+    if section is None and len(words) == 5 and len(named) != 4:
+        first, last = (len(set(columns[column])) for column in (words[0], words[-1]))
+        section = words[0] if first < last else words[-1] if last < first else None
+    chosen = named if len(named) == 4 else [column for column in words if column != section]
+    if len(chosen) != 4:
+        raise not_a_test_set(name)
+    return Layout(words=tuple(chosen), section=section, width=width, first_row=first_row)
+
+
+def not_a_test_set(name: str) -> Error:
+    return Error(
+        f"{name} is not a test set. Each line should hold two words and a rating (cat dog 8), "
+        "or four words (man king woman queen)."
+    )
+
+
+def _header(rows: list[Cells], numeric: list[int], width: int) -> int:
+    """The last row of labels before the first item, or -1."""
+    found = -1
+    for index, cells in enumerate(rows):
+        if len(cells) < min(width, 3):
+            continue
+        values = [number(cells[column]) for column in numeric if column < len(cells)]
+        labels = sum(map(_is_label, cells))
+        if numeric and values and None not in values:
+            break
+        if numeric:
+            is_header = _is_numbered(cells) or labels >= 2 or (labels and len(cells) == width)
+        else:  # Nothing but its words tells an analogy's header from an analogy.
+            later = {cell for row in rows[index + 1 :] for cell in row}
+            is_header = (labels >= 4 or _is_numbered(cells)) and later.isdisjoint(
+                filter(None, cells)
+            )
+        if is_header:
+            found = index
+        elif not numeric and (found >= 0 or index >= 5):
+            break
+    return found
+
+
+def _rating(name: str, candidates: list[int], labels: Cells) -> int:
+    def having(pattern: re.Pattern[str], columns: list[int]) -> list[int]:
+        return [c for c in columns if any(map(pattern.fullmatch, _parts(labels[c])))]
+
+    spreads = having(_SPREAD_LABEL, candidates)
+    rest = [column for column in candidates if column not in spreads]
+    named = having(_RATING_LABEL, rest)
+    for choice in (candidates, rest, named, having(_AVERAGE_LABEL, named)):
+        if len(choice) == 1:
+            return choice[0]
+    listed = ", ".join(labels[column] or str(column + 1) for column in (named or candidates)[:10])
+    raise Error(
+        f"{name} has several columns that could be the rating: {listed}. Delete the others, or "
+        "give only the right one the heading score."
+    )
+
+
+def _is_label(cell: str) -> bool:
+    label = cell.lower()
+    if any(pattern.fullmatch(label) for pattern in (_WORD_LABEL, _INDEX_LABEL, _SECTION_LABEL)):
+        return True
+    return any(_RATING_LABEL.fullmatch(p) or _OTHER_LABEL.fullmatch(p) for p in _parts(label))
+
+
+def _is_numbered(cells: Cells) -> bool:
+    """Word 1 beside Word 2, in any language."""
+    return any(
+        len(cell) > 1 and cell[-1] == "1" and cell[:-1] + "2" in cells and number(cell) is None
+        for cell in cells
+    )
+
+
+def _parts(label: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", label)
+
+
+def _is_tag(cells: tuple[str, ...]) -> bool:
+    distinct = set(cells)
+    return (
+        len(distinct) <= _MOST_TAGS
+        and max(map(len, distinct)) <= 4
+        and len(cells) > 2 * len(distinct)
+    )
+
+
+def _counts_up(cells: tuple[str, ...], words: list[int], numeric: list[int]) -> bool:
+    """Whether a column numbers the rows. A pair's only number is always its rating."""
+    if len(numeric) == 1 and len(words) < 4:
+        return False
+    values = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
+    return len(values) == len(cells) and values == sorted(set(values))

@@ -1,0 +1,157 @@
+"""Joining the text of many files into one corpus, and keeping the record of how it was read."""
+
+import dataclasses
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from engine.limits import Limits
+from engine.text import documents, unspaced
+from engine.text.corpus import Corpus, Skipped
+from engine.text.findings import Findings
+from engine.text.indexing import CorpusBuilder, TokenTooLong
+from engine.text.options import ReadingOptions
+from engine.text.streams import Unreadable
+
+_EXCERPT_CHARACTERS = 300
+_SAMPLE_CHARACTERS = 50_000
+_NAMES_SHOWN = 3
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+# What UTF-8 turns into when some earlier program has read it as Windows-1252.
+_GARBLED = re.compile("Ã[\xa1-\xbf]|â€[™œ\x9d“”]")
+
+
+class NoWords(Unreadable):
+    """The file was read, and gave no tokens."""
+
+
+class Assembly:
+    def __init__(self, options: ReadingOptions, limits: Limits) -> None:
+        self._options, self._limits = options, limits
+        self._builder = CorpusBuilder(options, limits.token_length)
+        self._details: list[dict[str, Any]] = []
+        self._notes: defaultdict[str, list[str]] = defaultdict(list)
+        self.skipped: list[Skipped] = []
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._details
+
+    def skip(self, problem: Unreadable) -> None:
+        self.skipped.append(Skipped(problem.name, problem.reason))
+
+    def add(
+        self, name: str, texts: Iterable[str], findings: Findings, tick: Callable[[], object]
+    ) -> None:
+        """Add all of one file, or nothing of it if it turns out to be `Unreadable`."""
+        self._builder.start_source(name)
+        try:
+            excerpt = self._feed(name, texts, findings, tick)
+        except Unreadable:
+            self._builder.discard_source()
+            raise
+        decoder = findings.decoder
+        if decoder and decoder.guessed and not decoder.notes:
+            findings.notes.append(
+                f"the encoding was guessed to be {decoder.encoding}. If the text looks wrong, "
+                "choose another."
+            )
+        if findings.column_guessed:
+            findings.notes.append(f"the text was guessed to be in column “{findings.column}”.")
+        for note in (*(decoder.notes if decoder else ()), *findings.notes):
+            self._notes[note].append(name)
+        self._details.append(
+            {
+                "format": findings.format,
+                "encoding": decoder and decoder.encoding,
+                "encoding_guessed": bool(decoder and decoder.guessed),
+                "column": findings.column,
+                "column_guessed": findings.column_guessed,
+                "columns": findings.columns,
+                "excerpt": excerpt,
+            }
+        )
+
+    def finish(self, name: str, sample: str | None = None) -> Corpus:
+        corpus = self._builder.finish(name)
+        sources = zip(corpus.sources, self._details, strict=True)
+        return dataclasses.replace(
+            corpus,
+            sources=tuple(dataclasses.replace(source, **details) for source, details in sources),
+            notes=(
+                *(f"{_some_of(names)}: {note}" for note, names in self._notes.items()),
+                *self._general_notes(corpus),
+            ),
+            skipped=tuple(self.skipped),
+            sample=sample,
+        )
+
+    def _feed(
+        self, name: str, texts: Iterable[str], findings: Findings, tick: Callable[[], object]
+    ) -> str:
+        excerpt = ""
+        for piece in documents.whole_words(texts):
+            if not excerpt:
+                excerpt = _excerpt(piece, 0)
+                findings.notes += self._warnings(piece[:_SAMPLE_CHARACTERS], findings.format)
+            is_guessed = findings.decoder and findings.decoder.guessed
+            if is_guessed and excerpt.isascii() and (telling := _NOT_ASCII.search(piece)):
+                excerpt = _excerpt(piece, telling.start())
+            if self._options.tokenizer == "words":
+                unspaced.require_dictionary(name, piece)
+            try:
+                self._builder.add(documents.as_documents(piece, self._options))
+            except TokenTooLong as error:
+                raise Unreadable(
+                    name,
+                    f"has a token of more than {self._limits.token_length:,} characters, starting "
+                    f"“{error.args[0][:20]}”. Remove it, or choose another tokenizer.",
+                ) from None
+            tick()
+        if not self._builder.tokens_in_source:
+            left = " other than stop words" if self._options.stop_words else ""
+            raise NoWords(name, f"has no words{left}." if excerpt else "holds no text.")
+        return excerpt
+
+    def _warnings(self, sample: str, format: str) -> Iterable[str]:
+        unit = self._options.documents
+        if format in ("text", "PDF") and unit == "line" and documents.looks_wrapped(sample):
+            yield (
+                "the text looks hard-wrapped, so sentences and hyphenated words are cut where "
+                "lines end. Set documents to “paragraph” or “file”."
+            )
+        if format == "text" and unit == "paragraph" and documents.lacks_paragraphs(sample):
+            yield "no blank lines were seen, so the lines all join into one paragraph."
+        if len(_GARBLED.findall(sample)) > 1:
+            yield "the text looks garbled, with Ã© for é or the like. Check its encoding."
+
+    def _general_notes(self, corpus: Corpus) -> Iterable[str]:
+        options = self._options
+        if self.skipped:
+            yield f"Skipped: {_some_of([file.name for file in self.skipped])}."
+        if options.column and not any(details["column"] for details in self._details):
+            yield f"Column “{options.column}” was not used, since no file is a table."
+        if options.encoding and not any(details["encoding"] for details in self._details):
+            yield f"The encoding {options.encoding} was not used, since no file needed one."
+        if options.tokenizer == "words":
+            words = "".join(corpus.types)
+            if not words.isascii() and not unspaced.word_breaker() and unspaced.RUN.search(words):
+                yield f"Some Chinese, Japanese or Thai was not split into words. {unspaced.REMEDY}"
+
+
+def _excerpt(piece: str, around: int) -> str:
+    """Whole words from shortly before `around`."""
+    start = max(0, around - _EXCERPT_CHARACTERS // 3)
+    if start:
+        start = piece.rfind("\n", start, around) + 1 or piece.find(" ", start, around) + 1 or start
+    text = re.sub(r"\s*\n\s*", "\n", piece[start:].lstrip()[: _EXCERPT_CHARACTERS * 4]).strip()
+    if len(text) > _EXCERPT_CHARACTERS:
+        text = text[:_EXCERPT_CHARACTERS]
+        text = text[: max(text.rfind(" "), text.rfind("\n"), 0) or None]
+    return text.encode("utf-8", "replace").decode()
+
+
+def _some_of(names: list[str]) -> str:
+    shown = ", ".join(names[:_NAMES_SHOWN])
+    return f"{shown} and {len(names) - _NAMES_SHOWN:,} more" if names[_NAMES_SHOWN:] else shown

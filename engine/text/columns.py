@@ -1,0 +1,174 @@
+"""Finding a table's header and its column of text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import regex
+
+from engine.text import unspaced
+from engine.text.findings import Findings
+from engine.text.streams import Unreadable
+
+Row = Sequence[str]
+
+SAMPLE_ROWS = 200
+_HEADER_WITHIN = 30
+_SAMPLE_CHARACTERS = 2000
+_USUAL_NAMES = frozenset(
+    """text texts texte texto testo tekst body content contents sentence sentences document
+    review comment message tweet paragraph article abstract transcript utterance""".split()  # noqa: SIM905
+)
+_LETTER = regex.compile(r"\p{L}")
+_LABEL = regex.compile(r"(?=.*[\p{L}#])(?!.*[.!?。]$)\S+( \S+){0,3}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: tuple[str, ...]
+    first_row: int
+    """Where the data starts, below any title and header; 0 if there is no header."""
+    column: int
+
+
+def is_column_name(cell: str, column: str | None) -> bool:
+    return _key(cell) in _USUAL_NAMES or (column is not None and _key(cell) == _key(column))
+
+
+def filled(rows: Iterator[Row]) -> Iterator[Row]:
+    return (row for row in rows if any(map(str.strip, row)))
+
+
+def column_text(
+    name: str, rows: Iterator[Row], column: str | None, findings: Findings
+) -> Iterator[str]:
+    """The cells of the chosen or guessed column, each as a paragraph."""
+    rows = filled(rows)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    layout = find_layout(name, sample, column)
+    record(findings, layout.names, layout.column, guessed=column is None)
+    # Other programs write empty cells at the end of a row, but never full ones.
+    width = len(layout.names) if layout.first_row else None
+    overlong = 0
+    for row in chain(sample[layout.first_row :], rows):
+        cell = row[layout.column] if layout.column < len(row) else ""
+        if width and len(row) > width and any(row[width:]):
+            overlong += 1
+            if layout.column == width - 1 and findings.decoder:
+                cell = ", ".join(row[layout.column :])  # Text with separators, left unquoted.
+        yield as_paragraph(cell)
+    if overlong and findings.decoder:
+        findings.notes.append(
+            f"some rows ({overlong:,}) have more cells than the header. Check that text with "
+            "a separator in it is quoted."
+        )
+
+
+def as_paragraph(cell: str) -> str:
+    return cell.replace("\n", " ") + "\n\n"
+
+
+def record(findings: Findings, names: Sequence[str], index: int, guessed: bool) -> None:
+    findings.columns, findings.column = tuple(filter(None, names)), names[index]
+    findings.column_guessed = guessed and len(findings.columns) > 1
+
+
+def find_layout(name: str, sample: list[Row], column: str | None) -> Layout:
+    if not sample:
+        raise Unreadable(name, "is a table with nothing in it.")
+    header = _header(sample, column)
+    first_row = 0 if header is None else header + 1
+    body = sample[first_row:]
+    labels = [] if header is None else [" ".join(cell.split()) for cell in sample[header]]
+    while labels and not labels[-1]:
+        labels.pop()
+    # A column without a label counts if most rows have it; otherwise it is overflow.
+    width = max(len(labels), sorted(map(len, body))[len(body) // 2] if body else 0)
+    if header is None:
+        width = max(map(len, body))
+    elif is_column_name(labels[-1], column):
+        width = len(labels)
+    names = tuple(
+        (labels[index] if index < len(labels) else "")
+        or (str(index + 1) if any(_cells(body, index)) else "")
+        for index in range(width)
+    )
+    return Layout(names, first_row, choose_column(name, names, body, column))
+
+
+def choose_column(name: str, names: Sequence[str], body: list[Row], column: str | None) -> int:
+    if column is not None:
+        for spellings, wanted in ((names, column), ([*map(_key, names)], _key(column))):
+            if wanted in spellings:
+                return spellings.index(wanted)
+        if regex.fullmatch("[1-9][0-9]{0,5}", column) and int(column) <= len(names):
+            return int(column) - 1
+        offered = ", ".join(label[:40] for label in islice(filter(None, names), 20))
+        raise Unreadable(name, f"has no column “{column}”. Choose one of: {offered}.")
+    amounts = [text_amount(body, index) for index in range(len(names))]
+    if not any(amounts):
+        raise Unreadable(name, "is a table with no column of text.")
+    # A telling name decides between columns of text, but does not make one out of labels.
+    weights = [
+        20 if _key(label) == "text" else 2 if _key(label) in _USUAL_NAMES else 1 for label in names
+    ]
+    return max(range(len(names)), key=lambda index: amounts[index] * weights[index])
+
+
+def text_amount(body: list[Row], index: int) -> float:
+    """Letters in the column. Addresses and codes are long too, but have no spaces."""
+    return sum(
+        len(_LETTER.findall(cell)) * (1 if " " in cell or unspaced.RUN.search(cell) else 0.02)
+        for cell in _cells(body, index)
+    )
+
+
+def _header(sample: list[Row], column: str | None) -> int | None:
+    counts = [sum(bool(cell.strip()) for cell in row) for row in sample]
+    usual = max(Counter(counts).items(), key=lambda count: count[::-1])[0]
+    # Titles and comments above a header fill fewer cells than the table does.
+    candidates = [
+        index
+        for index, count in enumerate(counts[:_HEADER_WITHIN])
+        if count >= min(2, usual) and not sample[index][0].startswith("# ")
+    ]
+    for index in candidates:
+        cells = [cell.strip() for cell in sample[index] if cell.strip()]
+        chosen = None if column is None or column.isdecimal() else column
+        if chosen and _key(chosen) in map(_key, cells):
+            return index
+        # Further down, "review" or "article" is more likely a row's category.
+        is_first = all(count < len(cells) or len(cells) == 1 for count in counts[:index])
+        if (is_first or _are_labels(cells)) and any(is_column_name(cell, None) for cell in cells):
+            if is_first and len(max(cells, key=len)) > 60:
+                continue
+            return index
+    first = next((index for index in candidates if counts[index] > usual / 2), None)
+    if first is None or not _are_labels(sample[first]):
+        return None
+    body = sample[first + 1 :]
+    differs = (_unlike(label, _cells(body, index)) for index, label in enumerate(sample[first]))
+    return first if any(differs) else None
+
+
+def _are_labels(row: Row) -> bool:
+    return all(len(cell) <= 60 and _LABEL.fullmatch(cell.strip()) for cell in row if cell.strip())
+
+
+def _unlike(label: str, cells: list[str]) -> bool:
+    """Whether `label` stands out from the cells below: as a word over numbers or sentences."""
+    if not label.strip() or not cells:
+        return False
+    numbers = sum(not _LETTER.search(cell) for cell in cells)
+    sentences = sum(" " in cell or len(cell) > 2 * len(label) for cell in cells)
+    return max(numbers, 0 if " " in label.strip() else sentences) > len(cells) / 2
+
+
+def _cells(body: list[Row], index: int) -> list[str]:
+    cells = (row[index].strip()[:_SAMPLE_CHARACTERS] for row in body if index < len(row))
+    return list(filter(None, cells))
+
+
+def _key(label: str) -> str:
+    return " ".join(label.split()).casefold()

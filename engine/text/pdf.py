@@ -1,0 +1,53 @@
+"""The text layer of a PDF."""
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from engine.limits import LimitError
+from engine.text.findings import Findings
+from engine.text.streams import Unreadable, parsing
+
+_KIND = "a PDF"
+# The rest of the word moves up, since a PDF's lines are an accident of the page's width.
+_BROKEN_WORD = re.compile(r"\xad *\n *(\S+) *")
+
+
+def pdf_text(name: str, file: IO[bytes], findings: Findings) -> Iterator[str]:
+    """A page at a time. PDF does not record paragraphs, so each page counts as one."""
+    import pypdf
+    from pypdf.errors import DependencyError, LimitReachedError
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It logs each fault that it mends.
+    locked = Unreadable(name, "is an encrypted PDF. Save a copy without the protection.")
+    with parsing(name, _KIND):
+        try:
+            reader = pypdf.PdfReader(file)
+            if reader.is_encrypted and not reader.decrypt(""):
+                raise locked
+            pages = len(reader.pages)
+        except DependencyError as error:
+            raise locked from error
+
+    blank = 0
+    for number in range(pages):
+        with parsing(name, _KIND):
+            try:
+                text = reader.pages[number].extract_text().strip()
+            except DependencyError as error:
+                raise locked from error
+            except LimitReachedError as error:
+                raise LimitError(
+                    f"Page {number + 1} of {name} unpacks to more than the limit for a PDF. "
+                    "Save its text as a plain text file."
+                ) from error
+        blank += not text
+        ending = "\n" if text.endswith(("-", "\xad")) else "\n\n"
+        yield _BROKEN_WORD.sub("\\1\n", text) + ending
+    if blank == pages:
+        raise Unreadable(
+            name, "is a PDF with no text layer, such as a scan. Run text recognition (OCR) on it."
+        )
+    if blank:
+        findings.notes.append(f"no text layer on {blank:,} of {pages:,} pages.")
