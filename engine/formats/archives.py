@@ -46,10 +46,10 @@ def opened(source: Source) -> Iterator[zipfile.ZipFile]:
             yield archive
     except NotImplementedError as error:
         raise source.damaged("it is packed in an unknown way") from error
-    except OSError as error:
-        if error.errno != errno.EINVAL:
+    except (OSError, ValueError, OverflowError) as error:
+        if isinstance(error, OSError) and error.errno != errno.EINVAL:
             raise
-        raise source.damaged("its table of contents points outside it") from error
+        raise source.damaged("its table of contents is wrong") from error
 
 
 def check_unpacked_size(source: Source, archive: zipfile.ZipFile) -> None:

@@ -94,11 +94,14 @@ _FORMATS = (
         write=spreadsheet.write,
         unwritable=re.compile(r"\0|\A\Z"),
         code=r"""
+            import re
+
             import pandas as pd
 
             table = pd.read_csv(FILE, converters={0: str}, keep_default_na=False)
             # An apostrophe keeps a word such as =1+1 from running as a formula.
-            words = table.iloc[:, 0].str.replace(r"^'('*\s*[-=+@－＝＋＠])", r"\1", regex=True).tolist()
+            escape = re.compile(r"^'(?='*([\t\r\n]|\s*[-=+@－＝＋＠]))")
+            words = [escape.sub("", word) for word in table.iloc[:, 0]]
             vectors = table.iloc[:, 1:].to_numpy("float32")
         """,
     ),

@@ -37,11 +37,6 @@ _RELATED_FORMATS = {
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Read a run file, or vectors in any format that `save` writes, whatever the file's name."""
-    return load_within(path, sources.MAX_BYTES)
-
-
-def load_within(path: str | os.PathLike[str], max_bytes: int) -> Model:
-    """`load`, refusing vectors that need more than `max_bytes` of memory."""
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise Error(f"The path to load must be a file name, not {path!r}.")
     file = Path(path).expanduser()
@@ -50,11 +45,21 @@ def load_within(path: str | os.PathLike[str], max_bytes: int) -> Model:
             file /= projector.VECTORS
         elif file.exists() and not file.is_file():
             raise Error(f"{file.absolute().name} is not a file. Give the name of a vectors file.")
-        source = sources.decompressed(sources.on_disk(file, max_bytes))
-        if not source.head().startswith(archives.MAGIC):
-            return _read_file(source)
-        with archives.opened(source) as archive:
-            return _read_archive(source, archive)
+        return _read(sources.on_disk(file))
+
+
+def load_bytes(name: str, content: bytes, max_bytes: int = sources.MAX_BYTES) -> Model:
+    """`load` for an upload, refusing vectors that need more than `max_bytes` of memory."""
+    with sources.explaining_failures(name):
+        return _read(sources.in_memory(name, content, max_bytes))
+
+
+def _read(source: Source) -> Model:
+    source = sources.decompressed(source)
+    if not source.head().startswith(archives.MAGIC):
+        return _read_file(source)
+    with archives.opened(source) as archive:
+        return _read_archive(source, archive)
 
 
 def _read_archive(source: Source, archive: zipfile.ZipFile) -> Model:

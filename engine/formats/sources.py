@@ -92,16 +92,26 @@ class Source:
         return damaged(self.name, sign)
 
 
-def on_disk(path: Path, max_bytes: int = MAX_BYTES) -> Source:
+def on_disk(path: Path) -> Source:
     def beside(name: str) -> Source | None:
         other = path.with_name(name)
-        return on_disk(other, max_bytes) if other.is_file() else None
+        return on_disk(other) if other.is_file() else None
 
     return Source(
         name=path.name,
         open=lambda: path.open("rb"),
         size=path.stat().st_size,
         beside=beside,
+        max_bytes=MAX_BYTES,
+    )
+
+
+def in_memory(name: str, content: bytes, max_bytes: int) -> Source:
+    return Source(
+        name=name,
+        open=lambda: io.BytesIO(content),
+        size=len(content),
+        beside=lambda name: None,
         max_bytes=max_bytes,
     )
 

@@ -150,7 +150,8 @@ def _numbered_columns(labels: list[str]) -> list[int]:
     for column, label in enumerate(labels):
         if match := _NUMBERED.fullmatch(label):
             series[match[1].lower()].append((int(match[2]), column))
-    longest = sorted(max(series.values(), key=len, default=[]))
+    longest = max(series.values(), key=len, default=[])
+    longest.sort()
     numbers = [number for number, _ in longest]
     counts_up = numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
     return (
