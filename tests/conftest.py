@@ -1,0 +1,68 @@
+"""What every test shares: a private home folder, repeatable property tests and three corpora."""
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+import engine
+
+# No deadlines, since the first example may have to compile a kernel.
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _session_home(tmp_path_factory):
+    """Fixtures wider than one test must not reach the user's own folders either."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EMBEDLAB_HOME", str(tmp_path_factory.mktemp("session-home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def embedlab_home(tmp_path_factory, monkeypatch):
+    """An empty home for each test, apart from `tmp_path`, which tests may list."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("EMBEDLAB_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    return engine.load_corpus("wordnet")
+
+
+@pytest.fixture(scope="session")
+def toyland():
+    return engine.load_corpus("toyland")
+
+
+@pytest.fixture(scope="session")
+def blackboard():
+    return engine.load_corpus("blackboard")
+
+
+@pytest.fixture(scope="session")
+def zipf_file(tmp_path_factory):
+    """About 6,000 random tokens with a long tail of rare words, in lines of uneven length."""
+    random = np.random.default_rng(1)
+    chances = 1 / np.arange(1, 301)
+    lines = (
+        random.choice(len(chances), random.integers(1, 30), p=chances / chances.sum())
+        for _ in range(400)
+    )
+    path = tmp_path_factory.mktemp("zipf") / "zipf.txt"
+    path.write_text("\n".join(" ".join(f"w{rank}" for rank in line) for line in lines), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def zipf(zipf_file):
+    return engine.load_corpus(zipf_file)
