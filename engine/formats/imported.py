@@ -32,7 +32,7 @@ def imported_model(
         if word:
             first_rows.setdefault(word, row)
     if not first_rows:
-        raise Error(f"{source.name} has numbers but no words. Start each row with its word.")
+        raise no_words(source)
     if blank := words.count(""):
         notes.append(f"Rows without a word were left out: {blank:,}.")
     if repeats := [word for row, word in enumerate(words) if word and first_rows[word] != row]:
@@ -44,6 +44,10 @@ def imported_model(
         words, vectors = list(first_rows), vectors[np.array(list(first_rows.values()))]
     contexts = contexts and _decoded(contexts)[0]
     return Model(words=words, vectors=vectors, contexts=contexts, notes=tuple(notes))
+
+
+def no_words(source: Source) -> Error:
+    return Error(f"{source.name} has numbers but no words. Start each row with its word.")
 
 
 def check_consistent(

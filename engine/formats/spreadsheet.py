@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO
 
+import numpy as np
+
 from engine.errors import Error
-from engine.formats.imported import imported_model
+from engine.formats.imported import imported_model, no_words
 from engine.formats.numerals import is_numeral, spelled_rows, usual_count
 from engine.formats.rows import TextRows
 from engine.formats.sources import Source, not_vectors, shown
@@ -27,7 +29,7 @@ _NUMBERED = re.compile(r"(\D*)(\d{1,9})")
 @dataclass(frozen=True, kw_only=True)
 class _Layout:
     rows_above: int
-    word_column: int
+    word_column: int | None
     number_columns: list[int]
     width: int
     ignored: list[str]
@@ -60,6 +62,8 @@ def has_header(rows: Sequence[list[str]]) -> bool:
 
 def read(source: Source, delimiter: str, sample: Sequence[list[str]]) -> Model:
     layout = _layout(sample)
+    if layout.word_column is None:
+        raise no_words(source)
     if not layout.number_columns:
         raise not_vectors(source.name)
     words, rows = [], TextRows(source, len(layout.number_columns))
@@ -78,7 +82,9 @@ def read(source: Source, delimiter: str, sample: Sequence[list[str]]) -> Model:
             if len(cells) > layout.width:
                 raise rows.wrong_count(line_number, len(cells) - 1 - len(layout.ignored))
             cells += [""] * (layout.width - len(cells))
-            words.append(from_text(cells[layout.word_column]))
+            word = cells[layout.word_column]
+            # Spaces around a word are padding, unless quotation marks keep them.
+            words.append(from_text(word if '"' in last_line else word.strip(" ")))
             rows.add(line_number, " ".join([cells[column] for column in layout.number_columns]))
     except csv.Error as error:
         raise Error(
@@ -87,7 +93,18 @@ def read(source: Source, delimiter: str, sample: Sequence[list[str]]) -> Model:
         ) from error
     named = [shown(label) for label in layout.ignored if label]
     notes = [f"Columns that are not dimensions were left out: {', '.join(named)}."] if named else []
-    return imported_model(source, words, rows.finish(last_line), notes=notes)
+    vectors = rows.finish(last_line)
+    if _ends_in_totals(words, vectors):
+        notes.append(f"The last row, {shown(words.pop())}, sums the others and was left out.")
+    return imported_model(source, words, vectors[: len(words)], notes=notes)
+
+
+def _ends_in_totals(words: list[str], vectors: np.ndarray) -> bool:
+    if len(words) < 3 or words[-1] not in ("Total", "TOTAL", "Grand Total", "Sum"):
+        return False
+    with np.errstate(invalid="ignore"):
+        sums = vectors[:-1].sum(axis=0, dtype=np.float64)
+    return bool(sums.any()) and np.allclose(vectors[-1], sums, rtol=1e-3, atol=1e-4)
 
 
 def _rows(lines: Iterable[str], delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -110,19 +127,16 @@ def _layout(rows: Sequence[list[str]]) -> _Layout:
     # Anything narrower than the table and above its header is a title.
     top = next((row for row, cells in enumerate(rows) if len(cells) >= width), 0)
     labels, body = [cell.strip() for cell in rows[top]], rows[top + 1 :]
-    if not _is_header(labels):
+    if not _is_header(labels, body):
         columns = list(range(1, width))
         return _Layout(rows_above=0, word_column=0, number_columns=columns, width=width, ignored=[])
 
-    width, word_column, numbered = len(labels), 0, []
-    if labels[0] != _CONTEXT_CORNER:
-        numbered = _numbered_columns(labels)
-        others = sorted(set(range(width)) - set(numbered))
-        named = [column for column in others if labels[column].lower() in WORD_LABELS]
-        textual = [c for c in others if not all(is_numeral(r[c]) for r in body if c < len(r))]
-        word_column = (named or textual or others or [0])[0]
-    # pandas and R put row numbers first, under no heading.
-    candidates = numbered or range(0 if labels[0] else 1, width)
+    width = len(labels)
+    numbered = [] if labels[0] == _CONTEXT_CORNER else _numbered_columns(labels)
+    others = sorted(set(range(width)) - set(numbered))
+    word_column = _word_column(labels, body, others)
+    # A column with no heading is a spacer, or the row numbers that pandas and R put first.
+    candidates = numbered or [column for column in others if labels[column]]
     columns = [column for column in candidates if column != word_column]
     used = {word_column, *columns}
     return _Layout(
@@ -134,14 +148,25 @@ def _layout(rows: Sequence[list[str]]) -> _Layout:
     )
 
 
-def _is_header(cells: list[str]) -> bool:
+def _word_column(labels: list[str], body: Sequence[list[str]], columns: list[int]) -> int | None:
+    if labels[0] == _CONTEXT_CORNER:
+        return 0
+    cells = {c: [row[c] for row in body if c < len(row) and row[c].strip()] for c in columns}
+    named = [column for column in columns if labels[column].lower() in WORD_LABELS]
+    textual = [column for column in columns if not all(map(is_numeral, cells[column]))]
+    identifiers = [c for c in columns[:1] if all(cell.isdecimal() for cell in cells[c])]
+    return next(iter(named + textual + identifiers), None)
+
+
+def _is_header(cells: list[str], body: Sequence[list[str]]) -> bool:
     if cells[0] == _CONTEXT_CORNER or not _count_numbers(cells):
         return True
-    # pandas heads columns 0, 1, 2 and so on; a real vector is only that when it is tiny.
+    # pandas heads columns 0, 1, 2 and so on, which a vector could be in a typed example.
     counted = _numbered_columns(cells)
     if not counted or not all(c.isdecimal() or not is_numeral(c) for c in cells):
         return False
-    return len(counted) > 4 or any(c.lower() in ("", *WORD_LABELS) for c in cells)
+    is_computed = any(re.search(r"[.,]\d{4}", cell) for row in body for cell in row)
+    return (is_computed and len(counted) > 2) or any(c.lower() in ("", *WORD_LABELS) for c in cells)
 
 
 def _numbered_columns(labels: list[str]) -> list[int]:

@@ -1,0 +1,78 @@
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import engine
+from engine.formats.loading import load
+from engine.formats.reproduce import command_line, python_lines
+from engine.settings import Settings, in_effect
+from engine.text.options import ReadingOptions
+from tests.formats.models import assert_same_vectors
+
+PLAIN = ReadingOptions()
+
+
+def test_only_what_matters_is_spelled_out():
+    settings = Settings(
+        method="sgns", window=2, shift=5, eig=1, add_context=True, delete_rare=False
+    )
+    assert command_line(["wordnet"], PLAIN, settings) == (
+        "embedlab train wordnet --method sgns --window 2 --no-delete-rare --add-context"
+    )
+    assert python_lines(["wordnet"], PLAIN, Settings(shift=2)) == (
+        "import engine\n\n"
+        'corpus = engine.load_corpus("wordnet")\n'
+        'settings = engine.Settings(method="svd", shift=2)\n'
+        "model = engine.train(corpus, settings)"
+    )
+
+
+def test_files_cannot_pass_for_samples_flags_or_shell_code():
+    sources = ["sotu", Path("sotu"), "-x.txt", "it's $(a).txt"]
+    arguments = shlex.split(command_line(sources, ReadingOptions(column="-text"), Settings()))
+    assert arguments[2:6] == ["sotu", "./sotu", "./-x.txt", "it's $(a).txt"]
+    assert arguments[-1] == "--column=-text"
+
+
+@pytest.mark.parametrize(
+    ("reading", "settings"),
+    [
+        (
+            ReadingOptions(
+                encoding="cp1252",
+                language="tr",
+                lowercase=False,
+                documents="file",
+                stop_words=("the", "it's"),
+            ),
+            Settings(min_count=1, dim=3, window=2, subsample=0, alpha=1 / 3, add_context=True),
+        ),
+        (
+            ReadingOptions(tokenizer="spaces", lowercase=True, stop_words=("toyland",)),
+            Settings(method="ppmi", min_count=1, subsample=0, shift=1.25, delete_rare=False),
+        ),
+    ],
+)
+def test_the_command_and_the_lines_train_the_same_model(tmp_path, monkeypatch, reading, settings):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EMBEDLAB_HOME", str(tmp_path / "home"))
+    files = [Path("toyland"), Path("-Ann's text.txt")]
+    for file in files:
+        file.write_text("The cat sat on the mat\nIt's a dog that sat on a Cat\n")
+    sources = ["blackboard", *files]
+    expected = engine.train(engine.load_corpus(sources, **vars(reading)), settings)
+
+    namespace = {}
+    exec(python_lines(sources, reading, settings), namespace)
+    program, *arguments = shlex.split(command_line(sources, reading, settings))
+    command = [Path(sys.executable).with_name(program), *arguments, "--out", "a.embedlab"]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr
+
+    for model in (namespace["model"], load("a.embedlab")):
+        assert_same_vectors(model, expected)
+        assert in_effect(model.settings) == in_effect(settings)
+        assert model.reading == reading
