@@ -17,7 +17,7 @@ from engine.formats import (
     word2vec_binary,
     word2vec_text,
 )
-from engine.formats.sources import readable_size
+from engine.limits import show_size
 from engine.model import Model
 
 MAX_DENSIFIED_CELLS = 30_000_000
@@ -210,6 +210,6 @@ def refusal(model: Model, format: str, word_count: int | None = None) -> str | N
         return None
     return (
         f"Written out with their zeros, these sparse vectors are {rows:,} × {columns:,} numbers "
-        f"({readable_size(4 * rows * columns)}). Choose at most "
+        f"({show_size(4 * rows * columns)}). Choose at most "
         f"{MAX_DENSIFIED_CELLS // columns:,} words, or a sparse format: .mtx, .npz or .embedlab."
     )

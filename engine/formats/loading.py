@@ -112,6 +112,8 @@ def _read_text(source: Source) -> Model:
             _check_has_words(source, [word2vec_text.fields_of(line)[0] for line in sample])
     if word2vec_text.parse_header(sample[0]):
         return word2vec_text.read(source, sample)
+    if sample[0].startswith(spreadsheet.OUR_HEADERS):
+        return spreadsheet.read(source, ",", spreadsheet.sample_rows(sample, ","))
 
     # The right way to split the lines is the one that finds the most numbers in them.
     tables = {mark: spreadsheet.sample_rows(sample, mark) for mark in spreadsheet.DELIMITERS}

@@ -18,6 +18,7 @@ from engine.model import Model
 
 MAGIC = b"%%MatrixMarket matrix"
 
+_COMMENTS = re.compile(rb"(?:\s*%.*)+")
 _LIST_CHECKSUM = re.compile(rb"^% ?(words|contexts) sha256 ([0-9a-f]{64})", re.MULTILINE)
 
 
@@ -55,6 +56,10 @@ def read(source: Source) -> Model:
     text = source.read()
     if not text.endswith(b"\n") or b"\0" in text:
         raise source.damaged("it stops in the middle of a line")
+    # SciPy would read "0.1x23" as 0.1.
+    comments = _COMMENTS.match(text)
+    if text[comments.end() if comments else 0 :].translate(None, b"0123456789.eE+- \t\r\n"):
+        raise source.damaged("it has something other than a finite number among its values")
     try:
         rows, columns, entries, _, field, _ = mminfo(io.BytesIO(text))
         if rows != len(words):

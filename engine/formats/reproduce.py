@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -9,9 +10,12 @@ from typing import Any
 
 import sample_corpora
 from engine.settings import Settings, changed
-from engine.text.options import ReadingOptions
+from engine.text.options import ReadingOptions, lowercase_by_default
 
 _LINE_LENGTH = 88
+_SEPARATOR_WARNING = (
+    "# --stop-words splits at commas and spaces, so only the Python lines match exactly.\n"
+)
 
 Sources = Sequence[str | PurePath]
 """As `load_corpus` takes them: a string may be a sample's name, and a path is always a file."""
@@ -22,7 +26,8 @@ def command_line(sources: Sources, reading: ReadingOptions, settings: Settings) 
     arguments = ["embedlab", "train", *map(_spelled, sources)]
     for name, value in (_setting_values(settings) | _reading_values(reading)).items():
         arguments += _flag(name.replace("_", "-"), value)
-    return shlex.join(arguments)
+    has_separator = any(re.search(r"[,\s]", word) for word in reading.stop_words)
+    return (_SEPARATOR_WARNING if has_separator else "") + shlex.join(arguments)
 
 
 def python_lines(sources: Sources, reading: ReadingOptions, settings: Settings) -> str:
@@ -51,9 +56,7 @@ def _setting_values(settings: Settings) -> dict[str, Any]:
 
 def _reading_values(reading: ReadingOptions) -> dict[str, Any]:
     defaults = dataclasses.asdict(ReadingOptions())
-    # Splitting at spaces keeps case unless told otherwise, so there the choice is always spelled.
-    if reading.tokenizer == "spaces":
-        defaults["lowercase"] = None
+    defaults["lowercase"] = lowercase_by_default(reading.tokenizer)
     return {k: value for k, value in dataclasses.asdict(reading).items() if value != defaults[k]}
 
 

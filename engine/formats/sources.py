@@ -16,9 +16,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from engine.errors import Error
+from engine.limits import GIGABYTE, show_size
 
-MAX_BYTES = 16 * 10**9
-"""The most memory that one file's vectors may need. The largest published sets need 4 GB."""
+MAX_BYTES = 16 * GIGABYTE
+"""The most memory that one file's vectors may need: over ten million words of 300 dimensions."""
 
 HEAD_BYTES = 1 << 16
 MAX_LINE_LENGTH = 1 << 24
@@ -81,7 +82,7 @@ class Source:
     def check_size(self, needed_bytes: int) -> None:
         if needed_bytes > self.max_bytes:
             raise Error(
-                f"{self.name} needs more than the limit of {readable_size(self.max_bytes)} for "
+                f"{self.name} needs more than the limit of {show_size(self.max_bytes)} for "
                 "vectors. Use a file with fewer words or dimensions."
             )
 
@@ -177,13 +178,6 @@ def not_vectors(name: str) -> Error:
         f"{name} does not hold word vectors. Use word2vec, GloVe, fastText .vec, CSV, .npz, "
         "Projector, Matrix Market or .embedlab files."
     )
-
-
-def readable_size(size: float) -> str:
-    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
-        if size >= scale:
-            return f"{size / scale:,.1f}".removesuffix(".0") + f" {unit}"
-    return f"{size:.0f} bytes"
 
 
 def shown(text: str) -> str:

@@ -23,6 +23,7 @@ WORD_LABELS = ("word", "words", "token", "term", "label")
 
 # Says that every other heading is a context, even one that looks like a number.
 _CONTEXT_CORNER = "word/context"
+OUR_HEADERS = (f"{_CONTEXT_CORNER},", "word,dim_1")
 _NUMBERED = re.compile(r"(\D*)(\d{1,9})")
 
 
@@ -61,6 +62,8 @@ def has_header(rows: Sequence[list[str]]) -> bool:
 
 
 def read(source: Source, delimiter: str, sample: Sequence[list[str]]) -> Model:
+    if len(sample) < 2 and not usual_dim(sample):
+        raise source.damaged("it has no row after its header")
     layout = _layout(sample)
     if layout.word_column is None:
         raise no_words(source)
@@ -111,7 +114,7 @@ def _rows(lines: Iterable[str], delimiter: str, strict: bool) -> Iterator[tuple[
     """The line number and cells of each row that has any, without the empty ones at its end."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     for cells in reader:
-        while cells and not cells[-1].strip():
+        while cells and not cells[-1]:
             cells.pop()
         if cells:
             yield reader.line_num, cells
@@ -136,7 +139,7 @@ def _layout(rows: Sequence[list[str]]) -> _Layout:
     others = sorted(set(range(width)) - set(numbered))
     word_column = _word_column(labels, body, others)
     # A column with no heading is a spacer, or the row numbers that pandas and R put first.
-    candidates = numbered or [column for column in others if labels[column]]
+    candidates = numbered or [column for column in others if rows[top][column]]
     columns = [column for column in candidates if column != word_column]
     used = {word_column, *columns}
     return _Layout(

@@ -14,7 +14,7 @@ from engine.errors import Error
 from engine.fingerprints import fingerprint
 from engine.formats.loading import load
 from engine.formats.saving import export_bytes
-from engine.formats.sources import readable_size
+from engine.limits import show_size
 from engine.model import Model
 from engine.text.options import ReadingOptions
 from engine.workspace import disk, history, items, names
@@ -194,8 +194,8 @@ class Workspace:
         if self.quota_bytes is not None and (used := self.bytes_used()) + needed > self.quota_bytes:
             remedy = "Delete something first" if needed <= self.quota_bytes else "Keep less of it"
             raise Error(
-                f"“{name}” needs {readable_size(needed)}, but saved work is limited to "
-                f"{readable_size(self.quota_bytes)}, with {readable_size(used)} in use. {remedy}."
+                f"“{name}” needs {show_size(needed)}, but saved work is limited to "
+                f"{show_size(self.quota_bytes)}, with {show_size(used)} in use. {remedy}."
             )
 
     def _free_name(self, kind: Kind, name: str, apart_from: str | None = None) -> str:

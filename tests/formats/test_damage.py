@@ -75,11 +75,12 @@ def test_a_binary_file_that_lost_or_gained_bytes_is_refused():
 
 
 @pytest.mark.parametrize("make", [models.ppmi, models.trained])
-def test_a_truncated_matrix_market_file_is_refused(tmp_path, make):
+def test_a_truncated_or_garbled_matrix_market_file_is_refused(tmp_path, make):
     save(make(), path := tmp_path / "a.mtx")
     content = path.read_bytes()
-    for cut in (content[:-3], content[: content.rindex(b"\n", 0, -1) + 1], content[:40]):
-        path.write_bytes(cut)
+    without_last_line = content[: content.rindex(b"\n", 0, -1) + 1]
+    for changed in (content[:-3], content[:40], without_last_line, content[:-6] + b"x\n"):
+        path.write_bytes(changed)
         with pytest.raises(Error, match="truncated or altered"):
             load(path)
 

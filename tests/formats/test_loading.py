@@ -169,6 +169,7 @@ REFUSED = {
     "too few rows": (WORD2VEC.replace("3 2", "4 2"), "promises 4 words, but it has 3"),
     "too many rows": (WORD2VEC.replace("3 2", "2 2"), "promises 2 words, but it has 3"),
     "the wrong dimensions": (WORD2VEC.replace("3 2", "3 1"), "line 2 has 2 numbers instead of 1"),
+    "only a header": ("word,dim_1,dim_2\n", "no row after its header"),
     "an empty cell": (CSV.replace("2,0.25", ",0.25"), "line 3 has 1 number instead of 2"),
     "an extra cell": (CSV.replace("0.25", "0.25,1"), "line 3 has 3 numbers instead of 2"),
     "an open quotation": (CSV.replace("null", '"null'), "quotation marks"),

@@ -37,6 +37,12 @@ def test_files_cannot_pass_for_samples_flags_or_shell_code():
     assert arguments[-1] == "--column=-text"
 
 
+def test_a_stop_word_that_no_flag_can_hold_is_pointed_out():
+    reading = ReadingOptions(tokenizer="spaces", stop_words=(",", "the"))
+    assert command_line(["sotu"], reading, Settings()).startswith("# --stop-words splits")
+    assert 'stop_words=[",", "the"]' in python_lines(["sotu"], reading, Settings())
+
+
 @pytest.mark.parametrize(
     ("reading", "settings"),
     [

@@ -53,6 +53,9 @@ def test_each_awkward_word_comes_back_even_alone(format):
         for dim in (1, 3):
             model = models.imported(words, dim)
             assert_same_vectors(load_bytes("file", export_bytes(model, format)), model)
+        square = sparse.eye_array(len(words), dtype=np.float32, format="csr")
+        model = Model(words=words, vectors=square, contexts=words)
+        assert_same_vectors(load_bytes("file", export_bytes(model, format)), model)
 
 
 @every_format
