@@ -1,0 +1,204 @@
+"""The claims of Levy, Goldberg and Dagan (2015), each as a small controlled experiment.
+
+These declarations are fixed before anything runs. Never adjust one to suit a result.
+"""
+
+from itertools import combinations
+from typing import Any
+
+from engine.experiments.claim import Claim, Comparison, Kind, Side, mean_gap
+from engine.experiments.presets import FOUR_METHODS, RECOMMENDED, VANILLA, Choices
+from engine.experiments.verdicts import ALL_WON, NONE_LOST, SOME_WON, SPLIT, WON
+from engine.settings import METHOD_NAMES, SPECS
+
+PAPER = "Levy, Goldberg and Dagan (2015)"
+PAPER_CORPUS = "English Wikipedia"
+PAPER_TOKENS = 1_500_000_000
+PAPER_WORDS = 189_533
+CAVEAT = (
+    "Differences are in points (hundredths), on the items that all of a claim's models cover, "
+    "with analogies by 3CosMul. The 95% intervals cover the choice of test items, not the seed or "
+    "the corpus; “beyond chance” also allows for the number of comparisons in the claim."
+)
+
+_TUNED = "each method at the better, on each test set, of the base and the recommended settings"
+
+
+def _vanilla(method: str) -> Choices:
+    return {"method": method, **VANILLA}
+
+
+def _recommended(method: str) -> Choices:
+    return {"method": method, **RECOMMENDED[method]}
+
+
+def _tuned(*methods: str, label: str = "") -> Side:
+    options = [each for method in methods for each in ({"method": method}, _recommended(method))]
+    return Side(label or METHOD_NAMES[methods[0]], tuple(options))
+
+
+def _changing(method: str, name: str, favoured: Any, other: Any, **scope: Any) -> Comparison:
+    """One setting at two values, with all else at the base settings."""
+    spec = SPECS[name]
+
+    def side(prefix: str, value: Any) -> Side:
+        label = f"{prefix}{spec.symbol or name} = {spec.show(value)}"
+        return Side(label, ({"method": method, name: value},))
+
+    return Comparison(side(f"{METHOD_NAMES[method]} at ", favoured), side("", other), **scope)
+
+
+def _against_the_rest(method: str, kind: Kind) -> list[Comparison]:
+    rivals = [rival for rival in FOUR_METHODS if rival != method]
+    return [Comparison(_tuned(method), _tuned(rival), kind) for rival in rivals]
+
+
+_SCENARIOS = _vanilla, _recommended
+_CHANGE_OF_SETTINGS = Side(
+    "changing the settings",
+    tuple(scenario(method) for method in FOUR_METHODS for scenario in _SCENARIOS),
+    mean_gap,
+)
+_CHANGE_OF_METHOD = Side(
+    "changing the method",
+    tuple(
+        scenario(method)
+        for scenario in _SCENARIOS
+        for pair in combinations(FOUR_METHODS, 2)
+        for method in pair
+    ),
+    mean_gap,
+)
+
+CLAIMS = {
+    "settings": Claim(
+        statement="Settings often matter more than the method",
+        paper="Tuning added over 6 points to the vanilla settings on average, and up to 15.7.",
+        design="Four methods, each with vanilla and with recommended settings. How far a score "
+        "moves on average when only the settings change, against when only the method does.",
+        comparisons=(Comparison(_CHANGE_OF_SETTINGS, _CHANGE_OF_METHOD),),
+        rule=WON,
+        key_pair=(_vanilla("svd"), _recommended("svd")),
+    ),
+    "no-winner": Claim(
+        statement="Counting and predicting have no consistent winner",
+        paper="Once tuned, each family led on some test sets; on MSR, predicting led clearly "
+        "(Table 5).",
+        design=f"The better of PPMI and SVD against the better of SGNS and GloVe, {_TUNED}.",
+        comparisons=(
+            Comparison(
+                _tuned("svd", "ppmi", label="counting"),
+                _tuned("sgns", "glove", label="predicting"),
+                each_set=True,
+            ),
+        ),
+        rule=SPLIT,
+    ),
+    "specialists": Claim(
+        statement="SVD is best on similarity, SGNS on analogy",
+        paper="So it was on average, for SVD at windows 2 and 5.",
+        design=f"SVD against each rival on similarity, and SGNS on analogy, {_TUNED}.",
+        comparisons=(
+            *_against_the_rest("svd", "similarity"),
+            *_against_the_rest("sgns", "analogy"),
+        ),
+        rule=ALL_WON,
+        key_pair=({"method": "sgns"}, {"method": "svd"}),
+    ),
+    "more-data": Claim(
+        statement="Tuning can beat more data",
+        paper="Tuning beat seven times the text on 3 of 6 similarity sets; the larger corpus won "
+        "both analogy sets.",
+        design="SGNS with recommended settings on half of the text, against vanilla SGNS on all "
+        "of it. Half, since a seventh of a small corpus covers few test items.",
+        comparisons=(
+            Comparison(
+                Side("tuned on half", ({**_recommended("sgns"), "corpus_share": 0.5},)),
+                Side("vanilla on all", ({**_vanilla("sgns"), "corpus_share": 1},)),
+                each_set=True,
+            ),
+        ),
+        rule=SOME_WON,
+    ),
+    "sgns-glove": Claim(
+        statement="SGNS beats GloVe",
+        paper="SGNS led on every task, given 3CosMul and each method's best window.",
+        design=f"SGNS against GloVe, {_TUNED}.",
+        comparisons=(Comparison(_tuned("sgns"), _tuned("glove")),),
+        rule=WON,
+    ),
+    "cbow": Claim(
+        statement="CBOW is no better than SGNS",
+        paper="With word2vec's settings CBOW led on MEN, Rare Words and MSR (Table 3); against "
+        "tuned SGNS, only on Rare Words (Table 4).",
+        design="Both at the base settings. A lead of up to 1 point for CBOW counts as no better.",
+        comparisons=(
+            Comparison(Side("SGNS", ({"method": "sgns"},)), Side("CBOW", ({"method": "cbow"},))),
+        ),
+        rule=WON,
+        bar=-0.01,
+    ),
+    "shift": Claim(
+        statement="Do not shift PPMI before SVD",
+        paper="Shifting cost SVD 1.7 to 4.6 points on similarity, and about 14 on analogies "
+        "(Table 8).",
+        design="SVD without a shift, against SVD with word2vec's k = 5.",
+        comparisons=(_changing("svd", "shift", 1, 5),),
+        rule=WON,
+    ),
+    "eig": Claim(
+        statement="Do not use SVD “correctly” (p = 1)",
+        paper="p = 1 cost 6 to 8 points of similarity on average (Table 6), and over 15 at worst.",
+        design="One factorisation, weighted by p = 0.5 and by p = 1.",
+        comparisons=(_changing("svd", "eig", 0.5, 1, kind="similarity"),),
+        rule=WON,
+    ),
+    "window": Claim(
+        statement="PPMI and SVD prefer short windows",
+        paper="For each of them, window 2 was best on 7 of 8 tasks.",
+        design="Each of them with window 2 and with window 10.",
+        comparisons=tuple(_changing(method, "window", 2, 10) for method in ("svd", "ppmi")),
+        rule=ALL_WON,
+    ),
+    "negatives": Claim(
+        statement="SGNS likes many negatives",
+        paper="More than one negative sample gained 0.5 to 3.3 points, on every task (Table 8).",
+        design="SGNS with 15 negative samples and with 1.",
+        comparisons=(_changing("sgns", "shift", 15, 1),),
+        rule=WON,
+    ),
+    "smoothing": Claim(
+        statement="Always smooth contexts with α = 0.75",
+        paper="It gained up to 9.2 points for PPMI, less for SVD and SGNS, and never cost more "
+        "than 0.3 (Table 8). GloVe has no such setting.",
+        design="PPMI, SVD and SGNS, each with and without smoothing.",
+        comparisons=tuple(_changing(each, "alpha", 0.75, 1) for each in ("ppmi", "svd", "sgns")),
+        rule=NONE_LOST,
+    ),
+    "add-context": Claim(
+        statement="Try w+c with SGNS and GloVe",
+        paper="It gained up to 4.7 points on some tasks, and lost up to 8.9 on others (Table 8).",
+        design="One training of each, with and without the context vectors added. It is worth a "
+        "try if it helps anywhere.",
+        comparisons=tuple(
+            _changing(method, "add_context", True, False, each_set=True)
+            for method in ("sgns", "glove")
+        ),
+        rule=SOME_WON,
+    ),
+    "baseline": Claim(
+        statement="SGNS is a robust baseline",
+        paper="SGNS was never far behind, and at that scale it was the cheapest to train.",
+        design="Robust means never more than 5 points behind the best of PPMI, SVD and GloVe, "
+        f"{_TUNED}. Cost is not judged.",
+        comparisons=(
+            Comparison(
+                _tuned("sgns"),
+                _tuned("svd", "ppmi", "glove", label="the best other"),
+                each_set=True,
+            ),
+        ),
+        rule=ALL_WON,
+        bar=-0.05,
+    ),
+}

@@ -1,0 +1,58 @@
+"""What runs on a cluster's workers. They read and write no files."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+
+from engine.costs import check_memory
+from engine.errors import Error
+from engine.evaluation.test_sets import TestSet
+from engine.experiments.execution import Finished, Held, Stages, Stopped, run_jobs
+from engine.experiments.plan import Branch, Job
+from engine.pipeline import Pipeline
+from engine.text.corpus import Corpus
+from engine.threads import Workers, working
+
+
+@dataclass(frozen=True, eq=False)
+class Shipment:
+    """All that every task needs."""
+
+    corpus: Corpus
+    test_sets: Sequence[TestSet]
+    threads: int
+
+    def delivered(self) -> "Shipment":
+        return self
+
+
+def count(jobs: Sequence[Job], shipment: Shipment) -> Held:
+    """The counts that `jobs` share, unless none of the jobs would fit in memory."""
+    stages = Stages()
+    with _working(shipment) as workers:
+        for job in jobs:
+            with suppress(Error):  # Each job meets it again in its branch, and reports it.
+                check_memory(shipment.corpus, job.settings)
+                Pipeline(shipment.corpus, job.settings, stages, workers).counts()
+                break
+    return stages.held
+
+
+def run_branch(branch: Branch, shipment: Shipment, counts: Held | None = None) -> list[Finished]:
+    corpus, test_sets, stages = shipment.corpus, shipment.test_sets, Stages(held=counts)
+    with _working(shipment) as workers:
+        return list(run_jobs(corpus, branch, test_sets, stages, lambda: workers))
+
+
+def _working(shipment: Shipment) -> AbstractContextManager[Workers]:
+    """Dask cannot interrupt a task, so the task looks whether anyone still wants it."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def check_wanted(stage: str, fraction: float) -> None:
+        if task.state == "cancelled":
+            raise Stopped
+
+    return working(shipment.threads, check_wanted)

@@ -1,0 +1,85 @@
+"""The rules by which a claim's comparisons become a verdict.
+
+A comparison is won or lost only beyond chance: by its paired bootstrap, corrected by Holm's method
+for the number of comparisons in the claim.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.evaluation.differences import Difference
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    REVERSED = "reversed"
+    TOO_CLOSE = "too close to call"
+    NOT_JUDGED = "cannot be judged"
+
+
+@dataclass(frozen=True)
+class Tally:
+    leads: Sequence[float]
+    """By how much each comparison clears the claim's bar."""
+    won: int
+    lost: int
+
+    @classmethod
+    def of(cls, differences: Sequence[Difference], bar: float) -> "Tally":
+        real = [each.value > bar for each in differences if each.beyond_chance]
+        return cls([each.value - bar for each in differences], sum(real), len(real) - sum(real))
+
+    @property
+    def count(self) -> int:
+        return len(self.leads)
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    holds: Callable[[Tally], bool]
+    reversed: Callable[[Tally], bool]
+    needs_one_win: bool = False
+    """Whether the strongest comparison decides, and not the weakest."""
+    fewest: int = 1
+
+    def verdict(self, tally: Tally) -> Verdict:
+        if tally.count < self.fewest:
+            return Verdict.NOT_JUDGED
+        if self.holds(tally):
+            return Verdict.HOLDS
+        return Verdict.REVERSED if self.reversed(tally) else Verdict.TOO_CLOSE
+
+
+def _one_side_sweeps(tally: Tally) -> bool:
+    all_one_way = min(tally.leads) > 0 or max(tally.leads) < 0
+    return all_one_way and 2 * (tally.won + tally.lost) >= tally.count
+
+
+ALL_WON = Rule(
+    "Holds if every comparison is won; reversed if any is lost.",
+    holds=lambda tally: tally.won == tally.count,
+    reversed=lambda tally: tally.lost > 0,
+)
+WON = Rule(
+    "Holds if the comparison is won; reversed if it is lost.", ALL_WON.holds, ALL_WON.reversed
+)
+NONE_LOST = Rule(
+    "Holds if some comparison is won and none is lost; reversed if any is lost.",
+    holds=lambda tally: tally.won > 0 and tally.lost == 0,
+    reversed=lambda tally: tally.lost > 0,
+)
+SOME_WON = Rule(
+    "Holds if any comparison is won; reversed if none is, and at least half are lost.",
+    holds=lambda tally: tally.won > 0,
+    reversed=lambda tally: 2 * tally.lost >= tally.count,
+    needs_one_win=True,
+)
+SPLIT = Rule(
+    "Holds if each side wins a comparison; reversed if one side is ahead in all and wins at least "
+    "half.",
+    holds=lambda tally: tally.won > 0 and tally.lost > 0,
+    reversed=_one_side_sweeps,
+    fewest=2,
+)
