@@ -19,10 +19,11 @@ _AVERAGE_LABEL = re.compile("mean|average|avg")
 _SPREAD_LABEL = re.compile(r"sd|std|stdev|stddev|dev|deviation|var|variance|count|n|rank|min|max")
 _INDEX_LABEL = re.compile(r"(pair|item|row)?[ _]?(id|index|no\.?|nr\.?|number|#)")
 _SECTION_LABEL = re.compile("section|category|relation|type|group")
+_LETTER_LABEL = re.compile(r"[abcd]([*'′]|_?star|_?prime)?")
 _OTHER_LABEL = re.compile(
-    r"[abcd]|words?|first|second|left|right|source|target|pos|pairs?|analog(y|ies)|question"
-    r"|answer|expected|star|prime"
+    "words?|first|second|left|right|source|target|pos|pairs?|analog(y|ies)|question|answer|expected"
 )
+_NO_VALUE = frozenset(("n/a", "na", "nan", "none", "null", "inf", "?", "-", "#n/a"))
 _MOST_TAGS = 5
 
 
@@ -55,7 +56,7 @@ def is_item(cells: Cells) -> bool:
 
 def is_heading(cells: Cells) -> bool:
     """Whether a row that is no item has the vocabulary of a title or a header."""
-    return any(map(_is_label, cells)) or _is_numbered(cells)
+    return not _lacks_value(cells) and (any(map(_is_label, cells)) or _is_numbered(cells))
 
 
 def find_layout(name: str, rows: list[Cells]) -> Layout:
@@ -87,7 +88,14 @@ def find_layout(name: str, rows: list[Cells]) -> Layout:
         if not _INDEX_LABEL.fullmatch(labels[column])
         and not (words and column < words[0] and _counts_up(columns[column], words, numeric))
     ]
-    named = [column for column in words if _WORD_LABEL.fullmatch(labels[column])]
+    named = sorted(
+        (
+            c
+            for c in words
+            if _WORD_LABEL.fullmatch(labels[c]) or _LETTER_LABEL.fullmatch(labels[c])
+        ),
+        key=labels.__getitem__,
+    )
     first_row = header + 1
 
     if ratings and len(named) != 4:
@@ -97,7 +105,7 @@ def find_layout(name: str, rows: list[Cells]) -> Layout:
             named = varied if len(varied) >= 2 else words
         if len(named) < 2 or (len(named) > 3 and header < 0):
             raise Error(
-                f"{name}: it is unclear which columns hold the words. Add a header that names "
+                f"In {name} it is unclear which columns hold the words. Add a header that names "
                 "them word1 and word2, and the ratings score."
             )
         rating = _rating(name, ratings, labels)
@@ -128,7 +136,7 @@ def _header(rows: list[Cells], numeric: list[int], width: int) -> int:
             continue
         values = [number(cells[column]) for column in numeric if column < len(cells)]
         labels = sum(map(_is_label, cells))
-        if numeric and values and None not in values:
+        if (values and None not in values) or (numeric and _lacks_value(cells[2:])):
             break
         if numeric:
             is_header = _is_numbered(cells) or labels >= 2 or (labels and len(cells) == width)
@@ -163,9 +171,14 @@ def _rating(name: str, candidates: list[int], labels: Cells) -> int:
 
 def _is_label(cell: str) -> bool:
     label = cell.lower()
-    if any(pattern.fullmatch(label) for pattern in (_WORD_LABEL, _INDEX_LABEL, _SECTION_LABEL)):
+    whole = (_WORD_LABEL, _LETTER_LABEL, _INDEX_LABEL, _SECTION_LABEL)
+    if any(pattern.fullmatch(label) for pattern in whole):
         return True
     return any(_RATING_LABEL.fullmatch(p) or _OTHER_LABEL.fullmatch(p) for p in _parts(label))
+
+
+def _lacks_value(cells: Cells) -> bool:
+    return any(cell.lower() in _NO_VALUE for cell in cells)
 
 
 def _is_numbered(cells: Cells) -> bool:

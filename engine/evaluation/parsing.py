@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from engine.evaluation.layout import (
@@ -17,10 +17,16 @@ from engine.evaluation.layout import (
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
 
 _SPACES = " "
-_SEPARATORS = ("\t", ";", ",", "|", _SPACES)
+_SEPARATORS = ("\t", ";", ",", "|")
+_SEPARATED = re.compile(r"[\t;|]|,(?![0-9])")
 _SAMPLE_LINES = 100
 _LONGEST_LINE = 10_000
 _COMMENT = re.compile(r"\s+#(\s.*)?$")
+_MOST_TITLES = 8
+_LINES_A_CELL = 5
+_OPEN_CELL = re.compile(r'(^|[\t;,])"[^"\t;,][^"]*$')
+_CLOSED_CELL = re.compile(r'[^"]*[^"\t;,]"([\t;,]|$)')
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\0-\x08\x1a\ufeff]")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 _SECTION = re.compile(r'"?:\s*(.*?)["\s,;|]*')
 
@@ -32,7 +38,7 @@ def parse_test_set(lines: Sequence[str], *, name: str, title: str, file: str) ->
     """A similarity set or an analogy set, whichever `lines` hold. Messages call them `file`."""
     content = _content(lines)
     sample = [text[:_LONGEST_LINE] for _, text, _ in content[:_SAMPLE_LINES]]
-    separator = max(_SEPARATORS, key=lambda one: _fit(sample, one))
+    separator = _separator(sample)
     rows = [_cells(text, separator) for text in sample]
     if not any(map(is_item, rows)):
         raise not_a_test_set(file)
@@ -43,12 +49,13 @@ def parse_test_set(lines: Sequence[str], *, name: str, title: str, file: str) ->
 
     items: list[tuple[str, ...]] = []
     ratings, sections, unreadable = [], [], []
-    for line, text, section in content[layout.first_row :]:
+    for place, (line, text, section) in enumerate(content[layout.first_row :]):
         cells = _cells(text, separator)
         try:
             words, rating = reader.read(cells, text)
         except ValueError as problem:
-            if items or not _is_title(cells, layout, separator):
+            is_above = not items and not section and place < _MOST_TITLES
+            if not (is_above and _is_title(cells, layout)):
                 unreadable.append((line, str(problem)))
             continue
         items.append(words)
@@ -110,11 +117,11 @@ class _RowReader:
 def _content(lines: Sequence[str]) -> list[_Line]:
     """The lines that are not empty, comments or section headings."""
     content, section = [], ""
-    for line, text in enumerate(lines, 1):
+    for line, text in _records(lines):
         start = text[:1]
         if not start.isalnum():
             bare = text.strip().lstrip('\t;,|" \ufeff')
-            if not bare or (bare.startswith("#") and not _is_header_of_numbers(bare)):
+            if not bare or (bare.startswith(("#", "```")) and not _is_header_of_numbers(bare)):
                 continue
             if bare.startswith(":") and (heading := _SECTION.fullmatch(bare[:_LONGEST_LINE])):
                 section = heading[1]
@@ -123,6 +130,20 @@ def _content(lines: Sequence[str]) -> list[_Line]:
             text = _COMMENT.sub("", text) or text
         content.append((line, text, section))
     return content
+
+
+def _records(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Numbered lines. Those that one quoted cell spans are joined."""
+    index = 0
+    while index < len(lines):
+        first, text = index, lines[index]
+        if '"' in text and _OPEN_CELL.search(text[:_LONGEST_LINE]):
+            following = enumerate(lines[first + 1 : first + _LINES_A_CELL], first + 1)
+            closing = next((later for later, more in following if '"' in more), first)
+            if _CLOSED_CELL.match(lines[closing]):
+                index, text = closing, " ".join(lines[first : closing + 1])
+        yield first + 1, text if text.isprintable() else _CONTROLS.sub("", text)
+        index += 1
 
 
 def _is_header_of_numbers(text: str) -> bool:
@@ -144,16 +165,20 @@ def _cells(text: str, separator: str) -> Cells:
     return cells
 
 
-def _fit(sample: list[str], separator: str) -> float:
-    """How many lines `separator` makes items of. Spaces lose ties, as words may hold spaces."""
-    rows = [cells for text in sample if is_item(cells := _cells(text, separator))]
-    if separator != _SPACES:
-        return len(rows)
-    # Spaces cut tab-separated lines too, but only tabs keep empty cells and phrases in place.
-    return sum(
-        not re.search(r"[\t;|]|,(?![0-9])", text.strip()) and is_item(text.split())
-        for text in sample
-    ) or len(rows) / (len(sample) + 1)
+def _separator(sample: list[str]) -> str:
+    """Whichever makes items of the most lines.
+
+    Spaces would cut tab-separated lines too, but only tabs keep phrases and empty cells in place.
+    So they compete with just the lines that have no other separator.
+    """
+
+    def items(lines: list[str], separator: str) -> int:
+        return sum(is_item(_cells(text, separator)) for text in lines)
+
+    fits = {separator: items(sample, separator) for separator in _SEPARATORS}
+    spaced = items([text for text in sample if not _SEPARATED.search(text.strip())], _SPACES)
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] >= max(spaced, items(sample, _SPACES) / 2, 1) else _SPACES
 
 
 def _narrowest(rows: list[Cells]) -> int:
@@ -174,16 +199,12 @@ def _with_decimal_commas(rows: list[Cells], width: int) -> list[Cells]:
     ]
 
 
-def _is_title(cells: Cells, layout: Layout, separator: str) -> bool:
+def _is_title(cells: Cells, layout: Layout) -> bool:
     """Whether a line above the first item is a title, and not a first item gone wrong."""
     if layout.first_row:
         return False
-    if is_heading(cells) or len(cells) < 2:
-        return True
-    is_near = len(layout.words) <= len(cells) <= layout.width
-    return not is_near or (
-        separator == _SPACES and not cells[0].islower() and len(cells) != layout.width
-    )
+    is_sentence = len(cells) != layout.width and "".join(cells)[:1].isupper()
+    return len(cells) < 2 or is_heading(cells) or (is_sentence and number(cells[-1]) is None)
 
 
 def _short(text: str) -> str:

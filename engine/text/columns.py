@@ -1,5 +1,6 @@
 """Finding a table's header and its column of text."""
 
+import html
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,10 @@ _USUAL_NAMES = frozenset(
     """text texts texte texto testo tekst body content contents sentence sentences document
     review comment message tweet paragraph article abstract transcript utterance""".split()  # noqa: SIM905
 )
+_TAG = r"(?i)</?({})(\s+[\w-]+=[^<>]{{1,2000}})?\s?/?>"
+_INLINE_TAG = regex.compile(_TAG.format("a|b|i|u|em|strong|span|font"))
+_BREAKING_TAG = regex.compile(_TAG.format("br|p|div|li|ul|ol|h[1-6]|hr|img|blockquote"))
+_ENTITY = regex.compile(r"&#?[A-Za-z0-9]{2,8};")
 _LETTER = regex.compile(r"\p{L}")
 _LABEL = regex.compile(r"(?=.*[\p{L}#])(?!.*[.!?。]$)\S+( \S+){0,3}")
 
@@ -66,6 +71,11 @@ def column_text(
 
 
 def as_paragraph(cell: str) -> str:
+    """Text that was collected from the web often has bits of HTML left in it."""
+    if "<" in cell:
+        cell = _BREAKING_TAG.sub(" ", _INLINE_TAG.sub("", cell))
+    if "&" in cell:
+        cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
     return cell.replace("\n", " ") + "\n\n"
 
 
@@ -107,12 +117,13 @@ def choose_column(name: str, names: Sequence[str], body: list[Row], column: str 
         offered = ", ".join(label[:40] for label in islice(filter(None, names), 20))
         raise Unreadable(name, f"has no column “{column}”. Choose one of: {offered}.")
     amounts = [text_amount(body, index) for index in range(len(names))]
+    if "text" in (keys := [*map(_key, names)]) and not amounts[keys.index("text")]:
+        label = names[keys.index("text")]
+        raise Unreadable(name, f"has no text in its column “{label}”. Choose another column.")
     if not any(amounts):
         raise Unreadable(name, "is a table with no column of text.")
     # A telling name decides between columns of text, but does not make one out of labels.
-    weights = [
-        20 if _key(label) == "text" else 2 if _key(label) in _USUAL_NAMES else 1 for label in names
-    ]
+    weights = [20 if key == "text" else 2 if key in _USUAL_NAMES else 1 for key in keys]
     return max(range(len(names)), key=lambda index: amounts[index] * weights[index])
 
 
@@ -131,25 +142,34 @@ def _header(sample: list[Row], column: str | None) -> int | None:
     candidates = [
         index
         for index, count in enumerate(counts[:_HEADER_WITHIN])
-        if count >= min(2, usual) and not sample[index][0].startswith("# ")
+        if (count >= min(2, usual) or _heads_numbered_rows(sample[index], usual))
+        and not sample[index][0].startswith("# ")
     ]
+    if column is not None and not column.isdecimal():
+        for index in candidates:
+            if _key(column) in map(_key, sample[index]):
+                return index
     for index in candidates:
-        cells = [cell.strip() for cell in sample[index] if cell.strip()]
-        chosen = None if column is None or column.isdecimal() else column
-        if chosen and _key(chosen) in map(_key, cells):
+        keys = [*map(_key, sample[index])]
+        if sum(count >= usual for count in counts[:index]) > 1:
+            break
+        # A name such as "review" that comes again in its column is the rows' category.
+        if ("text" in keys or _are_labels(sample[index])) and any(
+            key in _USUAL_NAMES and [*map(_key, _cells(sample, place))].count(key) == 1
+            for place, key in enumerate(keys)
+        ):
             return index
-        # Further down, "review" or "article" is more likely a row's category.
-        is_first = all(count < len(cells) or len(cells) == 1 for count in counts[:index])
-        if (is_first or _are_labels(cells)) and any(is_column_name(cell, None) for cell in cells):
-            if is_first and len(max(cells, key=len)) > 60:
-                continue
-            return index
-    first = next((index for index in candidates if counts[index] > usual / 2), None)
+    first = next((index for index in candidates if counts[index] >= usual / 2), None)
     if first is None or not _are_labels(sample[first]):
         return None
     body = sample[first + 1 :]
     differs = (_unlike(label, _cells(body, index)) for index, label in enumerate(sample[first]))
     return first if any(differs) else None
+
+
+def _heads_numbered_rows(row: Row, usual: int) -> bool:
+    """pandas and R leave the column of row numbers without a label."""
+    return len(row) == usual == 2 and not row[0].strip()
 
 
 def _are_labels(row: Row) -> bool:

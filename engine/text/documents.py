@@ -27,6 +27,7 @@ _HYPHENATED = regex.compile(rf"[{_HYPHENS}](?<=[\p{{L}}\p{{M}}].)[^\S\n]*\n[^\S\
 _WORD_BEFORE = regex.compile(r"(?r)[\p{L}\p{M}]{1,50}")
 _COMPOUND = regex.compile(r"-(?<=([\p{L}\p{M}]{1,50})-)(?=(\p{L}{1,50}))")
 _BREAK_WITHOUT_SPACE = regex.compile(rf"\n(?<=[{unspaced.LETTERS}]\n)(?=[{unspaced.LETTERS}])")
+_COLOUR_CODE = regex.compile(r"\x1b\[[0-9;]*m")
 _BLANK_LINES = regex.compile(r"\n\s*\n")
 
 _SAMPLE_LINES = 300
@@ -55,6 +56,8 @@ def whole_words(texts: Iterable[str]) -> Iterator[str]:
 def as_documents(piece: str, options: ReadingOptions) -> str:
     """`piece` with a newline at the end of each document and nowhere else."""
     piece = piece.replace("\u2029", "\n\n").replace("\u2028", "\n")
+    if "\x1b" in piece:
+        piece = _COLOUR_CODE.sub("", piece)
     if options.documents == "line":
         return piece
     if options.tokenizer != "spaces":

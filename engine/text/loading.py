@@ -106,7 +106,9 @@ def _read_all(
 
     def read(file: Stream | Package) -> None:
         findings = Findings()
-        with closing(extract(file, options, findings)) as texts:
+        # A sample's encoding and layout are known, whatever was chosen for the user's own files.
+        is_sample = isinstance(item, DiskFile) and item.is_sample
+        with closing(extract(file, ReadingOptions() if is_sample else options, findings)) as texts:
             assembly.add(file.name, texts, findings, tick)
 
     walker = Walker(Unpacker(limits, total), read, assembly.skip)
@@ -172,7 +174,7 @@ def _downloaded(sample: str, progress: Progress) -> str | DiskFile:
     parts = sample_corpora.CORPORA[sample].parts
     if isinstance(parts, sample_corpora.Download):
         path = fetch(parts, progress)
-        return DiskFile(path.name, path, parts.size)
+        return DiskFile(path.name, path, parts.size, is_sample=True)
     return sample
 
 

@@ -20,8 +20,8 @@ def record_text(
     name: str, texts: Iterator[str], column: str | None, findings: Findings
 ) -> Iterator[str]:
     """The chosen or guessed field of each record, as a paragraph."""
-    records = map(_fields, _unwrapped(_values(name, texts)))
     try:
+        records = map(_fields, _unwrapped(_values(name, texts)))
         sample = list(islice(records, columns.SAMPLE_ROWS))
         names = list(dict.fromkeys(chain.from_iterable(sample)))
         body: list[columns.Row] = [[fields.get(key, "") for key in names] for fields in sample]

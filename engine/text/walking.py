@@ -24,6 +24,7 @@ class DiskFile:
     name: str
     path: Path
     size: int
+    is_sample: bool = False
 
 
 @dataclass(frozen=True)
