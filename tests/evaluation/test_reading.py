@@ -1,0 +1,218 @@
+import csv
+import gzip
+import io
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import Error
+from engine.evaluation import reading
+from engine.evaluation.parsing import parse_test_set
+from engine.evaluation.reading import load_test_sets, read_test_set
+from tests.text.helpers import PNG, workbook, write
+
+PAIRS = (("cat", "dog"), ("Café", "tea"), ("car", "owl"))
+RATINGS = (8, 7.5, 1)
+ROWS = [[*pair, rating] for pair, rating in zip(PAIRS, RATINGS, strict=True)]
+SPACED = "cat dog 8\nCafé tea 7.5\ncar owl 1\n"
+TABBED, COMMAS = SPACED.replace(" ", "\t"), SPACED.replace(" ", ",")
+SIMLEX = "word1 word2 POS SimLex999 conc(w1) conc(w2) concQ Assoc(USF) SimAssoc333 SD(SimLex)\n"
+FORMS = {
+    "spaces": SPACED,
+    "tabs": TABBED,
+    "commas": COMMAS,
+    "semicolons": SPACED.replace(" ", ";"),
+    "padded": SPACED.replace(" ", " ,  "),
+    "tabs and spaces": "cat\tdog\t8\nCafé  tea 7.5\ncar\towl 1\t\n",
+    "decimal comma, spaces": SPACED.replace(".", ","),
+    "decimal comma, semicolons": SPACED.replace(" ", ";").replace(".", ","),
+    "decimal comma, quoted": COMMAS.replace("7.5", '"7,5"'),
+    "decimal comma, bare": COMMAS.replace(".", ","),
+    "windows": SPACED.replace("\n", "\r\n").encode("cp1252"),
+    "utf-16": TABBED.encode("utf-16"),
+    "gzip": gzip.compress(SPACED.encode()),
+    "header": "Word 1\tWord 2\tHuman (mean)\n" + TABBED,
+    "foreign header": "Begriff1,Begriff2,Wert\n" + COMMAS,
+    "title": "Judged by my own class in 2024\n\nword1 word2 score\n" + SPACED,
+    "title alone": "Animals and other things we asked about\n" + SPACED,
+    "comments": "# one\n" + SPACED.replace("8\n", "8  # two\n\n  # three\n"),
+    "empty rows": ",,\n" + COMMAS.replace("\n", "\n,,\n"),
+    "simlex": (SIMLEX + "".join(f"{a} {b} N {r} 4.1 3.2 2 0.4 1 0.9\n" for a, b, r in ROWS)),
+    "annotators": "Word 1,Word 2,Human (mean),1,2\n" + COMMAS.replace("\n", ",3,4\n"),
+    "numbered rows": "".join(f"{n},{a},{b},{r}\n" for n, (a, b, r) in enumerate(ROWS)),
+    "pandas": ",word1,word2,similarity\n0,cat,dog,8\n1,Café,tea,7.5\n2,car,owl,1\n",
+    "reordered": "score;word2;word1\n" + "".join(f"{r};{b};{a}\n" for a, b, r in ROWS),
+    "remarks": "word1,word2,score,remark\n" + COMMAS.replace("8", '8,"so\nclose"'),
+    "xlsx": workbook(Notes=[["Our ratings"]], Pairs=[["Title"], [], ["w1", "w2", "sim"], *ROWS]),
+}
+ANALOGIES = (("man", "king", "woman", "queen"), ("go", "went", "see", "saw"))
+
+seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+words = st.sampled_from(
+    ["null", "nan", "inf", "None", "word", "score", "left", "a", "b"]
+) | st.text(st.characters(categories=["Ll", "Lu", "Lo"]), min_size=1, max_size=8)
+separators = st.sampled_from("\t ,;")
+
+
+def read(folder, content, name="mine.txt"):
+    return read_test_set(write(folder, name, content))
+
+
+def parse(lines):
+    return parse_test_set(lines, name="mine", title="mine", file="mine.txt")
+
+
+def as_lines(rows, separator, quoting=csv.QUOTE_MINIMAL):
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=separator, lineterminator="\n", quoting=quoting).writerows(rows)
+    return buffer.getvalue().split("\n")
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_pairs(tmp_path, form):
+    pairs = read(tmp_path, FORMS[form])
+    assert (pairs.items, pairs.ratings, pairs.unreadable) == (PAIRS, RATINGS, ())
+
+
+def test_words_that_look_like_values_are_words(tmp_path):
+    expected = (("null", "nan"), ("None", "NA"), ("true", "1984"))
+    assert read(tmp_path, "null,nan,1\nNone,NA,2\ntrue,1984,3").items == expected
+    rows = [["null", "nan", 1], ["None", "NA", 2], [True, 1984, 3]]
+    assert read(tmp_path, workbook(Pairs=rows), "mine.xlsx").items == expected
+
+
+def test_a_phrase_stays_whole_between_tabs(tmp_path):
+    assert read(tmp_path, "new york\tbig city\t7\n").items == (("new york", "big city"),)
+
+
+@pytest.mark.parametrize(
+    "content", ["cat dog 8 3\ncar owl 1 2", "word1,word2,similarity,relatedness\ncat,dog,8,3"]
+)
+def test_an_ambiguous_rating_is_refused(tmp_path, content):
+    with pytest.raises(Error, match=r"mine\.txt has several columns that could be the rating"):
+        read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "line", ["elk fox", "elk fox n/a", "elk fox nan", "elk red fox 3", "elk fox 1,234"]
+)
+@pytest.mark.parametrize("place", [0, 1, 3])
+def test_an_unreadable_line_is_reported_with_its_number(tmp_path, line, place):
+    lines = SPACED.splitlines()
+    pairs = read(tmp_path, "\n".join(["# pairs", "", *lines[:place], line, *lines[place:]]))
+    assert (pairs.items, pairs.ratings) == (PAIRS, RATINGS)
+    assert [number for number, _ in pairs.unreadable] == [place + 3]
+
+
+@pytest.mark.parametrize(
+    ("content", "sections"),
+    [
+        (": royal\nman king woman queen\n\n:past tense\ngo went see saw", ("royal", "past tense")),
+        (": royal,,,\nman,king,woman,queen\n: past,,,\ngo,went,see,saw", ("royal", "past")),
+        ("a\ta*\tb\tb*\nman\tking\twoman\tqueen\ngo\twent\tsee\tsaw", ("", "")),
+        ("b*,b,a*,a,by\nqueen,woman,king,man,me\nsaw,see,went,go,me", ("", "")),
+        ("1 man king woman queen\n2 go went see saw", ("", "")),
+        ("type,w1,w2,w3,w4\nroyal,man,king,woman,queen\npast,go,went,see,saw", ("royal", "past")),
+    ],
+)
+def test_analogies_and_their_sections(tmp_path, content, sections):
+    analogies = read(tmp_path, content)
+    assert (analogies.items, analogies.sections, analogies.unreadable) == (ANALOGIES, sections, ())
+
+
+def test_an_unreadable_analogy(tmp_path):
+    analogies = read(
+        tmp_path, ": s\nBig bigger small\nman king woman queen\ngo went see saw\nb c d e f"
+    )
+    assert analogies.items == ANALOGIES
+    assert [number for number, _ in analogies.unreadable] == [2, 5]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (PNG, "is an image"),
+        ("word1,word2,score\n", "is not a test set"),
+        ("cat dog\ncar owl\n", "is not a test set"),
+        ("The owl flew out of the barn.\n" * 20 + "Nobody was up then.", "is not a test set"),
+        (workbook(One=ROWS, Two=ROWS), "holds 2 test sets"),
+    ],
+    ids=["empty", "image", "header", "no ratings", "prose", "two sheets"],
+)  # fmt: skip
+def test_what_is_no_test_set(tmp_path, content, message):
+    with pytest.raises(Error, match=f"^mine.txt {message}"):
+        read(tmp_path, content)
+
+
+def test_the_size_of_a_test_set(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "TEST_SET_BYTES", 10)
+    with pytest.raises(Error, match="larger than 10 bytes"):
+        read(tmp_path, SPACED)
+
+
+def test_the_default_sets_are_read_whole():
+    sets = {test_set.name: test_set for test_set in load_test_sets()}
+    assert {name: len(test_set.items) for name, test_set in sets.items()} == {
+        "ws353": 353, "men": 3000, "mturk": 287, "rare_words": 2034, "simlex": 999,
+        "google": 19_544, "msr": 8000,
+    }  # fmt: skip
+    assert not any(test_set.unreadable for test_set in sets.values())
+    assert len(set(sets["google"].sections)) == 14
+    assert (sets["simlex"].items[0], sets["simlex"].ratings[0]) == (("old", "new"), 1.58)
+
+
+def test_choices(tmp_path):
+    path = write(tmp_path, "my_pairs.csv", COMMAS)
+    (men,) = load_test_sets("men")
+    assert [one.name for one in load_test_sets([men, str(path), "msr"])] == [
+        "men",
+        "my_pairs",
+        "msr",
+    ]
+    assert load_test_sets(path)[0].items == PAIRS
+    assert load_test_sets([]) == []
+    with pytest.raises(Error, match="Two test sets are named “men”"):
+        load_test_sets(["men", write(tmp_path, "men.txt", SPACED)])
+    with pytest.raises(Error, match="Two test sets are named “msr_add”"):
+        load_test_sets(["msr", write(tmp_path, "msr_add.txt", SPACED)])
+    with pytest.raises(Error, match=r"“mem”.*ws353, men, mturk"):
+        load_test_sets("mem")
+    with pytest.raises(Error, match=r"absent\.txt cannot be opened"):
+        load_test_sets(tmp_path / "absent.txt")
+
+
+@seeded
+@given(
+    st.lists(st.tuples(words, words, st.floats(-100, 100)), min_size=1, max_size=12),
+    separators,
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from([[], [["word1", "word2", "score"]]]),
+    st.sampled_from(".,"),
+)
+def test_written_pairs_are_read_back(rows, separator, quoting, header, point):
+    written = [[a, b, repr(rating).replace(".", point)] for a, b, rating in rows]
+    pairs = parse(as_lines(header + written, separator, quoting))
+    assert [
+        (*pair, rating) for pair, rating in zip(pairs.items, pairs.ratings, strict=True)
+    ] == rows
+    assert not pairs.unreadable
+
+
+@seeded
+@given(st.lists(st.tuples(words, words, words, words), min_size=1, max_size=12), separators)
+def test_written_analogies_are_read_back(rows, separator):
+    analogies = parse([": part", *as_lines(rows, separator)])
+    assert (list(analogies.items), set(analogies.sections)) == (rows, {"part"})
+
+
+@settings(seeded, max_examples=300)
+@given(st.lists(st.text('ab1 ,;\t"#:.|\0', max_size=14), max_size=8))
+def test_any_lines_give_whole_items_or_a_clear_error(lines):
+    with suppress(Error):
+        test_set = parse(lines)
+        assert {len(item) for item in test_set.items} in ({2}, {4})
+        assert all(all(item) for item in test_set.items)
+        assert all(1 <= number <= len(lines) for number, _ in test_set.unreadable)

@@ -1,0 +1,118 @@
+import csv
+import io
+import json
+
+import pytest
+
+from engine.errors import Error
+from engine.text import streams
+from tests.text.helpers import documents, read, workbook
+
+HEADER = ["id", "author", "post", "link"]
+ROWS = [
+    [1, "Ann Lee", 'The fox said "no", twice;\nthen it left.', "http://example.org/" + "a" * 80],
+    [2, "Bo", "null is a word too", "http://example.org/" + "b" * 80],
+]
+POSTS = ["the fox said no twice then it left", "null is a word too"]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+
+
+def delimited(rows, separator=","):
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=separator).writerows(rows)
+    return buffer.getvalue()
+
+
+FORMS = {
+    "comma.csv": delimited([HEADER, *ROWS]),
+    "semicolon.csv": delimited([HEADER, *ROWS], ";").encode("utf-8-sig"),
+    "hint.csv": "sep=;\n" + delimited([HEADER, *ROWS], ";"),
+    "titled.csv": delimited([["Posts of May"], [], HEADER, ROWS[0], [""] * 4, ROWS[1]]),
+    "tab.tsv": delimited([HEADER, *ROWS], "\t").encode("utf-16"),
+    "book.xlsx": workbook(Posts=[["Posts of May"], [], HEADER, *ROWS]),
+    "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
+    "lines.txt": "\n".join(map(json.dumps, RECORDS)),
+    "array.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"version": "one", "data": RECORDS}),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_the_column_is_guessed_and_shown(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 31)
+    corpus = read(tmp_path, name, FORMS[name])
+    (source,) = corpus.sources
+    assert documents(corpus) == POSTS
+    assert (source.column, source.column_guessed, source.columns) == ("post", True, tuple(HEADER))
+    assert corpus.notes == (f"{name}: the text was guessed to be in column “post”.",)
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_the_column_can_be_chosen(tmp_path, name):
+    for column in ("author", "Author", "2"):
+        corpus = read(tmp_path, name, FORMS[name], column=column)
+        assert documents(corpus) == ["ann lee", "bo"]
+        assert not corpus.notes
+    with pytest.raises(Error, match=r"no column “story”.*id, author, post, link"):
+        read(tmp_path, name, FORMS[name], column="story")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", "1,the red fox\n2,a tax law\n", ["the red fox", "a tax law"]),
+        ("a.csv", "review,a red fox\nreview,a tax law\n", ["a red fox", "a tax law"]),
+        ("a.csv", "text\nWell, a fox\nNo, a law\n", ["well a fox", "no a law"]),
+        ("a.csv", "Well, a fox ran\nNo, a law passed\n", ["well a fox ran", "no a law passed"]),
+        ("a.csv", 'text\n"a red\nfox"\n', ["a red fox"]),
+        ("a.csv", "id,text\n1,well, a fox\n2,no, no, a law\n", ["well a fox", "no no a law"]),
+        ("a.csv", ",text\n0,a red fox\n1,a law\n", ["a red fox", "a law"]),
+        ("a.csv", "id,text\n1,a <b>red</b> fox<br />&amp; caf&eacute;\n", ["a red fox café"]),
+        ("a.tsv", 'id\ttext\n1\t"A fox\n2\tan owl\n3\tends"\n', ["a fox", "an owl", "ends"]),
+        ("a.jsonl", '{"doc": {"words": ["red", "fox"]}, "n": 1}', ["red fox"]),
+        ("a.jsonl", '["red", "fox"]\n["tax", "law"]', ["red fox", "tax law"]),
+        ("a.json", '["red fox", "tax law"]', ["red fox", "tax law"]),
+        ("a.jsonl", '{"text": null}\n{"text": "half \\ud83d"}', ["half"]),
+    ],
+)
+def test_untidy_tables(tmp_path, name, content, expected):
+    assert documents(read(tmp_path, name, content)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", 'id,text\n1,a fox\n2,"an owl\n3,a law\n', "line 3 that is never closed"),
+        ("a.csv", "x,y\n1,2\n3,4\n", "no column of text"),
+        ("a.csv", "author,text\nAnn Lee,\n", "no text in its column “text”"),
+        ("a.jsonl", '{"text": "a"}\n{"text": oops}\n', "not valid JSON at line 2"),
+        ("a.jsonl", '{"text": "a"}\n{"text": "cut sh', "not valid JSON at line 2"),
+        ("a.xlsx", workbook(Empty=[]), "nothing in it"),
+        ("a.xlsx", "id,text\n1,a fox\n", "not a real Excel file"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "workbook",
+)
+def test_faulty_tables_are_refused(tmp_path, name, content, message):
+    with pytest.raises(Error, match=f"{name} .*{message}"):
+        read(tmp_path, name, content)
+
+
+def test_a_cell_may_hold_a_book(tmp_path):
+    assert read(tmp_path, "a.csv", f"id,text\n1,{'owl ' * 50_000}\n").counts["owl"] == 50_000
+
+
+def test_a_table_saved_as_txt(tmp_path):
+    content = "1\tthe red fox\n2\ta tax law\n"
+    assert "looks like a table" in read(tmp_path, "a.txt", content).notes[0]
+    assert documents(read(tmp_path, "a.txt", content, column="2")) == ["the red fox", "a tax law"]
+
+
+def test_sheets_with_the_same_column_are_joined_and_others_listed(tmp_path):
+    sheets = {
+        "Notes": [["These posts were collected over the course of a rather long summer."]],
+        "May": [["id", "text"], [1, "red fox"]],
+        "June": [["text", "id"], ["tax law", 2]],
+    }
+    corpus = read(tmp_path, "a.xlsx", workbook(**sheets))
+    assert documents(corpus) == ["red fox", "tax law"]
+    assert "“Notes”" in corpus.notes[0]
