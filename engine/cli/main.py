@@ -6,7 +6,10 @@ from typing import Any
 import click
 
 from engine.cli.cache import cache
+from engine.cli.claims import claims
+from engine.cli.corpus import corpus
 from engine.cli.evaluate import evaluate
+from engine.cli.sweep import sweep
 from engine.cli.train import train
 from engine.errors import Error
 
@@ -17,8 +20,9 @@ class Commands(click.Group):
     """Reports each of a user's errors in a line or two, with exit status 2."""
 
     def main(self, *arguments: Any, **options: Any) -> Any:
+        options["standalone_mode"] = False
         try:
-            sys.exit(super().main(*arguments, standalone_mode=False, **options))
+            sys.exit(super().main(*arguments, **options))
         except click.UsageError as error:
             command = error.ctx.command_path if error.ctx else "embedlab"
             message = f"{error.format_message()}\nSee '{command} --help'."
@@ -33,4 +37,4 @@ class Commands(click.Group):
         sys.exit(USER_ERROR)
 
 
-COMMANDS: list[click.Command] = [train, evaluate, cache]
+COMMANDS: list[click.Command] = [train, evaluate, corpus, sweep, claims, cache]

@@ -1,0 +1,73 @@
+"""Panels side by side: their settings, scores and maps."""
+
+import streamlit as st
+
+from dashboard.compare import controls, history_table, maps, scores
+from dashboard.state import actions
+from dashboard.state.panels import PanelState, panel_states
+from dashboard.state.sources import title_of
+from dashboard.state.view import LETTERS
+from dashboard.state.visit import visit
+from dashboard.ui.corpus_picker import corpus_picker
+from dashboard.ui.status import status
+from dashboard.ui.text import line, notice
+from dashboard.ui.widgets import bound
+from dashboard.ui.window import columns_for, panel_columns
+from engine.experiments.presets import PRESETS
+
+_PANEL_PADDING = 26
+
+
+def show() -> None:
+    states = panel_states()
+    width = columns_for(len(states))[1] - _PANEL_PADDING
+    drawn = maps.panel_maps(states)
+    board = scores.scoreboard(states)
+
+    with st.container(gap="xsmall"):
+        _toolbar(len(states))
+        scores.show_summary(board)
+        for state, column in zip(states, panel_columns(len(states)), strict=True):
+            with column.container(border=True, key=f"panel-{state.letter}", gap="xxsmall"):
+                controls.show(state, width, drawn.words.words)
+                with st.container(key=f"status-{state.letter}", vertical_alignment="center"):
+                    _status(state)
+                scores.show_headline(board, state)
+                maps.show_map(drawn, state, width)
+                for note in state.trained.model.notes if state.trained else ():
+                    notice(note)
+        maps.show_controls(drawn)
+    scores.show_all(board)
+    history_table.show(board)
+
+
+def _toolbar(panels: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        corpus_picker()
+        preset = actions.current_preset()
+        with st.container():
+            st.pills(
+                "Presets",
+                list(PRESETS),
+                default=preset,
+                format_func=lambda name: PRESETS[name].title,
+                label_visibility="collapsed",
+                wrap=True,
+                **bound("preset", preset, lambda name: actions.apply_preset(name or preset)),
+            )
+        st.button(
+            "Panel",
+            icon=":material/add:",
+            help="Add a copy of the last panel. Four is the most.",
+            disabled=panels == len(LETTERS),
+            on_click=lambda: actions.put_panel(panels, visit().view.panels[-1]),
+        )
+
+
+def _status(state: PanelState) -> None:
+    if state.is_current and state.trained:
+        model = state.trained.model
+        shape = "sparse" if model.is_sparse else f"{model.vectors.shape[1]:,} dimensions"
+        line(f"{title_of(state.panel.source)}: {len(model.words):,} words, {shape}")
+    else:
+        status(state.slot, "Train", "Out of date. " if state.trained else "")

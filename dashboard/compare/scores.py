@@ -1,0 +1,249 @@
+"""The panels' scores: the sentence on top, each panel's headline, and the chart of them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.server.jobs import Task
+from dashboard.state.panels import PanelState, analogy_slot
+from dashboard.state.slots import need, settle
+from dashboard.ui.status import watch
+from dashboard.ui.style import FAINT, GROUP_SYMBOLS, PANEL_COLORS
+from dashboard.ui.text import for_chart, notice, plain, small
+from dashboard.ui.widgets import chart, new_figure, table
+from engine.analysis.comparison import describe, verdict, what_differs
+from engine.evaluation.differences import Difference, compare_scores
+from engine.evaluation.scores import Score, score_titles
+from sample_corpora import TEST_SETS
+
+_HEADLINES = 3
+_FAVOURITES = ("men", "simlex", "google_add")
+_SHORT_TITLES = {"simlex": "SimLex", "google_add": "Google analogies"}
+
+Scores = dict[str, Score]
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    states: Sequence[PanelState]
+    scores: dict[int, Scores]
+    """For each panel that has a model, the scores that are in so far."""
+    titles: dict[str, str]
+    """Every score that some panel has or will have."""
+    differences: dict[int, dict[str, Difference]]
+    """Each later panel minus the first."""
+    is_complete: bool
+
+    @property
+    def headlines(self) -> list[str]:
+        """The user's own test sets first, then the best known, among those that give a score."""
+
+        def gives_score(name: str) -> bool:
+            have = [scores[name] for scores in self.scores.values() if name in scores]
+            return any(score.value is not None for score in have) or not (have or self.is_complete)
+
+        def rank(name: str) -> tuple[bool, bool]:
+            return name.removesuffix("_add") in TEST_SETS, name not in _FAVOURITES
+
+        usable = [name for name in self.titles if gives_score(name) and not name.endswith("_mul")]
+        return sorted(usable, key=rank)[:_HEADLINES]
+
+
+def scoreboard(states: Sequence[PanelState]) -> Board:
+    slots = {state.index: analogy_slot(state) for state in states}
+    settle(slots.values())
+    scores, titles, keys, owners = {}, {}, [], []
+    for state in states:
+        watch(slots[state.index])
+        if trained := state.trained:
+            scores[state.index] = trained.similarities | (slots[state.index].result or {})
+            keys.append((state.index, trained.key, trained.test_sets, len(scores[state.index])))
+            owners += trained.owners
+            for test_set in trained.test_sets:
+                titles |= score_titles(test_set)
+    is_complete = not any(slot.is_working for slot in slots.values())
+
+    def compare(_: object) -> dict[int, dict[str, Difference]]:
+        everyone = list(scores.values())
+        return {i: compare_scores(scores[0], own, everyone) for i, own in scores.items() if i}
+
+    differences: dict[int, dict[str, Difference]] = {}
+    if 0 in scores and len(scores) > 1:
+        slot = need("differences", Task(("differences", *keys), compare, owners=tuple(owners)))
+        watch(slot)
+        differences = slot.result or {}
+    return Board(states, scores, titles, differences, is_complete)
+
+
+def show_summary(board: Board) -> None:
+    if len(board.states) == 1:
+        text = "Add a panel to see what a setting changes, and whether that is more than chance."
+    elif not all(state.is_current for state in board.states):
+        text = "The comparison follows when every panel is up to date."
+    else:
+        text = " ".join(_sentences(board, brief=len(board.states) > 2)) or "Comparing…"
+    st.html(f'<div class="lab-text" role="status">{escape(text)}</div>')
+
+
+def _sentences(board: Board, brief: bool) -> list[str]:
+    first, sentences = board.states[0], []
+    for index, differences in board.differences.items():
+        other = board.states[index]
+        assert first.trained and other.trained
+        text = verdict(first.letter, other.letter, differences, board.scores[0], brief)
+        models = first.trained.model, other.trained.model
+        sentences.append(text if brief else f"{text} {what_differs(*models)}")
+    return sentences
+
+
+def show_headline(board: Board, state: PanelState) -> None:
+    scores, cells = board.scores.get(state.index), []
+    for name in board.headlines if scores is not None else ():
+        title = escape(_SHORT_TITLES.get(name, board.titles[name]))
+        score, change = (scores or {}).get(name), board.differences.get(state.index, {}).get(name)
+        value = score.show() if score else "n/a" if board.is_complete else "…"
+        cells.append(
+            f'<div title="{escape(_details(score, change))}" data-score="{escape(name)}">'
+            f'<div class="lab-line lab-small">{title}</div>'
+            f'<div class="lab-line"><b>{value}</b>{_change(score, change)}</div></div>'
+        )
+    if scores is not None and not cells:
+        cells = [
+            '<div class="lab-small">No test set applies to this vocabulary. You can add your own '
+            "on the Data page.</div>"
+        ]
+    outdated = "" if state.is_current else " lab-outdated"
+    st.html(f'<div class="lab-scores{outdated}">{"".join(cells)}</div>')
+
+
+def _change(score: Score | None, change: Difference | None) -> str:
+    if score is None or change is None:
+        return ""
+    text = score.show(change.value, signed=True).removesuffix("%")
+    if change.beyond_chance:
+        return f'<span class="lab-change real">{text}*</span>'
+    return f'<span class="lab-change">{text}</span>'
+
+
+def _details(score: Score | None, change: Difference | None) -> str:
+    if score is None or score.note:
+        return (score and score.note) or ""
+    text = (
+        f"{score.title}: 95% interval {score.show(score.low)} to {score.show(score.high)}, "
+        f"on {score.covered:,} of {score.total:,} items."
+    )
+    if change:
+        judgement = "beyond chance (*)" if change.beyond_chance else "within chance"
+        text += f" The difference from A is {judgement}."
+    return text
+
+
+def show_all(board: Board) -> None:
+    st.subheader("All scores", anchor=False)
+    if not any(score.value is not None for s in board.scores.values() for score in s.values()):
+        if board.scores:
+            notice("No test set has 20 items that these words cover, so there are no scores.")
+        _table(board)
+        return
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        chart("scores", _figure(board), "Every panel's scores, with 95% intervals")
+    with right:
+        if len(board.states) > 2:
+            for sentence in _sentences(board, brief=False):
+                plain(sentence)
+        _table(board)
+        small(
+            "Similarity is Spearman's correlation with people's ratings, and analogies are the "
+            "share answered correctly. A difference is paired, on the items that all panels cover, "
+            "and * marks one beyond chance after Holm's correction. Intervals cover the choice of "
+            "test items, not the seed or the corpus."
+        )
+
+
+def _table(board: Board) -> None:
+    rows = []
+    for name, title in board.titles.items():
+        for index, scores in board.scores.items():
+            if score := scores.get(name):
+                change = board.differences.get(index, {}).get(name)
+                rows.append(
+                    [
+                        title,
+                        board.states[index].letter,
+                        score.value,
+                        *((change.value, change.low, change.high) if change else (None,) * 3),
+                        "*" if change and change.beyond_chance else "",
+                        score.note or f"{score.covered:,} of {score.total:,}",
+                    ]
+                )
+    columns = ["Test set", "Panel", "Score", "Minus A", "from", "to", "*", "Covered"]
+    formats = {"Score": "%.3f"} | dict.fromkeys(columns[3:6], "%+.3f")
+    if rows:
+        table("scores", columns, rows, formats, height=min(400, 28 * len(rows) + 38))
+    for test_set in dict.fromkeys(s.test_set for p in board.scores.values() for s in p.values()):
+        if test_set.unreadable:
+            count = len(test_set.unreadable)
+            small(f"{test_set.title}: {count:,} lines could not be read. See the Data page.")
+
+
+def _figure(board: Board) -> go.Figure:
+    series = []
+    for index, scores in board.scores.items():
+        trained = board.states[index].trained
+        settings = trained.model.settings if trained else None
+        label = describe(settings) if settings else "imported"
+        name = f"{board.states[index].letter}: {label if len(label) < 40 else label[:38] + '…'}"
+        points = tuple(
+            (row, score.value, score.low, score.high, score.covered, score.total)
+            for row, key in enumerate(board.titles)
+            if (score := scores.get(key))
+        )
+        series.append((index, name, points))
+    return _draw(tuple(board.titles.values()), tuple(series))
+
+
+@lru_cache(maxsize=64)
+def _draw(titles: tuple[str, ...], series: tuple[tuple[int, str, tuple], ...]) -> go.Figure:
+    shares: list[set[str]] = [set() for _ in titles]
+    figure = new_figure(90 + len(titles) * (26 + 9 * len(series)), showlegend=True, dragmode=False)
+    for order, (index, name, points) in enumerate(series):
+        for row, *_, covered, total in points:
+            shares[row].add(f"{covered / total:4.0%}")
+        scored = [point for point in points if point[1] is not None]
+        figure.add_scatter(
+            name=name,
+            x=[value for _, value, *_ in scored],
+            y=[row + 0.7 * ((order + 0.5) / len(series) - 0.5) for row, *_ in scored],
+            error_x={
+                "array": [high - value for _, value, _, high, *_ in scored],
+                "arrayminus": [value - low for _, value, low, *_ in scored],
+                "width": 0,
+            },
+            text=[f"{v:.3f} ({lo:.3f} to {hi:.3f}), {n:,} items" for _, v, lo, hi, n, _ in scored],
+            hoverinfo="text",
+            mode="markers",
+            marker={"color": PANEL_COLORS[index], "size": 9, "symbol": GROUP_SYMBOLS[index]},
+        )
+    coverage = [
+        "–".join(dict.fromkeys([min(s).strip(), max(s).strip()])) if s else "…" for s in shares
+    ]
+    figure.update_layout(
+        xaxis={"title": "Score, with its 95% interval", "showgrid": True, "rangemode": "tozero"},
+        yaxis={
+            "tickvals": list(range(len(titles))),
+            "ticktext": [
+                f"{for_chart(title[:30])}<br><sup>{share} covered</sup>"
+                for title, share in zip(titles, coverage, strict=True)
+            ],
+            "range": [len(titles) - 0.5, -0.5],
+            "showgrid": False,
+            "zeroline": False,
+            "minor": {"tick0": 0.5, "dtick": 1, "showgrid": True, "gridcolor": FAINT},
+        },
+    )
+    return figure

@@ -1,0 +1,1 @@
+"""What all visitors share: the launcher, its guard, the job queue and the cache."""

@@ -1,0 +1,245 @@
+"""One queue for the whole server.
+
+Equal requests share one job. Jobs run in lanes by their expected length, so quick work never
+waits behind long work, and within a lane people take turns. A job stops when nobody wants it.
+"""
+
+import itertools
+import logging
+import threading
+import time
+import weakref
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from dashboard.server.footprint import footprint
+from engine.cache import Recent
+from engine.errors import Error
+from engine.threads import Workers, working
+
+QUICK_SECONDS = 0.5
+LONG_SECONDS = 15
+"""Work that is expected to take longer than this waits for the user to start it."""
+
+_RESULTS_BYTES = 500_000_000
+_THREADS_IN_LANE = {"quick": 2}
+_GRACE_SECONDS = 10
+"""How long a job outlives a closed tab, so that a refresh finds it still running."""
+
+Result = TypeVar("Result")
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Task(Generic[Result]):
+    key: Hashable
+    """Everything that the result depends on. Tasks with equal keys are computed once."""
+    run: Callable[[Workers], Result]
+    """If it returns an iterator, the items appear in `Job.parts`; the result is their list."""
+    seconds: float = 0
+    """Roughly how long it takes."""
+    owners: tuple[str, ...] = ()
+    """The uploads and corpus fingerprints that it derives from; deleting one forgets it."""
+    lane: str | None = None
+    """A lane of its own, for work that waits on something other than the processor."""
+
+
+@dataclass(frozen=True)
+class Subscriber:
+    person: str
+    tab: str
+    slot: str
+
+
+@dataclass(eq=False)
+class Job(Generic[Result]):
+    key: Hashable
+    lane: str
+    owners: tuple[str, ...]
+    stage: str = "Starting"
+    fraction: float = 0
+    parts: list[Any] = field(default_factory=list)
+    result: Result | None = None
+    error: str | None = None
+    started: float | None = None
+    seconds: float = 0
+    is_done: bool = False
+    is_stopped: bool = False
+    subscribers: dict[Subscriber, float] = field(default_factory=dict)
+    """Each with the time at which its tab was last known to be open."""
+
+
+class _Stopped(BaseException):
+    """Not an `Exception`, so that no handler for a failed step can swallow it."""
+
+
+class JobQueue:
+    def __init__(self, is_open: Callable[[str], bool] = lambda tab: True) -> None:
+        self._is_open = is_open
+        self._changed = threading.Condition()
+        self._waiting: dict[Job, Task] = {}
+        self._running: set[Job] = set()
+        self._lanes: set[str] = set()
+        # Any job that a tab still shows can be shared; the most recent are also kept for later.
+        self._jobs: weakref.WeakValueDictionary[Hashable, Job] = weakref.WeakValueDictionary()
+        self._recent: Recent[Job] = Recent(_RESULTS_BYTES)
+        self._last_turn: dict[str, int] = {}
+        self._turns = itertools.count(1)
+        self._is_closed = False
+        threading.Thread(target=self._drop_abandoned, name="janitor", daemon=True).start()
+
+    def has(self, key: Hashable) -> bool:
+        """Whether that work is done or under way, so that asking for it costs nothing more."""
+        with self._changed:
+            return key in self._jobs
+
+    def submit(self, task: Task[Result], subscriber: Subscriber) -> Job[Result]:
+        with self._changed:
+            job = self._recent.get(task.key) or self._jobs.get(task.key)
+            if job is None:
+                job = self._jobs[task.key] = Job(task.key, _lane_of(task), task.owners)
+                self._waiting[job] = task
+                self._open_lane(job.lane)
+                self._changed.notify_all()
+            if not job.is_done:
+                job.subscribers[subscriber] = time.monotonic()
+            return job
+
+    def release(self, job: Job, subscriber: Subscriber) -> None:
+        """Stop waiting for `job`. It goes on for as long as anyone else waits."""
+        with self._changed:
+            job.subscribers.pop(subscriber, None)
+            if not job.subscribers and not job.is_done:
+                self._stop(job)
+
+    def ahead_of(self, job: Job) -> int:
+        """How many jobs must finish or start before this one starts; 0 once it runs."""
+        with self._changed:
+            if job not in self._waiting:
+                return 0
+            running = sum(other.lane == job.lane for other in self._running)
+            busy = running >= _THREADS_IN_LANE.get(job.lane, 1)
+            return list(self._in_turn(job.lane)).index(job) + busy
+
+    def wait(self, until: Callable[[], bool], seconds: float) -> bool:
+        with self._changed:
+            return self._changed.wait_for(until, seconds)
+
+    def forget(self, owner: str) -> None:
+        """Stop and drop everything that derives from `owner`. Returns once nothing of it runs."""
+        with self._changed:
+            for job in [job for job in self._jobs.values() if owner in job.owners]:
+                self._stop(job)
+            self._recent.discard(lambda _, job: owner in job.owners)
+            self._changed.wait_for(lambda: all(owner not in j.owners for j in self._running), 10)
+
+    def close(self) -> None:
+        """Stop all work. Running jobs end at their next report of progress."""
+        with self._changed:
+            self._is_closed = True
+            for job in (*self._waiting, *self._running):
+                self._stop(job)
+
+    def _stop(self, job: Job) -> None:
+        job.is_stopped = True
+        self._waiting.pop(job, None)
+        if self._jobs.get(job.key) is job:
+            del self._jobs[job.key]
+        self._changed.notify_all()
+
+    def _in_turn(self, lane: str) -> Iterator[Job]:
+        """The lane's waiting jobs in the order in which they will start."""
+        last_turn = dict(self._last_turn)
+        waiting = [job for job in self._waiting if job.lane == lane]
+        for turn in itertools.count(max(last_turn.values(), default=0) + 1):
+            if not waiting:
+                return
+            job = min(waiting, key=lambda job: _longest_unserved(job, last_turn)[0])
+            last_turn[_longest_unserved(job, last_turn)[1]] = turn
+            waiting.remove(job)
+            yield job
+
+    def _open_lane(self, lane: str) -> None:
+        if lane not in self._lanes:
+            self._lanes.add(lane)
+            for _ in range(_THREADS_IN_LANE.get(lane, 1)):
+                threading.Thread(target=self._serve, args=(lane,), name=lane, daemon=True).start()
+
+    def _serve(self, lane: str) -> None:
+        while taken := self._take(lane):
+            self._run(*taken)
+            del taken  # Or an idle thread would keep the last result alive.
+
+    def _take(self, lane: str) -> tuple[Job, Task] | None:
+        with self._changed:
+            while not self._is_closed:
+                if job := next(self._in_turn(lane), None):
+                    self._last_turn[_longest_unserved(job, self._last_turn)[1]] = next(self._turns)
+                    self._running.add(job)
+                    job.started = time.monotonic()
+                    return job, self._waiting.pop(job)
+                self._changed.wait()
+            return None
+
+    def _run(self, job: Job, task: Task) -> None:
+        def report(stage: str, fraction: float) -> None:
+            if job.is_stopped:
+                raise _Stopped
+            job.stage, job.fraction = stage, fraction
+
+        try:
+            with working(progress=report) as workers:
+                result = task.run(workers)
+                if isinstance(result, Iterator):
+                    for part in result:
+                        job.parts.append(part)
+                        report(job.stage, job.fraction)
+                    result = job.parts
+            job.result = result
+        except _Stopped:
+            pass
+        except Error as error:
+            job.error = str(error)
+        except MemoryError:
+            job.error = "The machine ran out of memory. Lower the dimensions or the vocabulary."
+        except Exception:
+            _log.exception("A job failed")
+            job.error = "Something went wrong here. The server's log has the details."
+
+        size = footprint(job.result)
+        with self._changed:
+            self._running.discard(job)
+            job.seconds = time.monotonic() - (job.started or 0)
+            job.is_done = not job.is_stopped
+            job.subscribers.clear()
+            if job.error is None and job.is_done:
+                self._recent.put(job.key, job, size)
+            elif self._jobs.get(job.key) is job:
+                del self._jobs[job.key]  # The cause may pass, so a failure is never served again.
+            self._changed.notify_all()
+
+    def _drop_abandoned(self) -> None:
+        while not self._is_closed:
+            time.sleep(_GRACE_SECONDS / 10)
+            now = time.monotonic()
+            with self._changed:
+                wanted = [(j, s) for j in (*self._waiting, *self._running) for s in j.subscribers]
+                for job, subscriber in wanted:
+                    if self._is_open(subscriber.tab):
+                        job.subscribers[subscriber] = now
+                    elif now - job.subscribers[subscriber] > _GRACE_SECONDS:
+                        self.release(job, subscriber)
+
+
+def _lane_of(task: Task) -> str:
+    if task.lane:
+        return task.lane
+    if task.seconds <= QUICK_SECONDS:
+        return "quick"
+    return "normal" if task.seconds <= LONG_SECONDS else "long"
+
+
+def _longest_unserved(job: Job, last_turn: dict[str, int]) -> tuple[int, str]:
+    """Of the people who wait for `job`, the one whose last turn lies furthest back."""
+    return min((last_turn.get(waiter.person, 0), waiter.person) for waiter in job.subscribers)

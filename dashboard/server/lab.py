@@ -1,0 +1,66 @@
+"""The server's one shared state: its mode, limits, cache, queue and workspaces."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+
+from streamlit import runtime
+
+from dashboard.server.jobs import JobQueue
+from engine.cache import Cache
+from engine.costs import memory_limit
+from engine.folders import cache_folder, data_folder
+from engine.limits import LIMITS, Limits
+from engine.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What one visitor may ask of the server."""
+
+    upload_megabytes: int
+    reading: Limits = LIMITS
+    saved_bytes: int | None = None
+    job_seconds: float = float("inf")
+    job_bytes: float = float("inf")
+
+
+ALONE = Allowance(upload_megabytes=1000)
+IN_CLASS = Allowance(upload_megabytes=50, saved_bytes=200_000_000, job_seconds=300, job_bytes=1e9)
+
+
+class Lab:
+    def __init__(self) -> None:
+        self.access_code: str | None = None
+        """Set in classroom mode only."""
+        self.cache = Cache(cache_folder(), memory_limit=400_000_000)
+        self.queue = JobQueue(is_open=_is_open)
+
+    @property
+    def is_classroom(self) -> bool:
+        return self.access_code is not None
+
+    @property
+    def allowance(self) -> Allowance:
+        return IN_CLASS if self.is_classroom else ALONE
+
+    @property
+    def job_bytes(self) -> float:
+        return min(self.allowance.job_bytes, memory_limit())
+
+    def workspace(self, browser: str) -> Workspace:
+        """One for each browser in a classroom; otherwise the user's own, in any browser."""
+        if not self.is_classroom:
+            return Workspace(data_folder() / "workspace")
+        # Hashed, so that a list of the folders gives nobody a cookie to borrow.
+        folder = hashlib.sha256(browser.encode()).hexdigest()[:32]
+        return Workspace(data_folder() / "classroom" / folder, self.allowance.saved_bytes)
+
+
+@cache
+def lab() -> Lab:
+    return Lab()
+
+
+def _is_open(tab: str) -> bool:
+    return not runtime.exists() or runtime.get_instance().is_active_session(tab)

@@ -1,0 +1,105 @@
+"""Starting and stopping the server."""
+
+import ipaddress
+import secrets
+import socket
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from threading import Thread
+from urllib.parse import urlencode
+
+import click
+import psutil
+import streamlit as st
+from starlette.middleware import Middleware
+
+from dashboard import app
+from dashboard.server.guard import CODE_PARAMETER, Guard
+from dashboard.server.lab import lab
+from dashboard.ui.style import THEME
+from engine.errors import Error
+
+_LOOPBACK = "127.0.0.1"
+_EVERYWHERE = "0.0.0.0"
+_USUAL_PORTS = range(8501, 8601)
+_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # None that look alike on a projector.
+
+_CONFIG = {
+    "browser.gatherUsageStats": False,
+    # Streamlit's own table download would let a word run as a spreadsheet formula.
+    "client.disableDataExport": True,
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "viewer",
+    "global.developmentMode": False,
+    # Its welcome text would ask an outside host for this machine's address.
+    "logger.hideWelcomeMessage": True,
+    "logger.level": "warning",
+    # A full collection after every run costs ten times as much as a poll for progress.
+    "runner.postScriptGC": False,
+    "server.enableAgentApi": False,
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.showEmailPrompt": False,
+}
+
+
+def serve(
+    port: int | None, open_browser: bool, classroom: bool, host: str | None, code: str | None
+) -> None:
+    """Run until Ctrl-C."""
+    address = (host or _EVERYWHERE) if classroom else _LOOPBACK
+    port = _free_port(address, port)
+    if classroom:
+        lab().access_code = code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
+    query = f"?{urlencode({CODE_PARAMETER: lab().access_code})}" if classroom else ""
+    links = [f"http://{name}:{port}/{query}" for name in _names(address)]
+
+    @asynccontextmanager
+    async def lifespan(_: object) -> AsyncIterator[None]:
+        click.echo("Share this link with the class:" if classroom else "Embedding Lab is at")
+        click.echo("\n".join(f"  {link}" for link in links) + "\nPress Ctrl-C to stop.")
+        if open_browser:
+            Thread(target=webbrowser.open, args=(links[0],), daemon=True).start()
+        try:
+            yield
+        finally:
+            lab().queue.close()
+
+    server = st.App(
+        app.main,
+        lifespan=lifespan,
+        middleware=[Middleware(Guard, access_code=lab().access_code)],
+        on_script_error=app.explain_failure,
+    )
+    listening = {
+        "server.address": address,
+        "server.port": port,
+        "server.maxUploadSize": lab().allowance.upload_megabytes,
+    }
+    with suppress(KeyboardInterrupt):
+        server.run(config=_CONFIG | THEME | listening)
+
+
+def _free_port(address: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    for port in _USUAL_PORTS if wanted is None else [wanted]:
+        try:
+            with socket.create_server((address, port), family=family) as trial:
+                return int(trial.getsockname()[1])
+        except OSError as error:
+            reason = (error.strerror or "").partition(" (")[0].lower()
+    raise Error(
+        f"Cannot listen on {address}, port {port}: {reason}. Choose another with --port"
+        + ("." if address in (_LOOPBACK, _EVERYWHERE) else ", or check --host.")
+    )
+
+
+def _names(address: str) -> list[str]:
+    """How browsers can reach `address`. The machine's own interfaces tell; no host is asked."""
+    if address not in (_EVERYWHERE, "::"):
+        return [f"[{address}]" if ":" in address else address]
+    interfaces = (entry for entries in psutil.net_if_addrs().values() for entry in entries)
+    own = [ipaddress.ip_address(e.address) for e in interfaces if e.family == socket.AF_INET]
+    return [str(ip) for ip in own if not (ip.is_loopback or ip.is_link_local)] or [_LOOPBACK]

@@ -1,0 +1,184 @@
+"""The model behind each panel, and its scores. Every page gets its models here."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dashboard.server.jobs import Task
+from dashboard.server.lab import lab
+from dashboard.state import sources
+from dashboard.state.slots import Slot, drop_slots, request, settle, slot_named
+from dashboard.state.view import LETTERS, Panel
+from dashboard.state.visit import visit
+from engine.costs import check_memory, seconds_needed
+from engine.errors import Error
+from engine.evaluation.scores import Score, score_all
+from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.model import Model
+from engine.pipeline import Pipeline
+from engine.settings import Settings
+from engine.stages import stage_keys
+from engine.text.corpus import Corpus
+from engine.threads import Workers
+
+_ANALOGY_SECONDS_PER_NUMBER = 5e-8
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A model with its similarity scores, which are quick. Analogies follow in another task."""
+
+    source: str
+    model: Model
+    test_sets: tuple[TestSet, ...]
+    similarities: dict[str, Score]
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """For `Task.owners` of whatever is computed from this model."""
+        return (item_id,) if (item_id := Panel(self.source).item_id) else ()
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """For `Task.key` of whatever is computed from this model. Unlike the model's own key, it
+        never matches another person's upload of the same text, with its other file names."""
+        return self.source, self.model.key
+
+
+@dataclass(frozen=True, eq=False)
+class PanelState:
+    index: int
+    panel: Panel
+    slot: Slot[Any]
+    """The step that the panel is at, reading or training, for its progress or its error."""
+    trained: Trained | None
+    """The latest model, which may be out of date."""
+    is_current: bool
+
+    @property
+    def letter(self) -> str:
+        return LETTERS[self.index]
+
+
+def panel_states() -> list[PanelState]:
+    """Start whatever training the view's panels need, and say where each stands."""
+    count = len(visit().view.panels)
+    drop_slots(lambda name: name.startswith("panel ") and name[6] in LETTERS[count:])
+    steps = [_advance(index) for index in range(count)]
+    settle(steps)
+    states = []
+    for index, (panel, step) in enumerate(zip(visit().view.panels, steps, strict=True)):
+        model: Slot[Trained] = slot_named(_slot_name(index, "model"))
+        # What was deleted, or is someone else's, must not linger as an out-of-date result.
+        trained = model.last if model.last and _still_exists(model.last.source) else None
+        states.append(PanelState(index, panel, step, trained, model.result is not None))
+    return states
+
+
+def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
+    """The analogy scores of `state.trained`. Call `settle` to wait a moment for them."""
+    name = _slot_name(state.index, "analogies")
+    if (trained := state.trained) is None:
+        slot_named(name).refuse(None)
+        return slot_named(name)
+    sets = [test_set for test_set in trained.test_sets if isinstance(test_set, AnalogySet)]
+    numbers = trained.model.vectors.size * (3 if trained.model.is_sparse else 1)
+    task = Task(
+        ("analogies", trained.key, *sets),
+        lambda workers: score_all(trained.model, sets, workers, lab().cache),
+        seconds=min(numbers * _ANALOGY_SECONDS_PER_NUMBER, 10),  # Never worth a start button.
+        owners=trained.owners + _test_set_owners(),
+    )
+    return request(name, task)
+
+
+def with_suggestions(settings: Settings, corpus: Corpus) -> Settings:
+    """`settings`, with the corpus's suggestion for each that is still at its default."""
+    defaults = vars(Settings())
+    advice = sources.suggested(corpus).items()
+    return dataclasses.replace(
+        settings, **{n: value for n, value in advice if getattr(settings, n) == defaults[n]}
+    )
+
+
+def without_suggestions(settings: Settings, corpus: Corpus) -> Settings:
+    """The inverse, for a panel that moves on to another corpus."""
+    defaults = vars(Settings())
+    advice = sources.suggested(corpus).items()
+    return dataclasses.replace(
+        settings, **{n: defaults[n] for n, value in advice if getattr(settings, n) == value}
+    )
+
+
+def corpus_of(index: int) -> Corpus | None:
+    """The panel's corpus, if it has one and it has been read."""
+    return slot_named(_slot_name(index, "corpus")).result
+
+
+def _slot_name(index: int, step: str) -> str:
+    return f"panel {LETTERS[index]} {step}"
+
+
+def _advance(index: int) -> Slot[Any]:
+    panel, name = visit().view.panels[index], _slot_name(index, "model")
+    try:
+        if panel.is_read_only:
+            slot_named(_slot_name(index, "corpus")).refuse(None)
+            return request(name, _opening(panel.source))
+        reading = sources.corpus_slot(panel.source, _slot_name(index, "corpus"))
+        if (corpus := reading.result) is None:
+            slot_named(name).refuse(None)
+            return reading
+        if panel.awaits_suggestions:
+            panel = Panel(panel.source, with_suggestions(panel.settings, corpus))
+            visit().view = visit().view.with_panel(index, panel)
+        return request(name, _training(panel, corpus))
+    except Error as error:
+        slot_named(name).refuse(str(error))
+        return slot_named(name)
+
+
+def _training(panel: Panel, corpus: Corpus) -> Task[Trained]:
+    test_sets = sources.test_sets_for(panel.source)
+    recipe = stage_keys(corpus, panel.settings)["model"]
+    key = ("model", panel.source, corpus.name, recipe, *test_sets)
+    seconds = 0.0
+    if not lab().queue.has(key):
+        check_memory(corpus, panel.settings, lab().job_bytes)
+        seconds = seconds_needed([(corpus, panel.settings)], lab().cache)
+
+    def train(workers: Workers) -> Trained:
+        model = Pipeline(corpus, panel.settings, lab().cache, workers).model()
+        return _scored(panel.source, model, test_sets, workers)
+
+    return Task(key, train, seconds, (panel.item_id or "", *_test_set_owners()))
+
+
+def _opening(source: str) -> Task[Trained]:
+    item, workspace = sources.item_of(source), visit().workspace
+    test_sets = sources.test_sets_for(source)
+
+    def load(workers: Workers) -> Trained:
+        workers.progress("Opening", 0)
+        return _scored(source, workspace.load_run(item.id), test_sets, workers)
+
+    owners = (item.id, *_test_set_owners())
+    return Task(("model", source, *test_sets), load, min(item.size / 2e8, 10), owners)
+
+
+def _scored(source: str, model: Model, test_sets: Sequence[TestSet], workers: Workers) -> Trained:
+    similarity_sets = [test_set for test_set in test_sets if not isinstance(test_set, AnalogySet)]
+    _ = model.key  # Hashing imported vectors takes a while, and belongs here, not in a page.
+    return Trained(source, model, tuple(test_sets), score_all(model, similarity_sets, workers))
+
+
+def _test_set_owners() -> tuple[str, ...]:
+    return tuple(item.id for item in visit().workspace.items("test_set"))
+
+
+def _still_exists(source: str) -> bool:
+    try:
+        return Panel(source).item_id is None or bool(sources.item_of(source))
+    except Error:
+        return False

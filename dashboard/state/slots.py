@@ -1,0 +1,151 @@
+"""A slot is a place on a page that shows the result of a task.
+
+A page states on every run which task each slot should show. If that is a new one, it replaces
+the old, whose result stays available as `last` until the new one is there.
+"""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from dashboard.server.jobs import LONG_SECONDS, QUICK_SECONDS, Job, Subscriber, Task
+from dashboard.server.lab import lab
+from dashboard.state.visit import visit
+from engine.costs import duration
+
+_PATIENCE_SECONDS = 0.35
+
+Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class Slot(Generic[Result]):
+    subscriber: Subscriber
+    task: Task[Result] | None = None
+    job: Job[Result] | None = None
+    refusal: str | None = None
+    is_cancelled: bool = False
+    _previous: Result | None = None
+    _finished: Job[Result] | None = None
+
+    @property
+    def result(self) -> Result | None:
+        """The result of the current task, once it is there."""
+        return self._finished.result if self._finished else None
+
+    @property
+    def last(self) -> Result | None:
+        """The result, or else the one before, which is out of date."""
+        return self._previous if self.result is None else self.result
+
+    @property
+    def parts(self) -> list[Any]:
+        """What a task that yields its results has yielded so far."""
+        return list(self.job.parts) if self.job else []
+
+    @property
+    def error(self) -> str | None:
+        return self.refusal or (self._finished.error if self._finished else None)
+
+    @property
+    def is_working(self) -> bool:
+        return self.job is not None and self._finished is None and not self.is_cancelled
+
+    @property
+    def awaits_start(self) -> bool:
+        return bool(self.task and not self.refusal and (self.job is None or self.is_cancelled))
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the job has ended since the page was drawn."""
+        return (
+            self.is_working and self.job is not None and (self.job.is_done or self.job.is_stopped)
+        )
+
+    def start(self) -> None:
+        if self.task is not None and self.refusal is None:
+            self.job, self._finished = lab().queue.submit(self.task, self.subscriber), None
+            self.is_cancelled = False
+
+    def cancel(self) -> None:
+        if self.job is not None and self._finished is None:
+            lab().queue.release(self.job, self.subscriber)
+            self.is_cancelled = True
+
+    def refuse(self, reason: str | None) -> None:
+        """Show no new result, for `reason` if there is one."""
+        self._replace(None)
+        self.refusal = reason
+
+    def catch_up(self) -> None:
+        """Take the job's result, if it is in. In between, a page sees one unchanging state."""
+        if self.job is not None and self.has_news:
+            if self.job.is_done:
+                self._finished, self._previous = self.job, None if not self.job.error else self.last
+            else:
+                self.is_cancelled = True
+
+    def _replace(self, task: Task[Result] | None) -> None:
+        self.cancel()
+        self._previous = self.last
+        self.task, self.job, self._finished = task, None, None
+        self.refusal, self.is_cancelled = None, False
+
+
+def slot_named(name: str) -> Slot[Any]:
+    current = visit()
+    slots = current.memory.setdefault("slots", {})
+    if name not in slots:
+        slots[name] = Slot(Subscriber(current.person, current.tab, name))
+    return slots[name]
+
+
+def request(name: str, task: Task[Result], on_demand: bool = False) -> Slot[Result]:
+    """Have the slot called `name` show `task`, without waiting for it.
+
+    Long work, and work that is `on_demand`, waits for the user to start it, unless it is already
+    done or under way.
+    """
+    slot: Slot[Result] = slot_named(name)
+    if slot.task is None or slot.task.key != task.key:
+        slot._replace(task)
+    slot.task = task
+    limit = lab().allowance.job_seconds
+    if slot.job is None:
+        is_free = lab().queue.has(task.key)
+        slot.refusal = None
+        if task.seconds > limit and not is_free:
+            slot.refusal = (
+                f"This would take about {duration(task.seconds)}, and in this class the limit is "
+                f"{duration(limit)}. Ask for less, or run it on your own computer."
+            )
+        elif is_free or not (on_demand or task.seconds > LONG_SECONDS):
+            slot.start()
+    slot.catch_up()
+    return slot
+
+
+def need(name: str, task: Task[Result], on_demand: bool = False) -> Slot[Result]:
+    """Like `request`, but waits a moment for quick work, which then shows no progress bar."""
+    slot = request(name, task, on_demand)
+    settle([slot])
+    return slot
+
+
+def settle(slots: Iterable[Slot[Any]]) -> None:
+    """Wait, very briefly, for those of `slots` whose work is quick and has just begun."""
+    quick = [s for s in slots if s.is_working and s.task and s.task.seconds <= QUICK_SECONDS]
+    now = time.monotonic()
+    began = min((s.job.started or now for s in quick if s.job), default=now)
+    if quick:
+        lab().queue.wait(lambda: all(s.has_news for s in quick), began + _PATIENCE_SECONDS - now)
+    for slot in quick:
+        slot.catch_up()
+
+
+def drop_slots(matches: Callable[[str], bool]) -> None:
+    """Cancel and forget the slots whose names match."""
+    slots = visit().memory.get("slots", {})
+    for name in list(filter(matches, slots)):
+        slots.pop(name).cancel()

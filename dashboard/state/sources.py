@@ -1,0 +1,133 @@
+"""The corpora, saved vectors and test sets that this visitor can use, and the tasks that read them.
+
+A source is only ever a sample's name or the id of an item in the visitor's own workspace. Nothing
+that a browser sends is opened as a path or an address.
+"""
+
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import sample_corpora
+from dashboard.server.jobs import Task
+from dashboard.server.lab import lab
+from dashboard.state.slots import Slot, need, request, slot_named
+from dashboard.state.view import RUN, UPLOAD, Panel
+from dashboard.state.visit import visit
+from engine.downloads import is_downloaded
+from engine.errors import Error
+from engine.evaluation.reading import load_test_sets, read_test_set
+from engine.evaluation.test_sets import TestSet
+from engine.text.corpus import Corpus
+from engine.text.loading import read_corpus
+from engine.text.options import ReadingOptions
+from engine.text.suggestions import suggest_settings
+from engine.threads import Workers
+from engine.workspace import Item
+from sample_corpora import Download
+
+_BYTES_READ_A_SECOND = 15e6
+_NOT_AVAILABLE = (
+    "This upload is not available: it is private to the browser that added it, or was deleted. "
+    "Choose another corpus, or add the file on the Data page."
+)
+
+
+def corpus_titles() -> dict[str, str]:
+    """Every corpus that can be chosen now. A sample that needs a download appears once it is in."""
+    samples = {
+        name: sample.title
+        for name, sample in sample_corpora.CORPORA.items()
+        if _is_at_hand(sample.parts)
+    }
+    return samples | {UPLOAD + item.id: item.name for item in visit().workspace.items("corpus")}
+
+
+def run_titles() -> dict[str, str]:
+    return {RUN + item.id: item.name for item in visit().workspace.items("run")}
+
+
+def title_of(source: str) -> str:
+    if source in sample_corpora.CORPORA:
+        return sample_corpora.CORPORA[source].title
+    try:
+        return item_of(source).name
+    except Error:
+        return "Not available"
+
+
+def item_of(source: str) -> Item:
+    panel = Panel(source)
+    item = visit().workspace.get(panel.item_id or "", "run" if panel.is_read_only else "corpus")
+    if item is None:
+        raise Error(_NOT_AVAILABLE)
+    return item
+
+
+def corpus_slot(source: str, name: str = "corpus") -> Slot[Corpus]:
+    """A slot that reads the sample or upload `source`."""
+    try:
+        return need(name, corpus_task(source))
+    except Error as error:
+        slot_named(name).refuse(str(error))
+        return slot_named(name)
+
+
+def corpus_task(source: str) -> Task[Corpus]:
+    if sample := sample_corpora.CORPORA.get(source):
+        if not _is_at_hand(sample.parts):
+            raise Error(f"{sample.title} is not here yet. Download it on the Data page.")
+        return Task(
+            ("corpus", source),
+            lambda workers: read_corpus(
+                source, ReadingOptions(), name=sample.title, progress=workers.progress
+            ),
+            lane="samples",
+        )
+    item, workspace, limits = item_of(source), visit().workspace, lab().allowance.reading
+
+    def read(workers: Workers) -> Corpus:
+        options = item.reading or ReadingOptions()
+        corpus = read_corpus(
+            item.path, options, name=item.name, progress=workers.progress, limits=limits
+        )
+        with suppress(Error):  # A full disk must not keep anyone from reading what is there.
+            workspace.record_cache_owner(item.id, corpus.fingerprint)
+        return corpus
+
+    # Reading needs no start button, as nothing else can be done or estimated without it.
+    lane = "reading" if item.size < _BYTES_READ_A_SECOND else "long reading"
+    return Task(("corpus", source, item.name, item.reading), read, owners=(item.id,), lane=lane)
+
+
+def suggested(corpus: Corpus) -> dict[str, Any]:
+    return {name: suggestion.value for name, suggestion in suggest_settings(corpus).items()}
+
+
+def test_sets_for(source: str) -> tuple[TestSet, ...]:
+    """The visitor's own sets, the sample's or the default ones, and any that were downloaded."""
+    sample = sample_corpora.CORPORA.get(source)
+    names = list(sample.test_sets if sample else sample_corpora.DEFAULT_TEST_SETS)
+    if tuple(names) == sample_corpora.DEFAULT_TEST_SETS:
+        listed = sample_corpora.TEST_SETS.items()
+        names += [n for n, s in listed if isinstance(s.text, Download) and is_downloaded(s.text)]
+    own = [own_test_set(item).result for item in visit().workspace.items("test_set")]
+    return (*filter(None, own), *(_built_in(name) for name in names))
+
+
+def own_test_set(item: Item) -> Slot[TestSet]:
+    task = Task(("test set", item.id, item.name), lambda _: read_test_set(item.path), 0, (item.id,))
+    slot = request(f"test set {item.id}", task)
+    # Scores are keyed by their test sets, so going on without this one would score twice.
+    lab().queue.wait(lambda: not slot.is_working or slot.has_news, 10)
+    slot.catch_up()
+    return slot
+
+
+@cache
+def _built_in(name: str) -> TestSet:
+    return load_test_sets([name])[0]
+
+
+def _is_at_hand(content: object) -> bool:
+    return not isinstance(content, Download) or is_downloaded(content)

@@ -1,0 +1,65 @@
+"""One browser tab's state, and its address."""
+
+import dataclasses
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from dashboard.server.guard import BROWSER_COOKIE, CODE_PARAMETER, is_browser_id
+from dashboard.server.lab import lab
+from dashboard.state import links
+from dashboard.state.view import View
+from engine.workspace import Workspace
+
+USUAL_WIDTH = 1440
+
+
+@dataclass
+class Visit:
+    person: str
+    tab: str
+    workspace: Workspace
+    view: View = field(default_factory=View)
+    width: int = USUAL_WIDTH
+    """Of the browser's window, in pixels."""
+    messages: list[str] = field(default_factory=list)
+    """Shown at the top of the page until the view next changes."""
+    destination: str | None = None
+    """The page to switch to. A widget's callback cannot switch by itself."""
+    memory: dict[str, Any] = field(default_factory=dict)
+    """For other modules' state, each under a name of its own."""
+
+    def change(self, **fields: Any) -> None:
+        self.show(dataclasses.replace(self.view, **fields))
+
+    def choose(self, name: str, value: str) -> None:
+        """Keep one of a page's own choices in the view, and so in the link."""
+        self.change(choices={**self.view.choices, name: value})
+
+    def show(self, view: View, page: str | None = None) -> None:
+        self.view, self.destination, self.messages = view, page, []
+
+    def follow_link(self, parameters: Mapping[str, str]) -> None:
+        own = {name: value for name, value in parameters.items() if name != CODE_PARAMETER}
+        self.view, self.messages = links.decode(own)
+
+    def write_link(self) -> None:
+        code = {CODE_PARAMETER: code} if (code := lab().access_code) else {}
+        parameters = code | links.encode(self.view)
+        if st.query_params.to_dict() != parameters:
+            st.query_params.from_dict(parameters)
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        context = get_script_run_ctx()
+        cookie = st.context.cookies.get(BROWSER_COOKIE)
+        person = str(cookie) if is_browser_id(cookie) else secrets.token_hex(16)
+        new = Visit(person, context.session_id if context else "", lab().workspace(person))
+        new.follow_link(st.query_params.to_dict())
+        st.session_state["visit"] = new
+    return st.session_state["visit"]

@@ -1,0 +1,49 @@
+"""Placing labels so that none covers another. Everything here is in pixels."""
+
+import unicodedata
+
+import numpy as np
+
+FONT_SIZE = 13
+
+_HEIGHT = FONT_SIZE + 1
+_MARKER = 4
+_DISTANCES = (6, 11, 18, 26, 36, 48, 62, 78)
+_ANGLES = np.radians([0, 180, 90, 270, 30, 150, 210, 330, 60, 120, 240, 300])
+
+
+def text_width(text: str) -> float:
+    """An estimate for a proportional font, a little on the wide side."""
+
+    def advance(letter: str) -> float:
+        if unicodedata.combining(letter):
+            return 0
+        if unicodedata.east_asian_width(letter) in "WF":
+            return 1.0
+        return 0.3 if letter in "ijlt'fr" else 0.8 if letter in "mw" or letter.isupper() else 0.56
+
+    return FONT_SIZE * sum(map(advance, text)) + 4
+
+
+def place_labels(
+    points: np.ndarray, texts: list[str], half_size: np.ndarray, order: list[int]
+) -> dict[int, tuple[np.ndarray, np.ndarray | None]]:
+    """For the points in `order`, the centre of the label, and the end of its leader line if it
+    had to move away. The box is `half_size` around the origin. A label with no room is left out.
+    """
+    directions = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+    reach = np.repeat(_DISTANCES, len(directions))[:, None]
+    directions = np.tile(directions, (len(_DISTANCES), 1))
+    centres, halves = points.copy(), np.full_like(points, _MARKER)
+    placed = {}
+    for index in order:
+        half = np.array([text_width(texts[index]), _HEIGHT]) / 2
+        anchors = points[index] + reach * directions
+        candidates = anchors + half * np.clip(2 * directions, -1, 1)
+        covers = (np.abs(candidates[:, None] - centres) < half + halves).all(axis=2).any(axis=1)
+        free = np.flatnonzero(~covers & (np.abs(candidates) + half <= half_size).all(axis=1))
+        if len(free):
+            best = free[0]
+            placed[index] = candidates[best], anchors[best] if reach[best] > _DISTANCES[0] else None
+            centres, halves = np.vstack([centres, candidates[best]]), np.vstack([halves, half])
+    return placed

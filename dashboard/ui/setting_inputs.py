@@ -1,0 +1,46 @@
+"""A widget for any setting, made from the settings table."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from dashboard.ui.widgets import bound, select
+from engine.settings import SPECS, Settings, why_ignored
+
+
+def setting_input(
+    name: str, settings: Settings, key: str, apply: Callable[[Any], None], label: str | None = None
+) -> None:
+    """A control that the method ignores is disabled, and its tooltip says why."""
+    spec, value, reason = SPECS[name], settings.value(name), why_ignored(settings, name)
+    label = label or spec.title
+    common: dict[str, Any] = {"help": reason or spec.help, "disabled": reason is not None}
+    if spec.choices:
+        select(label, key, {choice: choice for choice in spec.choices}, value, apply, **common)
+    elif spec.kind is bool:
+        st.toggle(label, value, **common, **bound(key, value, apply))
+    elif spec.slider:
+        low, high, step = spec.slider
+        # A link or a sweep may bring a value from beyond the usual range, or between its steps.
+        kind = int if isinstance(step, int) and float(value).is_integer() else float
+        ends = kind(low), kind(max(high, value))
+        st.slider(
+            label,
+            *ends,
+            kind(value),
+            kind(step),
+            format="%g",
+            **common,
+            **bound(key, kind(value), lambda new: apply(round(new, 10))),
+        )
+    else:
+        # Typed as text, so that 1e-5 can be entered and a wrong value gets the table's message.
+        text = "" if value is None else spec.show(value)
+        st.text_input(
+            label,
+            text,
+            max_chars=20,
+            **common,
+            **bound(key, text, lambda new: apply(spec.parse(new))),
+        )

@@ -1,0 +1,103 @@
+"""Progress, Cancel and start buttons for slots, and the one poll that keeps them fresh."""
+
+import time
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard.server.lab import lab
+from dashboard.state.slots import Slot
+from dashboard.state.visit import visit
+from dashboard.ui.text import line, notice
+from engine.costs import duration
+
+_POLL_SECONDS = 0.5
+_SECONDS_BETWEEN_PARTS = 1.0
+_SECONDS_BEFORE_ESTIMATE = 3
+
+
+@dataclass
+class _Watched:
+    """The slots that this run of the page waits for, each with the place of its bar."""
+
+    bars: list[tuple[Slot[Any], DeltaGenerator | None, str]] = field(default_factory=list)
+    parts: int = 0
+    drawn_at: float | None = None
+
+
+def start_watching() -> None:
+    visit().memory["watched"] = _Watched()
+
+
+def status(slot: Slot[Any], verb: str = "Run", prefix: str = "") -> bool:
+    """Show the slot's error, progress or start button. Returns whether it has a result instead."""
+    key = slot.subscriber.slot
+    if slot.error:
+        notice(slot.error, "warning")
+    elif slot.is_working:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            watch(slot, st.container().empty(), prefix)
+            st.button("Cancel", key=f"cancel {key}", on_click=slot.cancel, size="small")
+    elif slot.awaits_start and slot.task:
+        estimate = f" (about {duration(slot.task.seconds)})" if slot.task.seconds else ""
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.button(
+                verb + estimate,
+                key=f"start {key}",
+                on_click=slot.start,
+                type="primary",
+                size="small",
+            )
+            if text := prefix + ("Cancelled." if slot.is_cancelled else ""):
+                line(text)
+    return slot.result is not None
+
+
+def watch(slot: Slot[Any], place: DeltaGenerator | None = None, prefix: str = "") -> None:
+    """Draw the page again when `slot` has news; until then show its progress in `place`."""
+    if slot.is_working:
+        watched: _Watched = visit().memory["watched"]
+        watched.bars.append((slot, place, prefix))
+        watched.parts += len(slot.parts)
+
+
+def poll() -> None:
+    """Call last. Only while something is being waited for does the browser ask for news."""
+    watched: _Watched = visit().memory["watched"]
+    if watched.bars:
+        with st.container(key="hidden"):
+            st.fragment(_refresh, run_every=_POLL_SECONDS)(watched)
+
+
+def _refresh(watched: _Watched) -> None:
+    slots = [slot for slot, _, _ in watched.bars]
+    for slot, place, prefix in watched.bars:
+        if place is not None:
+            place.html(_bar(slot, prefix))
+    if watched.drawn_at is None:
+        watched.drawn_at = time.monotonic()
+        return
+    # Waiting out most of the interval here shows a result when it is ready, not at the next poll.
+    has_ended = lab().queue.wait(lambda: any(s.has_news for s in slots), 0.85 * _POLL_SECONDS)
+    has_parts = sum(len(slot.parts) for slot in slots) > watched.parts
+    if has_ended or (has_parts and time.monotonic() - watched.drawn_at > _SECONDS_BETWEEN_PARTS):
+        st.rerun()
+
+
+def _bar(slot: Slot[Any], prefix: str) -> str:
+    job = slot.job
+    text, fraction = (job.stage, min(max(job.fraction, 0), 1)) if job else ("", 0)
+    if job and (ahead := lab().queue.ahead_of(job)):
+        text = f"In the queue, {ahead} ahead of you"
+    elif job and job.started and slot.task and slot.task.seconds > _SECONDS_BEFORE_ESTIMATE:
+        elapsed = time.monotonic() - job.started
+        if elapsed > _SECONDS_BEFORE_ESTIMATE and fraction > 0.1 and "left" not in text:
+            text += f", about {duration(elapsed * (1 - fraction) / fraction)} left"
+    return (
+        f'<div class="lab-line lab-small">{escape(prefix + text)}</div>'
+        f'<div class="lab-bar" role="progressbar" aria-valuenow="{fraction * 100:.0f}">'
+        f'<div style="width:{fraction:.0%}"></div></div>'
+    )

@@ -1,0 +1,23 @@
+"""Colours and layout. The palettes are Okabe and Ito's and Paul Tol's, made for colour-blind
+readers, and each colour has enough contrast on both a light and a dark page."""
+
+from importlib.resources import files
+
+PANEL_COLORS = ("#1f83c6", "#d55e00", "#009e73", "#bf5fa0")
+GROUP_COLORS = ("#4477aa", "#ee6677", "#2f9e44", "#c9a400", "#2fb3d6", "#b3479a", "#8a8f98")
+GROUP_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "star")
+GROUP_GLYPHS = "●■◆▲▼✚★"
+MUTED = "#8a8f98"
+FAINT = "rgba(138, 143, 152, 0.35)"
+
+PAGE_MARGIN = 24
+GAP = 12
+
+THEME = {
+    "theme.baseFontSize": 15,
+    "theme.paddingTop": "0.25rem",
+    "theme.paddingBottom": "3rem",
+    "theme.light.primaryColor": "#3b4a8c",
+    "theme.dark.primaryColor": "#6f82d6",
+}
+CSS = (files("dashboard.ui") / "style.css").read_text("utf-8")

@@ -1,0 +1,183 @@
+"""Widgets that show a value kept elsewhere, and the tables and charts that every page uses."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.state.visit import visit
+from engine.errors import Error
+from engine.formats.tables import csv_bytes
+
+
+def bound(name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
+    """The `key` and `on_change` for a widget that shows `value` and hands changes to `apply`.
+
+    Pass `value` as the widget's default too. When it changes by other means, such as a preset,
+    the widget gets a new key. Writing to the old one would race with what the browser sends.
+    """
+    generations = visit().memory.setdefault("widget generations", {})
+    if st.session_state.get(f"{name}-{generations.get(name, 0)}", value) != value:
+        generations[name] = generations.get(name, 0) + 1
+    key = f"{name}-{generations.get(name, 0)}"
+    return {"key": key, "on_change": attempt(lambda: apply(st.session_state[key]))}
+
+
+def attempt(action: Callable[[], object]) -> Callable[[], None]:
+    """`action` as a callback, whose refusal is shown at the top of the page."""
+
+    def callback() -> None:
+        try:
+            action()
+        except Error as error:
+            visit().messages = [str(error)]
+
+    return callback
+
+
+def select(
+    label: str,
+    name: str,
+    options: Mapping[Any, str],
+    value: Any,
+    apply: Callable[[Any], None],
+    **appearance: Any,
+) -> None:
+    """A bound select box. `options` maps values to titles, which are shown literally."""
+    values = list(options)
+    titles = _distinct(options)
+    st.selectbox(
+        label,
+        values,
+        values.index(value) if value in options else None,
+        format_func=titles.__getitem__,
+        **bound(name, value if value in options else None, lambda new: new is None or apply(new)),
+        **appearance,
+    )
+
+
+def segments(
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    value: str,
+    apply: Callable[[str], None],
+    **appearance: Any,
+) -> None:
+    """A bound row of buttons. The titles are Markdown, so they must be our own."""
+    st.segmented_control(
+        label,
+        list(options),
+        default=value,
+        required=True,
+        format_func=options.__getitem__,
+        **bound(name, value, apply),
+        **appearance,
+    )
+
+
+def table(
+    name: str,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    formats: Mapping[str, str] | None = None,
+    on_pick: Callable[[int], None] | None = None,
+    **appearance: Any,
+) -> None:
+    """A table with its CSV download. `name` is unique on the page, and names the file.
+
+    `formats` are printf formats by column. `on_pick` gets the number of the row that is clicked.
+    """
+    picks = visit().memory.setdefault("table picks", {})
+    key = f"table-{name}-{picks.get(name, 0)}"
+
+    def pick() -> None:
+        if on_pick and (cells := st.session_state[key].selection.cells):
+            picks[name] = picks.get(name, 0) + 1  # A new key clears the selection.
+            attempt(lambda: on_pick(cells[0][0]))()
+
+    with st.container(gap=None):
+        st.dataframe(
+            pd.DataFrame(list(rows), columns=list(columns)),
+            hide_index=True,
+            row_height=28,
+            placeholder="",
+            column_config={
+                column: st.column_config.NumberColumn(format=spec)
+                for column, spec in (formats or {}).items()
+            },
+            key=key,
+            **({"on_select": pick, "selection_mode": "single-cell"} if on_pick else {}),
+            **appearance,
+        )
+        csv_download(name, columns, rows)
+
+
+def csv_download(name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    st.download_button(
+        "CSV",
+        lambda: csv_bytes(columns, rows),
+        f"{name}.csv",
+        "text/csv",
+        key=f"csv-{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+        size="small",
+    )
+
+
+def chart(
+    name: str,
+    figure: go.Figure,
+    description: str,
+    on_pick: Callable[[Any], None] | None = None,
+) -> None:
+    """A chart with a button that saves it as an image. `name` is unique on the page.
+
+    `on_pick` gets the `customdata` of the point that is clicked.
+    """
+    picks = visit().memory.setdefault("chart picks", {})
+    key = f"chart-{name}-{picks.get(name, 0)}"
+
+    def pick() -> None:
+        points = [p for p in st.session_state[key].selection.points if "customdata" in p]
+        if on_pick and points:
+            picks[name] = picks.get(name, 0) + 1
+            attempt(lambda: on_pick(points[0]["customdata"]))()
+
+    st.plotly_chart(
+        figure,
+        key=key,
+        alt=description,
+        height=figure.layout.height or "content",
+        config={
+            "displaylogo": False,
+            "modeBarButtons": [["toImage", "resetScale2d"]],
+            "toImageButtonOptions": {"filename": name, "scale": 2},
+        },
+        **({"on_select": pick, "selection_mode": "points"} if on_pick else {}),
+    )
+
+
+def new_figure(height: int, **layout: Any) -> go.Figure:
+    """An empty figure in the page's theme, with tight margins and the legend on top."""
+    usual = {
+        "height": height,
+        "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+    }
+    return go.Figure(layout=usual | layout)
+
+
+def _distinct(options: Mapping[Any, str]) -> dict[Any, str]:
+    """A select box tells its options apart by their titles, and an upload may be named anything."""
+    titles: dict[Any, str] = {}
+    for value, title in options.items():
+        while title in titles.values():
+            title += " "
+        titles[value] = title
+    return titles

@@ -1,0 +1,62 @@
+"""Two things that only the browser knows: its width, and a press of Back or Forward."""
+
+from functools import cache
+from typing import Any
+from urllib.parse import parse_qsl
+
+import streamlit as st
+
+from dashboard.state.visit import USUAL_WIDTH, visit
+from dashboard.ui.style import GAP, PAGE_MARGIN
+
+_NARROWEST_COLUMN = 300
+
+_SCRIPT = """
+export default function ({ data, setStateValue, setTriggerValue }) {
+  let timer
+  const measure = () => {
+    if (Math.abs(window.innerWidth - data) > 20) setStateValue("width", window.innerWidth)
+  }
+  const resized = () => { clearTimeout(timer); timer = setTimeout(measure, 300) }
+  const moved = () => setTriggerValue("address", window.location.search)
+  measure()
+  window.addEventListener("resize", resized)
+  window.addEventListener("popstate", moved)
+  return () => {
+    window.removeEventListener("resize", resized)
+    window.removeEventListener("popstate", moved)
+  }
+}
+"""
+
+
+def listen() -> None:
+    def resized() -> None:
+        width = st.session_state["window"].get("width")
+        visit().width = min(max(int(width), 320), 8000) if isinstance(width, int) else USUAL_WIDTH
+
+    def moved() -> None:
+        if isinstance(address := st.session_state["window"].get("address"), str):
+            visit().follow_link(dict(parse_qsl(address.removeprefix("?"))))
+
+    _component()(key="window", data=visit().width, on_width_change=resized, on_address_change=moved)
+
+
+def columns_for(count: int) -> tuple[int, int]:
+    """How many of `count` panels fit side by side, and how many pixels wide each then is."""
+    room = visit().width - 2 * PAGE_MARGIN
+    across = max(1, min(count, (room + GAP) // (_NARROWEST_COLUMN + GAP)))
+    across = 2 if (count, across) == (4, 3) else across
+    return across, (room - GAP * (across - 1)) // across
+
+
+def panel_columns(count: int) -> list[Any]:
+    """A column for each of `count` panels, wrapping where the window is narrow."""
+    across, _ = columns_for(count)
+    rows = -(-count // across)
+    return [column for _ in range(rows) for column in st.columns(across, gap=GAP)][:count]
+
+
+@cache
+def _component() -> Any:
+    return st.components.v2.component("embedlab_window", js=_SCRIPT)

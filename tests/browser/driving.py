@@ -1,0 +1,120 @@
+"""Using the dashboard as a person does."""
+
+import csv
+import io
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+PATIENCE_MS = 180_000  # The first run on a machine compiles the kernels.
+
+_QUIET = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-sync",
+    "--no-first-run",
+)
+_IS_IDLE = """() => {
+  const state = document.querySelector("[data-testid=stApp]")?.dataset.testScriptState
+  const waiting = document.querySelector("[role=progressbar], [data-testid=stSkeleton]")
+  if (state !== "notRunning" || waiting) window.calmSince = null
+  else window.calmSince ??= performance.now()
+  return window.calmSince && performance.now() - window.calmSince > 450
+}"""
+
+
+def find_chromium():
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=list(_QUIET))
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    """Wait until the page has stopped running and waits for no work."""
+    page.evaluate("window.calmSince = null")
+    page.wait_for_function(_IS_IDLE, polling=50, timeout=PATIENCE_MS)
+
+
+def visit(page, url):
+    page.goto(url)
+    page.locator("[data-testid=stElementContainer]:visible").first.wait_for(timeout=PATIENCE_MS)
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+    settle(page)
+
+
+def click(page, name, within=None):
+    """Press the button, pill or tab with that label."""
+    (within or page).get_by_text(name, exact=True).locator("visible=true").first.click()
+    settle(page)
+
+
+def choose(page, label, option, within=None):
+    (within or page).get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def type_into(page, label, text, within=None):
+    field = (within or page).get_by_role("textbox", name=label).first
+    field.fill(text)
+    field.blur()
+    settle(page)
+
+
+def slide(page, label, steps, within=None, wait=True):
+    """Move a slider that many steps with the arrow keys."""
+    (within or page).get_by_role("slider", name=label).first.focus()
+    for _ in range(abs(steps)):
+        page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
+    if wait:
+        settle(page)
+
+
+def traces(page, chart):
+    """What the chart of that name plots, as Plotly has decoded it."""
+    plot = page.locator(f"[class*='st-key-chart-{chart}-'] .js-plotly-plot")
+    return plot.evaluate(
+        """plot => plot._fullData.map(trace => ({
+          name: trace.name, text: trace.text, x: [...trace.x ?? []], y: [...trace.y ?? []],
+        }))"""
+    )
+
+
+def click_point(page, chart, trace, point):
+    """Click the marker with number `point` in the chart's scatter trace number `trace`."""
+    plot = page.locator(f"[class*='st-key-chart-{chart}-']")
+    marker = plot.locator(".scatterlayer .trace").nth(trace).locator(".point").nth(point)
+    plot.scroll_into_view_if_needed()
+    box = marker.bounding_box()
+    centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(*centre, steps=3)
+    page.wait_for_timeout(150)  # Plotly reports a click only on a point that it shows as hovered.
+    page.mouse.click(*centre)
+    settle(page)
+
+
+def download(page, button):
+    with page.expect_download(timeout=PATIENCE_MS) as started:
+        button.click()
+    return Path(started.value.path()).read_bytes()
+
+
+def table_rows(page, name):
+    """The table of that name, through its CSV download."""
+    content = download(page, page.locator(f".st-key-csv-{name} button:visible"))
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))

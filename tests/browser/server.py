@@ -1,0 +1,75 @@
+"""A real `embedlab serve` on loopback, for tests and benchmarks."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+# A process started in the background inherits "ignore Ctrl-C"; a terminal's does not.
+_LAUNCH = (
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    "from dashboard.command import main; main()"
+)
+
+
+class Server:
+    def __init__(self, home, *flags, environment=None):
+        self.home = Path(home)
+        self.flags = flags
+        self.environment = environment or {}
+        self.port = 0
+        self.home.mkdir(parents=True, exist_ok=True)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *failure):
+        self.stop()
+
+    @property
+    def log(self):
+        return (self.home / "server.log").read_text()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        """Start, or start again on the same port and with the same saved work."""
+        command = [sys.executable, "-c", _LAUNCH, "serve", "--no-browser", "--port", str(self.port)]
+        with (self.home / "server.log").open("w") as log:
+            self.process = subprocess.Popen(
+                [*command, *self.flags],
+                env=os.environ | {"EMBEDLAB_HOME": str(self.home)} | self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        deadline = time.monotonic() + 120
+        while not (printed := re.search(r"http://\S+:(\d+)/\S*", self.log)):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log
+            time.sleep(0.05)
+        self.link, self.port = printed[0], int(printed[1])
+        self._wait_until_listening(deadline)
+
+    def stop(self):
+        """Press Ctrl-C, and return the exit status."""
+        self.process.send_signal(signal.SIGINT)
+        try:
+            return self.process.wait(30)
+        finally:
+            self.process.kill()
+
+    def _wait_until_listening(self, deadline):
+        while True:
+            try:
+                socket.create_connection(("127.0.0.1", self.port), 1).close()
+                return
+            except OSError:
+                assert time.monotonic() < deadline, self.log
+                time.sleep(0.05)
