@@ -104,7 +104,7 @@ def _print_summary(findings: Sequence[Finding]) -> None:
     rows = [
         (
             f"{_NUMBERS[finding.name]:>2}. {finding.claim.statement}",
-            finding.deciding.shown if finding.deciding else "-",
+            ", ".join(each.shown for each in finding.deciding) or "-",
             str(finding.verdict),
         )
         for finding in sorted(findings, key=lambda finding: _NUMBERS[finding.name])

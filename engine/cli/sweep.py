@@ -95,7 +95,7 @@ def sweep(
     notes = [f"{point.label}: {note}" for point in models for note in point.notes]
     print_notes(notes[:_MOST_NOTES])
     if notes[_MOST_NOTES:]:
-        print_notes([f"There are {len(notes) - _MOST_NOTES:,} more notes like those."])
+        print_notes([f"And {len(notes) - _MOST_NOTES:,} more like those."])
 
     if named_grid:
         _print_paper_tables(planned.points, sets)

@@ -140,7 +140,7 @@ CLAIMS = {
     ),
     "shift": Claim(
         statement="Do not shift PPMI before SVD",
-        paper="Shifting cost SVD 1.7 to 4.6 points on similarity, and about 14 on analogies "
+        paper="Shifting cost SVD 1.7 to 4.6 points on similarity, and up to 14.9 on analogies "
         "(Table 8).",
         design="SVD without a shift, against SVD with word2vec's k = 5.",
         comparisons=(_changing("svd", "shift", 1, 5),),

@@ -165,13 +165,17 @@ def _check_workers(client: Any, address: str) -> None:
         raise Error(
             f"The scheduler at {address} has no workers. Start some with 'dask worker {address}'."
         ) from error
-    ours = version(_DISTRIBUTION)
-    for worker, theirs in client.run(version, _DISTRIBUTION, on_error="return").items():
+    ours = _installed_version()
+    for worker, theirs in client.run(_installed_version, on_error="return").items():
         if theirs != ours:
             raise Error(
                 f"The worker at {worker} does not have {_DISTRIBUTION} {ours}. Install the same "
                 "version on every machine."
             )
+
+
+# Made only of the standard library, so that it also runs on a worker that lacks this package.
+_installed_version = partial(version, _DISTRIBUTION)
 
 
 def _task_name(kind: str) -> str:

@@ -79,11 +79,12 @@ def distinct(points: Iterable[Point]) -> list[Point]:
 
 
 def effective_choices(point: Point) -> dict[str, Any]:
-    return {
-        name: value
-        for name, value in point.choices.items()
-        if point.settings is None or not why_ignored(point.settings, name)
-    }
+    def has_effect(name: str) -> bool:
+        if point.settings:
+            return not why_ignored(point.settings, name)
+        return "method" not in point.choices or point.choices["method"] in SPECS[name].methods
+
+    return {name: value for name, value in point.choices.items() if has_effect(name)}
 
 
 def describe(choices: Choices) -> str:

@@ -41,8 +41,8 @@ class Finding:
     summary: str
     """What this corpus shows, or why the claim cannot be judged."""
     comparisons: Sequence[Measured] = ()
-    deciding: Measured | None = None
-    """The weakest comparison, or the strongest where one win is enough."""
+    deciding: Sequence[Measured] = ()
+    """The comparison that the verdict turns on, or two if the claim is that each side wins one."""
     left_out: Sequence[str] = ()
     """The titles of the test sets on which its models share too few items."""
 
@@ -91,7 +91,8 @@ def judge(name: str, claim: Claim, points: Iterable[Point]) -> Finding:
     if verdict is Verdict.NOT_JUDGED:
         return not_judged(f"It takes {claim.rule.fewest} test sets that its models can score.")
     deciding = _deciding(measured, claim, verdict)
-    summary = f"{deciding.label}, {deciding.scope}: {deciding.shown} points."
+    figures = "; ".join(f"{each.scope}: {each.shown} points" for each in deciding)
+    summary = f"{deciding[0].label}, {figures}."
     if tally.count > 1:
         summary = f"{tally.won} of {tally.count} comparisons won, {tally.lost} lost; {summary}"
     summary = summary[0].upper() + summary[1:]
@@ -146,9 +147,12 @@ def _measure(
     return measured
 
 
-def _deciding(measured: Sequence[Measured], claim: Claim, verdict: Verdict) -> Measured:
+def _deciding(measured: Sequence[Measured], claim: Claim, verdict: Verdict) -> list[Measured]:
     def strength(each: Measured) -> tuple[int, float]:
         return ("lost", "within chance", "won").index(each.outcome), each.difference.value
 
-    wants_best = claim.rule.needs_one_win and verdict is not Verdict.REVERSED
-    return max(measured, key=strength) if wants_best else min(measured, key=strength)
+    ranked = sorted(measured, key=strength)
+    if claim.rule.turns_on == "both":
+        return [ranked[-1], ranked[0]]
+    wants_best = claim.rule.turns_on == "strongest" and verdict is not Verdict.REVERSED
+    return [ranked[-1] if wants_best else ranked[0]]

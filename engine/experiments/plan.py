@@ -95,7 +95,7 @@ def _scoring_seconds(
     size = workload(corpus, settings)
     asked = sum(len(each.indexed[0]) for each in test_sets if isinstance(each, AnalogySet))
     per_word = (
-        0.3 * size.cells if settings.method == "ppmi" else 0.04 * size.vocabulary * settings.dim
+        0.08 * size.cells if settings.method == "ppmi" else 0.03 * size.vocabulary * settings.dim
     )
-    nanoseconds = 3000 * sum(len(each.items) for each in test_sets) + asked * per_word / cores**0.8
+    nanoseconds = 1000 * sum(len(each.items) for each in test_sets) + asked * per_word / cores**0.8
     return nanoseconds * 1e-9

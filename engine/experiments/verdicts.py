@@ -7,6 +7,7 @@ for the number of comparisons in the claim.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 from engine.evaluation.differences import Difference
 
@@ -40,8 +41,8 @@ class Rule:
     text: str
     holds: Callable[[Tally], bool]
     reversed: Callable[[Tally], bool]
-    needs_one_win: bool = False
-    """Whether the strongest comparison decides, and not the weakest."""
+    turns_on: Literal["weakest", "strongest", "both"] = "weakest"
+    """Which of several comparisons tells whether the claim holds."""
     fewest: int = 1
 
     def verdict(self, tally: Tally) -> Verdict:
@@ -74,12 +75,13 @@ SOME_WON = Rule(
     "Holds if any comparison is won; reversed if none is, and at least half are lost.",
     holds=lambda tally: tally.won > 0,
     reversed=lambda tally: 2 * tally.lost >= tally.count,
-    needs_one_win=True,
+    turns_on="strongest",
 )
 SPLIT = Rule(
     "Holds if each side wins a comparison; reversed if one side is ahead in all and wins at least "
     "half.",
     holds=lambda tally: tally.won > 0 and tally.lost > 0,
     reversed=_one_side_sweeps,
+    turns_on="both",
     fewest=2,
 )

@@ -1,0 +1,249 @@
+"""Sweeps on a real scheduler and real worker processes, all on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+
+from engine.cache import Cache
+from engine.cli.sweep import sweep as sweep_command
+from engine.errors import Error
+from engine.experiments import cluster as cluster_module
+from engine.experiments.cluster import Cluster, connected
+from engine.threads import working
+from tests.experiments.helpers import assert_same_points, finished, toy_sweep
+
+pytest.importorskip("distributed")
+
+# Without explicit hosts, Dask listens on every interface and looks up the machine's own address.
+LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+VARIED = {
+    "method": ("ppmi", "svd", "sgns", "glove"),
+    "window": (2, 3, 4),
+    "shift": (1, 2),
+    "eig": (0, 1),
+    "min_count": (5, 10**6),
+}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+class Processes:
+    """A scheduler and its workers, each in a folder of its own."""
+
+    def __init__(self, folder):
+        self.folder, self.started = folder, []
+
+    def start_scheduler(self):
+        file = self.folder / f"scheduler-{len(self.started)}.json"
+        self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", file)
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+
+    def ensure_workers(self, count):
+        from distributed import Client
+
+        for _ in range(count - len(self.workers())):
+            self._start("worker", self.address, "--no-nanny", "--nthreads", "1")
+        with Client(self.address, set_as_default=False) as client:
+            wait_until(lambda: len(client.nthreads()) == count)
+
+    def workers(self):
+        return [each for each in self.started if each is not self.scheduler and each.poll() is None]
+
+    def kill(self, processes):
+        for process in processes:
+            process.kill()
+            process.wait()
+
+    def _start(self, role, *arguments):
+        folder = self.folder / f"{role}-{len(self.started)}"
+        folder.mkdir()
+        places = {"EMBEDLAB_HOME": str(folder / "home"), "DASK_TEMPORARY_DIRECTORY": str(folder)}
+        with (folder / "log").open("w") as log:
+            command = [sys.executable, "-m", "dask", role, *LOOPBACK, *arguments]
+            self.started.append(
+                subprocess.Popen(command, cwd=folder, env=os.environ | places, stderr=log)
+            )
+        return self.started[-1]
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    processes = Processes(tmp_path_factory.mktemp("cluster"))
+    try:
+        processes.start_scheduler()
+        yield processes
+    finally:
+        processes.kill(processes.started)
+
+
+@pytest.fixture
+def cluster(running):
+    running.ensure_workers(2)
+    with connected(running.address) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def local_points(toyland):
+    return finished(toy_sweep(toyland, VARIED))
+
+
+@pytest.fixture
+def shipments(monkeypatch):
+    sent, ship = [], Cluster._ship
+    monkeypatch.setattr(Cluster, "_ship", lambda *given: sent.append(ship(*given)) or sent[-1])
+    return sent
+
+
+def test_a_scheduler_without_workers_is_an_error(running, monkeypatch):
+    running.kill(running.workers())
+    running.ensure_workers(0)
+    monkeypatch.setattr(cluster_module, "_FIRST_WORKER_SECONDS", 0.2)
+    with pytest.raises(Error, match="has no workers"), connected(running.address):
+        pass
+
+
+def test_results_equal_the_local_ones(running, cluster, toyland, local_points, shipments, tmp_path):
+    from distributed import get_task_stream
+
+    cache = Cache(tmp_path)
+    with get_task_stream(cluster.client) as stream:
+        points = finished(toy_sweep(toyland, VARIED, cache), cluster=cluster)
+    assert_same_points(points, local_points)
+    assert {bool(point.error) for point in points} == {False, True}
+    assert set(cache.computed) == {"outcomes"}
+
+    # Each stage is there twice: the other time with a min_count that leaves no words.
+    tasks = Counter(task["key"].split("-")[0] for task in stream.data)
+    assert tasks == {"corpus": 1, "counts": 6, "ppmi": 12, "svd": 12, "sgns": 12, "glove": 6}
+    assert len({task["worker"] for task in stream.data}) == 2
+    assert len(shipments) == 1
+    assert not list(running.folder.glob("worker-*/home"))
+    assert toy_sweep(toyland, VARIED, Cache(tmp_path)).models_done == 27
+
+
+def test_the_command_writes_the_same_file(running, cluster, tmp_path, monkeypatch):
+    line = "toyland --test-set toyland_pairs --dim 8 --vary window=1,2 --vary eig=0,1 --out"
+    for name, flags in (("local", []), ("cluster", ["--scheduler", running.address])):
+        monkeypatch.setenv("EMBEDLAB_HOME", str(tmp_path / f"{name}-home"))
+        arguments = [*line.split(), str(tmp_path / name), *flags]
+        CliRunner().invoke(sweep_command, arguments, catch_exceptions=False)
+    assert (tmp_path / "cluster").read_bytes() == (tmp_path / "local").read_bytes()
+    assert not list(tmp_path.glob("cluster-home/cache/*/counts-*"))
+
+
+def test_cancelling_frees_the_workers(cluster, toyland):
+    def executing():
+        counts = cluster.client.run(lambda dask_worker: len(dask_worker.active_keys))
+        return sum(counts.values())
+
+    def cancel(stage, fraction):
+        if executing() == 2:
+            raise KeyboardInterrupt
+
+    endless = {"method": ["sgns"], "epochs": [100_000], "seed": range(4)}
+    with pytest.raises(KeyboardInterrupt):
+        finished(toy_sweep(toyland, endless), progress=cancel, cluster=cluster)
+    wait_until(lambda: executing() == 0)
+
+
+def test_a_worker_with_another_version_is_refused(running, cluster, monkeypatch):
+    monkeypatch.setattr(cluster_module, "_installed_version", os.getpid)  # No two are alike.
+    with pytest.raises(Error, match="same version"), connected(running.address):
+        pass
+
+
+def test_results_are_the_same_when_a_worker_is_killed(
+    running, cluster, toyland, local_points, shipments
+):
+    sweep = toy_sweep(toyland, VARIED)
+    with working(1) as workers:
+        for _ in sweep.run(workers, cluster):
+            if len(running.workers()) == 2 and sweep.models_done >= 3:
+                holding = cluster.client.has_what()
+                victim = max(holding, key=lambda worker: len(holding[worker]))
+                assert shipments[0].key in holding[victim]
+                pid = cluster.client.run(os.getpid, workers=[victim])[victim]
+                running.kill(process for process in running.workers() if process.pid == pid)
+    assert len(running.workers()) == len(shipments) == 1
+    assert_same_points(sweep.points, local_points)
+
+
+def test_the_corpus_outlives_every_worker(running, toyland, local_points, shipments):
+    running.ensure_workers(len(running.workers()) or 1)
+    sweep, first_workers = toy_sweep(toyland, VARIED), running.workers()
+    with connected(running.address) as cluster, working(1) as workers:
+        for _ in sweep.run(workers, cluster):
+            if running.workers() == first_workers:
+                running.kill(first_workers)
+                running.ensure_workers(1)
+    assert len(shipments) == 1
+    assert_same_points(sweep.points, local_points)
+
+
+@pytest.mark.parametrize(
+    ("lost", "message"), [("workers", "no workers left"), ("scheduler", "lost")]
+)
+def test_losing_the_cluster_is_an_error(running, toyland, monkeypatch, lost, message):
+    monkeypatch.setattr(cluster_module, "_REPLACEMENT_SECONDS", 0.3)
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 2)
+    running.ensure_workers(1)
+    endless = toy_sweep(toyland, {"method": ["sgns"], "epochs": [100_000]})
+
+    def kill(stage, fraction):
+        if fraction > 0:
+            running.kill(running.workers() if lost == "workers" else [running.scheduler])
+
+    try:
+        with pytest.raises(Error, match=message), connected(running.address) as cluster:
+            finished(endless, progress=kill, cluster=cluster)
+    finally:
+        if lost == "scheduler":
+            running.kill(running.started)
+            running.start_scheduler()
+
+
+def test_an_address_where_nothing_answers_is_an_error(monkeypatch):
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(Error, match="No Dask scheduler answers"), connected(address):
+            pass
+
+
+@pytest.mark.parametrize("address", ["", "pigeon://127.0.0.1:1", "tcp://127.0.0.1:port"])
+def test_a_malformed_address_is_an_error(address):
+    with pytest.raises(Error, match="Give one such as"), connected(address):
+        pass
+
+
+def test_without_dask_only_a_cluster_is_refused(tmp_path):
+    script = """if True:
+        import sys
+        sys.modules["dask"] = sys.modules["distributed"] = None
+        from engine.cli.main import Commands
+        from engine.cli.sweep import sweep
+        line = "toyland --test-set toyland_pairs --vary window=1 --out out.csv".split()
+        sweep.main(line, standalone_mode=False)
+        Commands(commands=[sweep]).main(["sweep", *line, "--scheduler", "unused"])"""
+    result = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (tmp_path / "out.csv").exists()
+    assert result.returncode == 2
+    assert "embedding-lab[dask]" in result.stderr.splitlines()[-1]
