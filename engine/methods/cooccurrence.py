@@ -85,7 +85,7 @@ def _count_rows(
             bits = seen[group]
             seen[group] = 0
             while bits:
-                context = 64 * group + trailing_zeros(bits)
+                context = 64 * group + trailing_zeros(bits)  # type: ignore[call-arg]
                 bits &= bits - 1
                 columns[cells] = context
                 values[cells] = sums[context]

@@ -26,11 +26,12 @@ WEIGHT_POWER = 0.75
 
 _WORDS_PER_GROUP = 1024
 _FEWEST_GROUPS = 16
+_X_MAX_IN_FLOAT32 = 1e-20, 1e30
 
 
 def weight(counts: np.ndarray, x_max: float) -> np.ndarray:
     """f(x): rare pairs are noisy, so they count for less."""
-    return np.minimum(1, counts / x_max) ** WEIGHT_POWER
+    return np.minimum(1, counts / float(np.clip(x_max, *_X_MAX_IN_FLOAT32))) ** WEIGHT_POWER
 
 
 def train_glove(counts: sparse.csr_array, settings: Settings, workers: Workers) -> Fit:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.methods.compiled import inlined, kernel, random_fraction
-from engine.methods.simd import parts, prefetch, registers, row, splat, total
+from engine.methods.simd import parts, row, splat, total
 
 # Beside each vector: its bias, and the AdaGrad accumulators G of the vector and of the bias.
 BIAS, VECTOR_G, BIAS_G = range(3)
@@ -38,7 +38,8 @@ def shuffled_buckets(
     ends = bounds.copy()
     for place, word in enumerate(range(group, len(row_starts) - 1, groups)):
         for cell in range(row_starts[word], row_starts[word + 1]):
-            context_place, bucket = divmod(np.uint32(columns[cell]), divisor)
+            context_place, owner = divmod(np.uint32(columns[cell]), divisor)
+            bucket = int(owner)
             # Fisher-Yates, inside out: take a random slot, and move its holder to the end.
             end = ends[bucket]
             slot = bounds[bucket] + int(random_fraction(key, cell) * (end - bounds[bucket] + 1))

@@ -9,6 +9,7 @@ neighbours, and a user would read that as the effect of a slider.
 """
 
 from collections.abc import Callable
+from itertools import count
 
 import numpy as np
 import scipy.linalg
@@ -20,7 +21,10 @@ BLOCK = LANES
 TOLERANCE = 2e-3
 """Done when every ‖Av - λv‖ is below this share of its λ."""
 
-_NOISE = 1e-6  # float32 cannot resolve less than this share of the largest eigenvalue.
+NOISE = 1e-6
+"""float32 cannot resolve less than this share of the largest eigenvalue."""
+
+_REPEATED = 5e-4  # Eigenvalues this close are taken for copies of one.
 _ROWS_PER_TASK = 2048
 _CHECK_EVERY = 3
 _MOST_RESTARTS = 60
@@ -39,16 +43,60 @@ def _kept(wanted: int) -> int:
 
 def leading_eigenvectors(apply: Operator, size: int, wanted: int, workers: Workers) -> np.ndarray:
     """`wanted` eigenvectors, as columns, of the positive semi-definite `size` x `size` operator."""
-    basis = _Basis(size, basis_size(wanted), workers)
+    steps, random = count(1), np.random.default_rng(0)
+
+    def report() -> None:  # The number of steps is not known ahead.
+        workers.progress("Factorising", 1 - (1 - BLOCK / (2 * wanted + 64)) ** next(steps))
+
+    def search(operator: Operator, scale: float) -> tuple[np.ndarray, np.ndarray]:
+        basis = _Basis(size, basis_size(wanted), workers, random)
+        return _search(operator, basis, wanted, scale, report)
+
+    values, vectors = search(apply, 0)
+    found = values
+    # One search sees only a block's worth of copies of an eigenvalue. Templated text has more.
+    while _may_hide_copies(found[found > _bar(values)]):
+        found, more = search(_outside(vectors, apply), values[0])
+        is_better = found > _bar(values)
+        values = np.concatenate([values, found[is_better]])
+        best = np.argsort(-values, kind="stable")[:wanted]
+        values, vectors = values[best], np.hstack([vectors, more[:, is_better]])[:, best]
+    return vectors
+
+
+def _bar(values: np.ndarray) -> float:
+    """What an eigenvalue must exceed to deserve the place of the last of `values`."""
+    return values[-1] * (1 + _REPEATED) + NOISE * values[0]
+
+
+def _may_hide_copies(values: np.ndarray) -> bool:
+    last_of_run = values[BLOCK - 1 :]
+    return bool((last_of_run >= values[: len(last_of_run)] * (1 - _REPEATED)).any())
+
+
+def _outside(vectors: np.ndarray, apply: Operator) -> Operator:
+    """The operator, confined to the space that `vectors` do not span."""
+
+    def without_them(block: np.ndarray) -> np.ndarray:
+        block -= vectors @ (vectors.T @ block)
+        return block
+
+    return lambda block: without_them(apply(without_them(block)))
+
+
+def _search(
+    apply: Operator, basis: "_Basis", wanted: int, scale: float, report: Callable[[], None]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Eigenvalues, largest first, and their vectors. `scale` is the largest that is known."""
     projected = np.zeros((basis.capacity, basis.capacity))
-    block = padded_zeros(size, BLOCK)
+    block = padded_zeros(basis.size, BLOCK)
     basis.append(block, scale=0)
-    steps, restarts, done = 0, 0, 0.0
+    steps, restarts = 0, 0
     while True:
         known, newest = basis.count, slice(basis.count - BLOCK, basis.count)
         block = apply(block)
         projected[:known, newest] = basis.remove_from(block)
-        coupling = basis.append(block, scale=projected.diagonal().max())
+        coupling = basis.append(block, scale=max(scale, projected.diagonal().max()))
         steps += 1
 
         is_full = basis.count == basis.capacity
@@ -58,29 +106,31 @@ def leading_eigenvectors(apply: Operator, size: int, wanted: int, workers: Worke
             )
             values, vectors = values[::-1], vectors[:, ::-1]
             residuals = np.linalg.norm(coupling @ vectors[newest, :wanted], axis=0)
-            converged = residuals <= TOLERANCE * values[:wanted] + _NOISE * values[0]
+            converged = residuals <= TOLERANCE * values[:wanted] + NOISE * max(scale, values[0])
             if converged.all() or restarts == _MOST_RESTARTS:
-                return basis.rotated(vectors[:, :wanted])
+                return values[:wanted], basis.rotated(vectors[:, :wanted])
             if is_full:
                 kept = _kept(wanted)
                 basis.restart(vectors[:, :kept], block)
                 projected[:] = 0
                 projected[range(kept), range(kept)] = values[:kept]
                 restarts += 1
-        done += (1 - done) * BLOCK / (2 * wanted + 64)  # The number of steps is not known ahead.
-        workers.progress("Factorising", done)
+        report()
 
 
 class _Basis:
     """Orthonormal columns. Tasks split the rows at fixed places, so threads change no sum."""
 
-    def __init__(self, size: int, capacity: int, workers: Workers) -> None:
+    def __init__(
+        self, size: int, capacity: int, workers: Workers, random: np.random.Generator
+    ) -> None:
+        self.size = size
         self.capacity = capacity
         self.count = 0
         self._columns = np.empty((size, capacity), np.float32)
         self._tasks = spans(size, _ROWS_PER_TASK)
         self._workers = workers
-        self._random = np.random.default_rng(0)
+        self._random = random
 
     def remove_from(self, block: np.ndarray) -> np.ndarray:
         """Subtract from `block` its projection on the basis, and return the coefficients."""
@@ -98,7 +148,7 @@ class _Basis:
         Where the operator has no new direction left, at its `scale`, a random one fills in.
         """
         lengths, directions = _principal_axes(block)
-        is_new = lengths > _NOISE * scale
+        is_new = lengths > NOISE * scale
         block[:] = block @ (directions * is_new / np.where(is_new, lengths, 1)).astype(np.float32)
         coupling = (directions * lengths * is_new).T
         if not is_new.all():

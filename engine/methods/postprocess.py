@@ -1,11 +1,16 @@
 """The cheap last steps, in this order: eigenvalue weight p, then w+c, then normalisation."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import sparse
 
 from engine.methods.fit import Fit
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
+
+_CANCELLED = 0.01
+"""A sum of two unit columns that is shorter than this is the solver's error."""
 
 
 def combine(fit: Fit, eig: float, add_context: bool) -> np.ndarray:
@@ -13,7 +18,12 @@ def combine(fit: Fit, eig: float, add_context: bool) -> np.ndarray:
     vectors = fit.words + fit.contexts if add_context else fit.words
     if fit.singular_values is None:
         return vectors
-    return vectors * (fit.singular_values**eig).astype(np.float32)
+    weights = fit.singular_values**eig
+    if add_context:
+        # At α = 1 some columns of V are minus those of U. Normalising columns would blow what is
+        # left of their sum up into a whole dimension.
+        weights = weights * (lengths(vectors, axis=0) > _CANCELLED)
+    return vectors * weights.astype(np.float32)
 
 
 def normalized(vectors: Matrix, mode: str) -> Matrix:

@@ -8,7 +8,8 @@ whose optimum is w·c = PMI_α(w, c) - ln k: the cells of the shifted PMI matrix
 
 Where this departs from word2vec's code: the pairs of one position share one draw of negatives,
 which leaves the expected gradient as it is; and negatives follow the frequencies that are left
-after subsampling, without which the optimum above would be off.
+after subsampling, without which the optimum above would be off. Where a few words make up most
+of the text, the learning rate is lowered: see `damping`.
 """
 
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ from engine.threads import Span, Workers, spans
 _PRODUCTS_PER_TASK = 600_000
 _POSITIONS_MEASURED = 100_000
 _FINAL_RATE = 1e-4
+_MOST_CROWDING = 1.25 * sgns_kernels.BATCH * sgns_kernels.BLOCK
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,17 @@ class _Draw:
 def noise_distribution(frequencies: np.ndarray, subsample: float, alpha: float) -> np.ndarray:
     """P_α over the tokens that subsampling is expected to leave."""
     return context_distribution(frequencies * keep_probabilities(frequencies, subsample), alpha)
+
+
+def damping(noise: np.ndarray, window: int, negatives: int) -> float:
+    """The share of the learning rate that skip-gram can bear. It is 1 for ordinary text.
+
+    A step takes a block of targets at once. Where those are mostly one and the same word, that
+    word moves several times over, overshoots, and grows without bound.
+    """
+    inputs, targets = min(2 * window, sgns_kernels.BATCH), min(negatives + 1, sgns_kernels.BLOCK)
+    copies_of_each = 1 + (targets - 1) * float(np.square(noise).sum())
+    return min(1, _MOST_CROWDING / (inputs * targets * copies_of_each))
 
 
 def train_sgns(corpus: Corpus, vocabulary: int, settings: Settings, workers: Workers) -> Fit:
@@ -83,7 +96,11 @@ def _epoch(
     stream = token_stream(corpus, len(words), settings, epoch)
     weights = window_weights(settings.window, settings.weighting)
     frequencies = corpus.frequencies[: len(words)]
-    noise = alias_table(noise_distribution(frequencies, settings.subsample, settings.alpha))
+    noise = noise_distribution(frequencies, settings.subsample, settings.alpha)
+    noise_table = alias_table(noise)
+    rate = settings.value("learning_rate")
+    if settings.method == "sgns":
+        rate *= damping(noise, settings.window, negatives)
     window_key = random_key(settings.seed, "windows", epoch)
     noise_key = random_key(settings.seed, "negatives", epoch)
     train = sgns_kernels.cbow if settings.method == "cbow" else sgns_kernels.skip_gram
@@ -92,12 +109,12 @@ def _epoch(
     def draw(span: Span) -> _Draw:
         return _Draw(
             draw_windows(stream, *span, weights, window_key),
-            draw_targets(stream, *span, noise, negatives, noise_key),
+            draw_targets(stream, *span, noise_table, negatives, noise_key),
             (epoch + np.arange(*span) / len(stream)) / settings.value("epochs"),
         )
 
     def learn(drawn: _Draw) -> tuple[float, int, float]:
-        rates = settings.value("learning_rate") * np.maximum(1 - drawn.elapsed, _FINAL_RATE)
+        rates = rate * np.maximum(1 - drawn.elapsed, _FINAL_RATE)
         scratch = sgns_kernels.new_scratch(negatives, settings.dim)
         loss, pairs = train(
             words, contexts, drawn.windows, drawn.targets, rates, loss_every, scratch

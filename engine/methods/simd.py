@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 from engine.methods.compiled import inlined
 
@@ -27,6 +27,9 @@ _BYTES = 4 * LANES
 _REGISTERS = 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INT = ir.IntType(32)
+
+# numba supplies an intrinsic's first parameter itself, which its type hints do not say.
+intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 
 
 def padded_zeros(rows: int, columns: int) -> np.ndarray:

@@ -1,8 +1,8 @@
-"""The hot loop of SVD: a sparse matrix times a block of dense columns."""
+"""The hot loops of SVD: a sparse matrix times dense columns, and the matrix's islands."""
 
 import numpy as np
 
-from engine.methods.compiled import kernel
+from engine.methods.compiled import inlined, kernel
 from engine.methods.simd import parts, registers, row, splat
 
 _CHAINS = 4
@@ -32,3 +32,28 @@ def multiply_rows(
             for rest in range(whole, end):
                 sums[0] += splat(values[rest]) * row(block, columns[rest])[part]
             row(product, index)[part] = (sums[0] + sums[1]) + (sums[2] + sums[3])
+
+
+@kernel
+def islands(row_starts: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """A label for each row and then each column of a square matrix, equal where cells join them."""
+    size = len(row_starts) - 1
+    leaders = np.arange(2 * size).astype(np.int32)
+    for index in range(size):
+        ours = index  # No cell has reached this row yet.
+        for cell in range(row_starts[index], row_starts[index + 1]):
+            if leaders[size + columns[cell]] != ours:
+                theirs = _leader(leaders, size + columns[cell])
+                leaders[max(ours, theirs)] = min(ours, theirs)
+                ours = leaders[size + columns[cell]] = min(ours, theirs)
+    for node in range(2 * size):
+        leaders[node] = _leader(leaders, node)
+    return leaders
+
+
+@inlined
+def _leader(leaders: np.ndarray, node: int) -> int:
+    while leaders[node] != node:
+        leaders[node] = leaders[leaders[node]]
+        node = leaders[node]
+    return node
