@@ -26,6 +26,8 @@ MEMORY_LIMIT = 600_000_000
 DISK_LIMIT = 5_000_000_000
 
 _HASH = "[0-9a-f]" * 32
+_ENTRY = f"*-{_HASH}.npz"
+_HALF_WRITTEN = f".{'[0-9a-f]' * 16}{PARTIAL_SUFFIX}"
 _ABANDONED_AFTER_SECONDS = 3600
 
 Arrays = dict[str, np.ndarray]
@@ -123,7 +125,7 @@ class Cache:
     def usage(self) -> dict[str, tuple[int, int]]:
         """The number of entries on disk and their bytes, by stage."""
         usage: dict[str, tuple[int, int]] = {}
-        for path, status in self._files("*-" + _HASH + ".npz"):
+        for path, status in self._files(_ENTRY):
             stage = path.name.rpartition("-")[0]
             count, size = usage.get(stage, (0, 0))
             usage[stage] = count + 1, size + status.st_size
@@ -132,9 +134,14 @@ class Cache:
     def clear(self, owner: str | None = None) -> None:
         """Forget everything, or everything that derives from `owner`."""
         self._memory.discard(lambda key, _: isinstance(key, Key) and owner in (None, key.owner))
-        for pattern in ("*-" + _HASH + ".npz", "*" + PARTIAL_SUFFIX):
+        for pattern in (_ENTRY, _HALF_WRITTEN):
             for path, _ in self._files(pattern, owner or _HASH):
                 _remove(path)
+
+    @property
+    def _room(self) -> int:
+        """What a trim leaves on disk. The rest of the limit is for what comes before the next."""
+        return self.disk_limit * 99 // 100
 
     def _path(self, key: Key) -> Path:
         assert self.folder is not None
@@ -169,24 +176,25 @@ class Cache:
         return arrays
 
     def _write(self, key: Key, arrays: Arrays) -> None:
-        if self.folder is None or _size(arrays) > self.disk_limit:
+        # An entry that the next trim would drop must not push all the others out first.
+        if self.folder is None or _size(arrays) > self._room:
             return
         with suppress(OSError):
             self._path(key).parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._path(key), durable=False) as file:
                 np.savez(file, allow_pickle=False, _count=len(arrays), **arrays)
-        self._written_since_trim += _size(arrays)
+                self._written_since_trim += file.tell()
         if self._written_since_trim > self.disk_limit // 100:
             self._written_since_trim = 0
             self._trim()
 
     def _trim(self) -> None:
         """Drop the least recently used entries, and what a killed process left half written."""
-        for path, status in self._files("*" + PARTIAL_SUFFIX):
+        for path, status in self._files(_HALF_WRITTEN):
             if time.time() - status.st_mtime > _ABANDONED_AFTER_SECONDS:
                 _remove(path)
-        entries = self._files("*-" + _HASH + ".npz")
-        room = self.disk_limit * 99 // 100  # The rest is for what comes before the next trim.
+        entries = self._files(_ENTRY)
+        room = self._room
         for path, status in sorted(entries, key=lambda entry: -entry[1].st_mtime):
             room -= status.st_size
             if room < 0:

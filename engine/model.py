@@ -140,7 +140,10 @@ class Model:
         """The square matrix of cosines between `rows`."""
         chosen = self.unit[np.asarray(rows, np.int64)].astype(np.float64)
         products = chosen @ chosen.T
-        return np.clip(products if isinstance(products, np.ndarray) else products.toarray(), -1, 1)
+        products = products if isinstance(products, np.ndarray) else products.toarray()
+        # Unit length holds only to float32's precision, and a map would magnify the rest.
+        length = np.maximum(np.sqrt(products.diagonal()), 1e-30)
+        return np.clip(products / np.outer(length, length), -1, 1)
 
     def analogy_scores(self, rows: Sequence[int], rule: str) -> np.ndarray:
         """Every word's score as the answer to a : a* :: b : ?, given those three rows."""

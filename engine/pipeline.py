@@ -54,6 +54,10 @@ def train(
         raise Error("train needs a corpus, not a name or text. Call load_corpus first.")
     if not isinstance(settings, Settings | None):
         raise Error(f"settings must be engine.Settings(...), not {type(settings).__name__}.")
+    if not isinstance(cache, str | os.PathLike | None):
+        raise Error(f"cache must be the path of a folder, not {cache!r}.")
+    if cache is not None and Path(cache).expanduser().is_file():
+        raise Error(f"cache must be a folder, but {Path(cache).name} is a file.")
     store = Cache(memory_limit=0) if cache is None else cache_in(Path(cache).expanduser().resolve())
     with working(threads, progress) as workers:
         return Pipeline(corpus, settings or Settings(), store, workers).model()
@@ -106,10 +110,7 @@ class Pipeline:
             shift = self.settings.value("shift")
             matrix = ppmi_matrix(self.counts(), self.settings.alpha, shift, self._workers)
             if matrix.nnz == 0:
-                raise Error(
-                    f"No pair of words occurs more than k = {shift:g} times as often as by chance, "
-                    "so the PPMI matrix is empty. Lower the shift k or the window, or add text."
-                )
+                raise _empty_ppmi(shift)
             return matrix
 
         # On the way to SVD it is quicker to compute again than to store.
@@ -119,7 +120,7 @@ class Pipeline:
         def compute() -> Arrays:
             if self.settings.method in WORD2VEC:
                 fit = train_sgns(self.corpus, self.vocabulary, self.settings, self._workers)
-                if not fit.contexts.any():
+                if not np.any(fit.losses) and not fit.contexts.any():
                     raise self._no_pairs()
             elif self.settings.method == "glove":
                 fit = train_glove(self.counts(), self.settings, self._workers)
@@ -137,7 +138,7 @@ class Pipeline:
         fit = None if settings.method == "ppmi" else self.fit()
         raw = combine(fit, effective.get("eig", 0), settings.add_context) if fit else self.ppmi()
         vectors = normalized(raw, settings.normalize)
-        notes = _empty_rows_note(vectors)
+        notes = _empty_rows_note(vectors, settings)
         if fit and vectors.shape[1] < settings.dim:
             rank = vectors.shape[1]
             notes.append(
@@ -184,11 +185,23 @@ class Pipeline:
         )
 
 
-def _empty_rows_note(vectors: Matrix) -> list[str]:
+def _empty_ppmi(shift: float) -> Error:
+    if shift == 1:
+        excess, remedy = "more often than", "Lower the window"
+    else:
+        excess, remedy = f"more than k = {shift:g} times as often as", "Lower the shift k"
+    return Error(
+        f"No pair of words occurs {excess} by chance, so the PPMI matrix is empty. {remedy}, or "
+        "add text."
+    )
+
+
+def _empty_rows_note(vectors: Matrix, settings: Settings) -> list[str]:
     empty = np.count_nonzero(lengths(vectors) == 0)
     if empty * 100 < vectors.shape[0]:  # A few words without neighbours are normal.
         return []
+    remedy = "A smaller shift k" if settings.value("shift") > 1 else "More text"
     return [
         f"{empty:,} of {vectors.shape[0]:,} words are left with a zero vector, whose cosine with "
-        "anything is 0. A smaller shift k keeps more."
+        f"anything is 0. {remedy} keeps more."
     ]

@@ -76,7 +76,7 @@ class Spec:
             return None
         if not self._accepts(value):
             raise Error(f"{self.name} must be {self.allowed}, not {value!r}.")
-        return self.kind(value)
+        return self.kind(value) + 0.0 if self.kind is float else self.kind(value)  # No -0.0.
 
     def parse(self, text: str) -> Any:
         """The value that `text` spells, as typed on a command line."""

@@ -57,7 +57,7 @@ class Workers:
         return results
 
     def share(self, task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        """Like `map` for a few milliseconds of work: the caller joins in, and nothing is reported."""
+        """Like `map` for milliseconds of work: the caller joins in, and nothing is reported."""
         results: dict[int, Result] = {}
         remaining = iter(range(len(items)))
 
@@ -85,6 +85,8 @@ def usable_cores() -> int:
 def working(threads: int | None = None, progress: Progress | None = None) -> Iterator[Workers]:
     if threads is not None and (not isinstance(threads, int | np.integer) or threads < 1):
         raise Error(f"threads must be a whole number, 1 or more, not {threads!r}.")
+    if progress is not None and not callable(progress):
+        raise Error(f"progress must be a function of (stage, fraction), not {progress!r}.")
     count = int(threads or usable_cores())
     with ExitStack() as stack:
         stack.enter_context(_single_threaded_blas())

@@ -27,7 +27,7 @@ def themed(models: Sequence[Model], groups: Mapping[str, Sequence[str]], count: 
     """The `groups`, if the models know most of their words; otherwise words from the corpus."""
     known = _known(models, groups)
     asked = len(known.words) + len(known.missing)
-    if len(known.words) >= max(min(_FEWEST_THEMED, asked), asked / 2):
+    if len(known.words) >= max(min(_FEWEST_THEMED, asked), asked / 2, 2):
         return MapWords(known.groups)
     return MapWords({"frequent words": _typical(models, count)})
 
@@ -79,10 +79,11 @@ def _known(models: Sequence[Model], groups: Mapping[str, Sequence[str]]) -> MapW
         for word in words:
             if not _shared(models, word):
                 missing.append(word)
-            elif (spelled := models[0].words[models[0].find(word)]) not in seen:
-                if len(seen) < MOST_WORDS:
-                    seen.add(spelled)
-                    kept[name] = (*kept.get(name, ()), spelled)
+                continue
+            spelled = models[0].words[models[0].find(word)]
+            if spelled not in seen and len(seen) < MOST_WORDS:
+                seen.add(spelled)
+                kept[name] = (*kept.get(name, ()), spelled)
     return MapWords(kept, tuple(dict.fromkeys(missing)))
 
 

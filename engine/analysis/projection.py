@@ -35,6 +35,8 @@ class WordMap:
 def project(
     model: Model, words: Sequence[str], projection: str, progress: Progress = silent
 ) -> WordMap:
+    if projection not in PROJECTIONS:
+        raise Error(f"projection must be one of {', '.join(PROJECTIONS)}, not {projection!r}.")
     if not 2 <= len(words) <= MOST_WORDS:
         raise Error(f"A map needs from 2 to {MOST_WORDS} words that every panel knows.")
     cosines = model.cosines_among([model.row(word) for word in words])

@@ -10,8 +10,9 @@ import io
 import os
 import subprocess
 import sys
+import threading
 import warnings
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from typing import IO
 
 import numpy as np
@@ -19,13 +20,24 @@ import numpy as np
 from engine.errors import Error
 from engine.progress import Progress
 
-_requests = ThreadPoolExecutor(1, "umap")
+_one_at_a_time = threading.Lock()
 _worker: subprocess.Popen[bytes] | None = None
 _is_warm = False
 
 
 def layout(distances: np.ndarray, start: np.ndarray, progress: Progress) -> np.ndarray:
-    request = _requests.submit(_ask_worker, distances, start)
+    request: Future[np.ndarray] = Future()
+
+    def ask() -> None:
+        with _one_at_a_time:
+            if request.set_running_or_notify_cancel():
+                try:
+                    request.set_result(_ask_worker(distances, start))
+                except Exception as error:
+                    request.set_exception(error)
+
+    # Not a pool's thread, for which Python would wait at exit until UMAP had compiled.
+    threading.Thread(target=ask, name="umap", daemon=True).start()
     try:
         while not wait([request], timeout=0.1).done:
             progress("Drawing the map" if _is_warm else "Starting UMAP: a minute at first use", 0)
@@ -44,6 +56,7 @@ def stop() -> None:
 def _ask_worker(distances: np.ndarray, start: np.ndarray) -> np.ndarray:
     global _worker, _is_warm
     if _worker is None or _worker.poll() is not None:
+        _is_warm = False
         _worker = subprocess.Popen(
             # -P keeps a user's own umap.py, in the current folder, from being imported.
             [sys.executable, "-P", "-m", __name__],
@@ -55,7 +68,8 @@ def _ask_worker(distances: np.ndarray, start: np.ndarray) -> np.ndarray:
     try:
         _send(_worker.stdin, np.column_stack([start, distances]))
         points = _receive(_worker.stdout)
-    except (OSError, EOFError):
+    except (OSError, EOFError, ValueError):
+        stop()  # After half an answer, the pipe is of no more use.
         raise Error("UMAP stopped unexpectedly. Try again, or choose PCA or t-SNE.") from None
     _is_warm = True
     if not np.isfinite(points).all():

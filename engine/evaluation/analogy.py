@@ -43,7 +43,7 @@ def answered_correctly(model: Model, questions: np.ndarray, workers: Workers) ->
         )
 
     # 3CosMul needs cosines that are not negative: dense ones are mapped to (cos + 1) / 2.
-    scale, offset = np.float32((1, 0) if model.is_sparse else (0.5, 0.5))
+    scale, offset = np.array((1, 0) if model.is_sparse else (0.5, 0.5), np.float32)
     a, a_star, b = cosines(rows)[local[:, :3], local[:, 3:]].T
     add = a_star - a + b
     a, a_star, b = (scale * cosine + offset for cosine in (a, a_star, b))
@@ -87,7 +87,7 @@ def _strike_beaten(
                 if start <= questions[q, own] - first_candidate < stop:
                     stop = questions[q, own] - first_candidate
             add, mul = _rivals(cosines, words, start, stop, bars, scale, offset)
-            by_add, by_mul, start = by_add or add > 0, by_mul or mul > 0, stop + 1
+            by_add, by_mul, start = by_add or bool(add), by_mul or bool(mul), stop + 1
         if by_add:
             is_right[q, 0] = False
         if by_mul:

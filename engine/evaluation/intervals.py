@@ -14,6 +14,8 @@ from engine.methods.compiled import kernel, random_fraction, random_key
 
 RESAMPLES = 1000
 
+_RANKS_AT_ONCE = 20_000_000
+
 
 def statistic(test_set: TestSet, values: np.ndarray, chosen: np.ndarray) -> float:
     """Spearman's correlation of cosines, or the accuracy of answers, on the `chosen` items.
@@ -55,8 +57,13 @@ def ranks(values: np.ndarray) -> np.ndarray:
 
 def _correlations(first: np.ndarray, second: np.ndarray, counts: np.ndarray) -> np.ndarray:
     first, second = first.astype(np.float64), second.astype(np.float64)
-    first_ranks = _centred_ranks(first, np.argsort(first), counts)
-    return _pearson(first_ranks, _centred_ranks(second, np.argsort(second), counts), counts)
+    first_order, second_order = np.argsort(first), np.argsort(second)
+    correlations = []
+    for columns in np.array_split(counts, counts.size // _RANKS_AT_ONCE + 1, axis=1):
+        part = np.ascontiguousarray(columns)
+        first_ranks = _centred_ranks(first, first_order, part)
+        correlations.append(_pearson(first_ranks, _centred_ranks(second, second_order, part), part))
+    return np.concatenate(correlations)
 
 
 @lru_cache(maxsize=32)

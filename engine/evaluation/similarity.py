@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from engine.methods.postprocess import lengths
 from engine.model import Model
 
 
 def pair_cosines(model: Model, pairs: np.ndarray) -> np.ndarray:
     """The cosine of each pair of rows in `pairs`."""
     first, second = (model.unit[rows].astype(np.float64) for rows in pairs.T)
-    # Rounded, so that cosines which differ only by arithmetic noise rank as ties.
-    return np.round((first * second).sum(axis=1), 7)
+    # Measured again in float64 and rounded, so that cosines which differ only by noise are ties.
+    scale = np.maximum(lengths(first) * lengths(second), 1e-30)
+    return np.round((first * second).sum(axis=1) / scale, 7)

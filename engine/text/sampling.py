@@ -37,7 +37,8 @@ def _block_bounds(corpus: Corpus) -> np.ndarray:
     """Document bounds, with long documents cut up: one line may hold the whole corpus."""
     longest = min(_LONGEST_BLOCK, max(len(corpus.tokens) // 20, 20))
     long_documents = np.flatnonzero(np.diff(corpus.bounds) > longest)
-    cuts = [np.arange(*corpus.bounds[index : index + 2], longest)[1:] for index in long_documents]
+    starts, stops = corpus.bounds[long_documents], corpus.bounds[long_documents + 1]
+    cuts = [np.arange(a + longest, b, longest) for a, b in zip(starts, stops, strict=True)]
     return np.sort(np.concatenate([corpus.bounds, *cuts]))
 
 
