@@ -10,7 +10,7 @@ from dashboard.learn import page as learn
 from dashboard.state.visit import visit
 from dashboard.sweep import page as sweep
 from dashboard.ui import status, window
-from dashboard.ui.style import CSS
+from dashboard.ui.style import CSS, ICON, LOGO
 from dashboard.ui.text import notice
 from dashboard.words import page as words
 from engine.errors import Error
@@ -26,7 +26,8 @@ _PAGES = {
 
 
 def main() -> None:
-    st.set_page_config(page_title="Embedding Lab", layout="wide")
+    st.set_page_config(page_title="Embedding Lab", page_icon=ICON, layout="wide")
+    st.logo(LOGO)
     pages = {
         path: st.Page(module.show, title=path.title(), icon=f":material/{icon}:", url_path=path)
         for path, (module, icon) in _PAGES.items()

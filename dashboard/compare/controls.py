@@ -20,6 +20,13 @@ from engine.settings import METHOD_NAMES, SPECS, Settings, why_ignored
 _SLIDERS = [name for name, spec in SPECS.items() if spec.slider]
 _OTHERS = [name for name in SPECS if name not in ("method", *_SLIDERS)]
 _SHORT_LABELS = {"eig": "Eigenvalue p"}
+_METHOD_HINTS = {
+    "ppmi": "Counts: a long, sparse vector",
+    "svd": "Counts, then compresses",
+    "sgns": "Predicts: word2vec's skip-gram",
+    "glove": "Fits the log counts",
+    "cbow": "Predicts: word2vec's CBOW",
+}
 _ROOM_FOR_WORDS = 420
 _ROOM_FOR_ONE_ROW = 620
 _SLIDER_HEIGHT = 64
@@ -32,7 +39,11 @@ def show(state: PanelState, width: int, map_words: Sequence[str]) -> None:
         with st.container(height=_SLIDER_HEIGHT * len(_SLIDERS) // across, border=False):
             small(_about_vectors(state))
         return
-    cells = [c for _ in range(len(_SLIDERS) // across) for c in st.columns(across, gap=16)]
+    cells = [
+        c
+        for _ in range(len(_SLIDERS) // across)
+        for c in st.columns(across, gap=24 if across > 2 else 16)
+    ]
     for name, cell in zip(_SLIDERS, cells, strict=True):
         with cell:
             _input(state, name, _SHORT_LABELS.get(name) if width < 700 else None)
@@ -52,7 +63,10 @@ def _header(state: PanelState, is_roomy: bool, map_words: Sequence[str]) -> None
                 partial(actions.set_setting, state.index, "method"),
                 label_visibility="collapsed",
                 filter_mode=None,
+                width=130 if is_roomy else "stretch",
             )
+            if is_roomy:
+                line(_METHOD_HINTS[state.panel.settings.method])
         # Closed popovers are not drawn, which keeps each run of the page short.
         more = st.popover(
             "More",

@@ -53,7 +53,7 @@ def _toolbar(panels: int) -> None:
                 format_func=lambda name: PRESETS[name].title,
                 label_visibility="collapsed",
                 wrap=True,
-                **bound("preset", preset, lambda name: actions.apply_preset(name or preset)),
+                **bound("preset", preset, lambda name: actions.apply_preset(str(name or preset))),
             )
         st.button(
             "Panel",

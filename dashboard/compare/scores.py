@@ -11,6 +11,7 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, analogy_slot
 from dashboard.state.slots import need, settle
+from dashboard.state.visit import visit
 from dashboard.ui.status import watch
 from dashboard.ui.style import FAINT, GROUP_SYMBOLS, PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, plain, small
@@ -21,6 +22,7 @@ from engine.evaluation.scores import Score, score_titles
 from sample_corpora import TEST_SETS
 
 _HEADLINES = 3
+_ROOM_FOR_BOTH = 1300
 _FAVOURITES = ("men", "simlex", "google_add")
 _SHORT_TITLES = {"simlex": "SimLex", "google_add": "Google analogies"}
 
@@ -56,7 +58,9 @@ class Board:
 def scoreboard(states: Sequence[PanelState]) -> Board:
     slots = {state.index: analogy_slot(state) for state in states}
     settle(slots.values())
-    scores, titles, keys, owners = {}, {}, [], []
+    scores, keys = {}, []
+    titles: dict[str, str] = {}
+    owners: list[str] = []
     for state in states:
         watch(slots[state.index])
         if trained := state.trained:
@@ -86,6 +90,7 @@ def show_summary(board: Board) -> None:
         text = "The comparison follows when every panel is up to date."
     else:
         text = " ".join(_sentences(board, brief=len(board.states) > 2)) or "Comparing…"
+        text = text.replace("beyond chance", "beyond chance*", 1)
     st.html(f'<div class="lab-text" role="status">{escape(text)}</div>')
 
 
@@ -149,7 +154,8 @@ def show_all(board: Board) -> None:
             notice("No test set has 20 items that these words cover, so there are no scores.")
         _table(board)
         return
-    left, right = st.columns([6, 5], gap="medium")
+    is_wide = visit().width >= _ROOM_FOR_BOTH
+    left, right = st.columns(2, gap="medium") if is_wide else (st.container(), st.container())
     with left:
         chart("scores", _figure(board), "Every panel's scores, with 95% intervals")
     with right:
@@ -176,13 +182,15 @@ def _table(board: Board) -> None:
                         title,
                         board.states[index].letter,
                         score.value,
+                        score.low,
+                        score.high,
                         *((change.value, change.low, change.high) if change else (None,) * 3),
                         "*" if change and change.beyond_chance else "",
                         score.note or f"{score.covered:,} of {score.total:,}",
                     ]
                 )
-    columns = ["Test set", "Panel", "Score", "Minus A", "from", "to", "*", "Covered"]
-    formats = {"Score": "%.3f"} | dict.fromkeys(columns[3:6], "%+.3f")
+    columns = ["Test set", "Panel", "Score", "Low", "High", "Minus A", "from", "to", "*", "Covered"]
+    formats = dict.fromkeys(columns[2:5], "%.3f") | dict.fromkeys(columns[5:8], "%+.3f")
     if rows:
         table("scores", columns, rows, formats, height=min(400, 28 * len(rows) + 38))
     for test_set in dict.fromkeys(s.test_set for p in board.scores.values() for s in p.values()):

@@ -1,5 +1,43 @@
-"""The page."""
+"""The user's own text, test sets and vectors, and the runs that they saved."""
+
+from functools import partial
+
+import streamlit as st
+
+from dashboard.data import corpora, runs, test_sets
+from dashboard.data.items import delete_button
+from dashboard.server.lab import lab
+from dashboard.state.visit import visit
+from dashboard.ui.text import notice, small
+from dashboard.ui.widgets import segments
+from engine.limits import show_size
+
+_SECTIONS = {
+    "corpora": ("Text", corpora.show),
+    "test-sets": ("Test sets", test_sets.show),
+    "runs": ("Saved runs and vectors", runs.show),
+}
 
 
 def show() -> None:
-    pass
+    current = visit()
+    section = current.view.choices.get("data", "")
+    section = section if section in _SECTIONS else "corpora"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        titles = {name: title for name, (title, _) in _SECTIONS.items()}
+        choose = partial(current.choose, "data")
+        segments("Section", "data-section", titles, section, choose, label_visibility="collapsed")
+        small(_where_it_is_kept())
+    for problem in current.workspace.problems():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            notice(problem.message, "warning")
+            if problem.id:
+                delete_button(problem.id)
+    _SECTIONS[section][1]()
+
+
+def _where_it_is_kept() -> str:
+    used = show_size(visit().workspace.bytes_used())
+    if quota := lab().allowance.saved_bytes:
+        return f"What you add is private to this browser: {used} of {show_size(quota)} in use."
+    return f"What you add stays on this computer, until you delete it: {used} so far."

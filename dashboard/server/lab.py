@@ -10,7 +10,7 @@ from dashboard.server.jobs import JobQueue
 from engine.cache import Cache
 from engine.costs import memory_limit
 from engine.folders import cache_folder, data_folder
-from engine.limits import LIMITS, Limits
+from engine.limits import MEGABYTE, UPLOAD_BYTES, UPLOAD_LIMITS, Limits
 from engine.workspace import Workspace
 
 
@@ -19,14 +19,20 @@ class Allowance:
     """What one visitor may ask of the server."""
 
     upload_megabytes: int
-    reading: Limits = LIMITS
+    reading: Limits
     saved_bytes: int | None = None
     job_seconds: float = float("inf")
     job_bytes: float = float("inf")
 
 
-ALONE = Allowance(upload_megabytes=1000)
-IN_CLASS = Allowance(upload_megabytes=50, saved_bytes=200_000_000, job_seconds=300, job_bytes=1e9)
+ALONE = Allowance(upload_megabytes=UPLOAD_BYTES // MEGABYTE, reading=UPLOAD_LIMITS)
+IN_CLASS = Allowance(
+    upload_megabytes=50,
+    reading=Limits(unpacked_bytes=200 * MEGABYTE, archive_files=20_000),
+    saved_bytes=200 * MEGABYTE,
+    job_seconds=300,
+    job_bytes=1000 * MEGABYTE,
+)
 
 
 class Lab:

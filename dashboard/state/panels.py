@@ -84,9 +84,11 @@ def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
         return slot_named(name)
     sets = [test_set for test_set in trained.test_sets if isinstance(test_set, AnalogySet)]
     numbers = trained.model.vectors.size * (3 if trained.model.is_sparse else 1)
+    # Nothing is cached from saved vectors, so deleting them leaves nothing behind.
+    cache = None if Panel(trained.source).is_read_only else lab().cache
     task = Task(
         ("analogies", trained.key, *sets),
-        lambda workers: score_all(trained.model, sets, workers, lab().cache),
+        lambda workers: score_all(trained.model, sets, workers, cache),
         seconds=min(numbers * _ANALOGY_SECONDS_PER_NUMBER, 10),  # Never worth a start button.
         owners=trained.owners + _test_set_owners(),
     )

@@ -15,7 +15,9 @@ def corpus_picker() -> None:
     source = view.corpus if len(used) == 1 else None
     sample = sample_corpora.CORPORA.get(source or "")
     st.markdown(
-        "Corpus", width="content", help=sample and f"{sample.description}\n\n{sample.credit}"
+        "Corpus",
+        width="content",
+        help=f"{sample.description}\n\n{sample.credit}" if sample else None,
     )
     select(
         "Corpus",

@@ -23,7 +23,7 @@ def setting_input(
     elif spec.slider:
         low, high, step = spec.slider
         # A link or a sweep may bring a value from beyond the usual range, or between its steps.
-        kind = int if isinstance(step, int) and float(value).is_integer() else float
+        kind: Any = int if isinstance(step, int) and float(value).is_integer() else float
         ends = kind(low), kind(max(high, value))
         st.slider(
             label,

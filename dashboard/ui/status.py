@@ -32,11 +32,13 @@ def start_watching() -> None:
     visit().memory["watched"] = _Watched()
 
 
-def status(slot: Slot[Any], verb: str = "Run", prefix: str = "") -> bool:
+def status(slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = False) -> bool:
     """Show the slot's error, progress or start button. Returns whether it has a result instead."""
     key = slot.subscriber.slot
     if slot.error:
         notice(slot.error, "warning")
+        if slot.job is not None and retry:
+            st.button("Try again", key=f"retry {key}", on_click=slot.start, size="small")
     elif slot.is_working:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             watch(slot, st.container().empty(), prefix)

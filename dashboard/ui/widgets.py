@@ -46,6 +46,11 @@ def select(
     **appearance: Any,
 ) -> None:
     """A bound select box. `options` maps values to titles, which are shown literally."""
+
+    def chosen(new: Any) -> None:
+        if new is not None:  # The box was emptied, and shows `value` again.
+            apply(new)
+
     values = list(options)
     titles = _distinct(options)
     st.selectbox(
@@ -53,7 +58,7 @@ def select(
         values,
         values.index(value) if value in options else None,
         format_func=titles.__getitem__,
-        **bound(name, value if value in options else None, lambda new: new is None or apply(new)),
+        **bound(name, value if value in options else None, chosen),
         **appearance,
     )
 
@@ -98,6 +103,7 @@ def table(
             picks[name] = picks.get(name, 0) + 1  # A new key clears the selection.
             attempt(lambda: on_pick(cells[0][0]))()
 
+    picking: dict[str, Any] = {"on_select": pick, "selection_mode": "single-cell"}
     with st.container(gap=None):
         st.dataframe(
             pd.DataFrame(list(rows), columns=list(columns)),
@@ -109,7 +115,7 @@ def table(
                 for column, spec in (formats or {}).items()
             },
             key=key,
-            **({"on_select": pick, "selection_mode": "single-cell"} if on_pick else {}),
+            **(picking if on_pick else {}),
             **appearance,
         )
         csv_download(name, columns, rows)
@@ -148,6 +154,7 @@ def chart(
             picks[name] = picks.get(name, 0) + 1
             attempt(lambda: on_pick(points[0]["customdata"]))()
 
+    picking: dict[str, Any] = {"on_select": pick, "selection_mode": "points"}
     st.plotly_chart(
         figure,
         key=key,
@@ -158,7 +165,7 @@ def chart(
             "modeBarButtons": [["toImage", "resetScale2d"]],
             "toImageButtonOptions": {"filename": name, "scale": 2},
         },
-        **({"on_select": pick, "selection_mode": "points"} if on_pick else {}),
+        **(picking if on_pick else {}),
     )
 
 

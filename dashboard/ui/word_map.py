@@ -42,13 +42,14 @@ def word_map_figure(
         if anchor is not None
         for end in (pixels[index].round(1).tolist(), anchor.round(1).tolist(), [None, None])
     ]
+    # The ranges are the box in pixels. Plotly's own `scaleanchor` would spoil them on each resize.
     hidden_axis = {"visible": False, "zeroline": False}
     figure = new_figure(
         height,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         showlegend=False,
         xaxis={**hidden_axis, "range": [-half_size[0], half_size[0]]},
-        yaxis={**hidden_axis, "range": [-half_size[1], half_size[1]], "scaleanchor": "x"},
+        yaxis={**hidden_axis, "range": [-half_size[1], half_size[1]]},
         dragmode="zoom",
     )
     figure.add_scatter(

@@ -118,3 +118,16 @@ def table_rows(page, name):
     """The table of that name, through its CSV download."""
     content = download(page, page.locator(f".st-key-csv-{name} button:visible"))
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def panel(page, letter):
+    """That panel of the Compare page."""
+    return page.locator(f".st-key-panel-{letter}")
+
+
+def upload(page, *files):
+    """Choose the files, each a name and its bytes, and press Add."""
+    chosen = [{"name": name, "mimeType": "", "buffer": content} for name, content in files]
+    page.locator("input[type=file]").set_input_files(chosen)
+    settle(page)
+    click(page, "Add")

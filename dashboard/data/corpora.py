@@ -1,0 +1,181 @@
+"""Adding text, and choosing how it is read."""
+
+import dataclasses
+from typing import Any
+
+import streamlit as st
+
+import sample_corpora
+from dashboard.data import report
+from dashboard.data.items import delete_button, download_button, rename_button
+from dashboard.server.lab import lab
+from dashboard.state import actions
+from dashboard.state.sources import corpus_slot, corpus_titles, item_of
+from dashboard.state.view import UPLOAD, Panel
+from dashboard.state.visit import visit
+from dashboard.ui.status import status
+from dashboard.ui.text import small
+from dashboard.ui.widgets import attempt, bound, select
+from engine.analysis.map_words import split_words
+from engine.errors import Error
+from engine.limits import MEGABYTE, show_size
+from engine.text.corpus import Corpus
+from engine.text.languages import LANGUAGES, old_encodings
+from engine.text.options import lowercase_by_default
+from engine.workspace import Item
+from sample_corpora import Download
+
+_DOCUMENTS = {"line": "Each line", "paragraph": "Each paragraph", "file": "Each file"}
+_TOKENIZERS = {
+    "words": "Find words",
+    "spaces": "Split at spaces",
+    "characters": "Single characters",
+}
+
+
+def show() -> None:
+    titles = corpus_titles()
+    source = visit().view.choices.get("text", visit().view.corpus)
+    source = source if source in titles else next(iter(titles))
+    item = item_of(source) if source.startswith(UPLOAD) else None
+    slot = corpus_slot(source)
+
+    left, right = st.columns([1, 2.4], gap="medium")
+    with left:
+        _add_text(is_open=item is None)
+        if item:
+            _reading_options(item, slot.result)
+        for sample in sample_corpora.CORPORA.values():
+            if isinstance(sample.parts, Download) and sample.title not in titles.values():
+                download_button(sample.title, sample.parts)
+    with right:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            select("Corpus", "text", titles, source, _look_at, label_visibility="collapsed")
+            st.button(
+                "Train on this",
+                type="primary",
+                help="Put every panel on this corpus, with the suggested settings.",
+                disabled=slot.result is None,
+                on_click=_train_on,
+                args=(source,),
+            )
+            st.button(
+                "Add as a panel",
+                disabled=slot.result is None,
+                on_click=actions.open_beside,
+                args=(Panel(source, awaits_suggestions=True),),
+            )
+            if item:
+                rename_button(item)
+                delete_button(item.id)
+        if sample_shown := sample_corpora.CORPORA.get(source):
+            small(f"{sample_shown.description} {sample_shown.credit}")
+        if status(slot, "Read") and slot.result:
+            report.show(source, slot.result)
+
+
+def _look_at(source: str) -> None:
+    visit().choose("text", source)
+
+
+def _train_on(source: str) -> None:
+    actions.use_corpus(source)
+    visit().destination = "compare"
+
+
+def _add_text(is_open: bool) -> None:
+    with st.expander("Add your own text", is_open), st.form("add-text", True, border=False):
+        st.file_uploader(
+            "Files",
+            accept_multiple_files=True,
+            key="text-files",
+            help="Plain text in any encoding, ZIP and other archives, CSV, XLSX, JSON Lines, Word, "
+            "PDF, HTML or TEI. Together they make one corpus.",
+        )
+        st.text_area("Or paste it", key="text-pasted", height=100)
+        st.text_input("Name (optional)", key="text-name", max_chars=100)
+        st.form_submit_button("Add", type="primary", on_click=attempt(_keep_text))
+
+
+def _keep_text() -> None:
+    files = [(file.name, file.getvalue()) for file in st.session_state["text-files"] or ()]
+    pasted, name = st.session_state["text-pasted"], st.session_state["text-name"].strip()
+    if not files and not pasted.strip():
+        raise Error("There is nothing to add yet. Choose some files, or paste some text.")
+    if files and pasted.strip():
+        files.append(("Pasted text.txt", pasted.encode(errors="replace")))
+    size, limit = sum(len(content) for _, content in files), lab().allowance.upload_megabytes
+    if size > limit * MEGABYTE:
+        raise Error(
+            f"These files are {show_size(size)} together, and the limit is {limit:,} MB. Pack them "
+            "into a ZIP, or use the command line, which reads any size."
+        )
+    workspace = visit().workspace
+    before = {item.id for item in workspace.items("corpus")}
+    item = (
+        workspace.add_corpus(files, name)
+        if files
+        else workspace.add_text(pasted, name or "Pasted text")
+    )
+    _look_at(UPLOAD + item.id)
+    if item.id in before:
+        visit().messages = [f"You had already added this, as “{item.name}”."]
+
+
+def _reading_options(item: Item, corpus: Corpus | None) -> None:
+    options = item.reading
+    assert options is not None
+
+    def change(**changes: Any) -> None:
+        visit().workspace.set_reading(item.id, dataclasses.replace(options, **changes))
+
+    def choice(label: str, name: str, titles: dict[str, str], **appearance: Any) -> None:
+        value = getattr(options, name) or ""
+        titles = titles if value in titles else titles | {value: value}
+
+        def apply(new: str) -> None:
+            case = {"lowercase": lowercase_by_default(new)} if name == "tokenizer" else {}
+            change(**{name: new or None}, **case)
+
+        select(label, f"{name}-{item.id}", titles, value, apply, **appearance)
+
+    encodings = ("utf-8", "utf-16", *sorted(old_encodings()))
+    columns = [name for source in corpus.sources for name in source.columns] if corpus else []
+    with st.container(border=True, gap="xsmall"):
+        st.markdown("**How it is read**")
+        with st.grid(2, min_column_width=130, gap="xsmall"):
+            choice("Encoding", "encoding", {"": "Detect"} | {name: name for name in encodings})
+            choice(
+                "Language",
+                "language",
+                {"": "Not set"} | LANGUAGES,
+                help="Improves the guess of an old encoding, and gives Turkish its own casing.",
+            )
+            choice(
+                "A document is",
+                "documents",
+                _DOCUMENTS,
+                help="No window reaches from one document into the next.",
+            )
+            choice("Tokeniser", "tokenizer", _TOKENIZERS)
+        if columns or options.column or corpus is None:
+            choice(
+                "Text column",
+                "column",
+                {"": "Guess"} | {name: name for name in columns if name.strip()},
+                accept_new_options=True,
+                help="For tables. Choose one, or type its name or number.",
+            )
+        st.toggle(
+            "Lower-case everything",
+            options.lowercase,
+            **bound(f"lowercase-{item.id}", options.lowercase, lambda on: change(lowercase=on)),
+        )
+        stop_words = " ".join(options.stop_words)
+        st.text_area(
+            "Stop words to drop",
+            stop_words,
+            height=68,
+            placeholder="the of and",
+            **bound(f"stop-{item.id}", stop_words, lambda t: change(stop_words=split_words(t))),
+        )

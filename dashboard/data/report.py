@@ -1,0 +1,161 @@
+"""What was read from a corpus, and what training would make of it."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.server.jobs import Task
+from dashboard.state.panels import with_suggestions
+from dashboard.state.slots import need
+from dashboard.state.sources import test_sets_for
+from dashboard.state.view import Panel
+from dashboard.state.visit import visit
+from dashboard.ui.setting_inputs import setting_input
+from dashboard.ui.status import status
+from dashboard.ui.style import MUTED, PANEL_COLORS
+from dashboard.ui.text import for_chart, notice, plain, small
+from dashboard.ui.widgets import chart, new_figure, table
+from engine.settings import SPECS, Settings
+from engine.text.corpus import Corpus
+from engine.text.report import CorpusReport, Dropped, Example, FileSummary, corpus_report
+from engine.text.suggestions import suggest_settings
+
+_THRESHOLDS = ("min_count", "max_vocab", "subsample")
+
+
+def show(source: str, corpus: Corpus) -> None:
+    tried = visit().memory.setdefault("thresholds", {}).setdefault(source, {})
+    settings = dataclasses.replace(with_suggestions(Settings(), corpus), **tried)
+    test_sets = test_sets_for(source)
+    task = Task(
+        ("report", source, corpus.fingerprint, corpus.options, settings, test_sets),
+        lambda _: corpus_report(corpus, settings, test_sets),
+        owners=(Panel(source).item_id or "",),
+    )
+    slot = need(f"report {source}", task)
+    if (report := slot.last) is None:
+        status(slot)
+        return
+
+    with st.container(horizontal=True):
+        st.metric("Files read" if Panel(source).item_id else "Parts", f"{len(report.files):,}")
+        st.metric("Documents", f"{report.documents:,}")
+        st.metric("Tokens", f"{report.tokens:,}")
+        st.metric("Distinct words", f"{report.distinct_words:,}")
+        st.metric("With a vector", f"{report.vocabulary:,}")
+    if report.notes:
+        notice("\n".join(report.notes))
+    _suggestions(corpus)
+    tokens, files, thresholds, coverage = st.tabs(
+        ["Text and tokens", "Files", "Frequencies and thresholds", "Test-set coverage"],
+        key="report-tab",
+        on_change="rerun",
+    )
+    if tokens.open:
+        tokens.html(_examples(report.examples))
+    if files.open:
+        with files:
+            _files(report)
+    if thresholds.open:
+        with thresholds:
+            for name, column in zip(_THRESHOLDS, st.columns(3), strict=True):
+                with column:
+                    setting_input(name, settings, f"try-{name}", partial(tried.__setitem__, name))
+            _thresholds(report, settings)
+    if coverage.open:
+        with coverage:
+            rows = [
+                [c.title, c.covered, c.total, 100 * c.covered / c.total] for c in report.coverage
+            ]
+            table("coverage", ["Test set", "Covered", "Items", "Share"], rows, {"Share": "%.0f%%"})
+            small("An item is covered when each of its words gets a vector. A score needs 20.")
+    status(slot)
+
+
+def _suggestions(corpus: Corpus) -> None:
+    lines = [
+        f"{SPECS[name].label} = {SPECS[name].show(suggestion.value)}: {suggestion.reason}"
+        for name, suggestion in suggest_settings(corpus).items()
+    ]
+    if lines:
+        plain("\n• ".join(["Suggested for this corpus, and applied when you train:", *lines]))
+    else:
+        plain("The default settings suit a corpus of this size.")
+
+
+def _examples(examples: Sequence[Example]) -> str:
+    rows = "".join(
+        f'<div><div class="lab-small lab-line">{escape(example.source)}</div>'
+        f'<div class="lab-text" dir="auto">{escape(example.text)}</div></div>'
+        f'<div dir="auto">{" ".join(f"<span>{escape(token)}</span>" for token in example.tokens)}</div>'
+        for example in examples
+    )
+    return f'<div class="lab-tokens">{rows}</div>'
+
+
+def _files(report: CorpusReport) -> None:
+    def row(file: FileSummary) -> list[object]:
+        source = file.source
+        encoding = (source.encoding or "") + " (guessed)" * source.encoding_guessed
+        column = (source.column or "") + " (guessed)" * source.column_guessed
+        return [source.name, source.format, encoding, column, file.documents, file.tokens]
+
+    columns = ["File", "Format", "Encoding", "Column", "Documents", "Tokens"]
+    table("files", columns, [row(file) for file in report.files])
+    if report.skipped:
+        st.markdown("**Skipped**")
+        table("skipped", ["File", "Why"], [[file.name, file.reason] for file in report.skipped])
+
+
+def _thresholds(report: CorpusReport, settings: Settings) -> None:
+    def loss(dropped: Dropped) -> str:
+        if not dropped.words:
+            return "nothing"
+        return (
+            f"{dropped.words:,} words, {dropped.tokens / report.tokens:.1%} of the text, such as "
+            + ", ".join(dropped.examples[:4])
+        )
+
+    if report.problem:
+        notice(report.problem, "warning")
+    kept = ", ".join(f"{one.kept_share:.0%} of {one.word}" for one in report.most_thinned[:4])
+    plain(
+        f"The minimum count drops {loss(report.below_min_count)}.\n"
+        f"The largest vocabulary drops {loss(report.beyond_max_vocab)}.\n"
+        f"Subsampling drops about {report.subsampled_tokens / report.tokens:.0%} of the text"
+        + (f": it keeps {kept}." if kept else ".")
+    )
+    curve, top = st.columns([2, 1])
+    with curve:
+        chart("frequencies", _curve(report), "How often each word occurs, by its rank")
+    with top:
+        table("frequent-words", ["Word", "Count"], report.top_words, height=260)
+    small("These three fields only try values out. To train with one, set it under a panel's More.")
+
+
+def _curve(report: CorpusReport) -> go.Figure:
+    figure = new_figure(
+        290,
+        xaxis={"title": "Rank", "type": "log", "dtick": 1},
+        yaxis={"title": "Count", "type": "log", "dtick": 1},
+        showlegend=True,
+    )
+    for name, color, is_kept in (
+        ("Gets a vector", PANEL_COLORS[0], True),
+        ("Dropped", MUTED, False),
+    ):
+        points = [point for point in report.curve if (point[0] <= report.vocabulary) == is_kept]
+        figure.add_scatter(
+            name=name,
+            x=[rank for rank, _, _ in points],
+            y=[count for _, _, count in points],
+            text=[f"{for_chart(word)}: {count:,}" for _, word, count in points],
+            hoverinfo="text",
+            mode="markers",
+            marker={"color": color, "size": 5},
+        )
+    return figure

@@ -1,0 +1,99 @@
+"""Saved runs, and vectors that were trained elsewhere."""
+
+from pathlib import PurePath
+
+import streamlit as st
+
+from dashboard.data.items import delete_button, rename_button
+from dashboard.server.jobs import QUICK_SECONDS, Task
+from dashboard.server.lab import lab
+from dashboard.state import actions
+from dashboard.state.slots import drop_slots, request, slot_named
+from dashboard.state.view import RUN, Panel
+from dashboard.state.visit import visit
+from dashboard.ui.status import status
+from dashboard.ui.text import notice, plain, small
+from dashboard.ui.widgets import attempt
+from engine.analysis.comparison import describe
+from engine.errors import Error
+from engine.formats.loading import load_bytes
+from engine.limits import show_size
+from engine.threads import Workers
+from engine.workspace import Item
+from engine.workspace.names import safe_stem
+
+_SLOT = "import"
+
+
+def show() -> None:
+    left, right = st.columns([1, 2.4], gap="medium")
+    with left:
+        with st.form("add-vectors", clear_on_submit=True):
+            st.file_uploader("Open a run file, or vectors from elsewhere", key="vectors-file")
+            st.form_submit_button("Add", type="primary", on_click=attempt(_start_import))
+            st.caption(
+                "An .embedlab run, word2vec text or binary, GloVe text, fastText's .vec, or "
+                "anything that Export makes. It can then stand in a panel, read-only."
+            )
+        slot = slot_named(_SLOT)
+        slot.catch_up()
+        if slot.task and (slot.result or slot.is_cancelled):
+            drop_slots(_SLOT.__eq__)  # Its task holds the whole upload.
+        elif slot.task:
+            status(slot)
+    with right:
+        items = visit().workspace.items("run")
+        for item in reversed(items):
+            _card(item)
+        if not items:
+            notice("Nothing is saved yet. On Compare, open a panel's Export and choose Save here.")
+
+
+def _start_import() -> None:
+    if (file := st.session_state["vectors-file"]) is None:
+        raise Error("There is nothing to add yet. Choose a file first.")
+    workspace, most_bytes = visit().workspace, int(lab().job_bytes / 3)
+
+    def keep(workers: Workers) -> Item:
+        workers.progress("Reading the vectors", 0)
+        model = load_bytes(file.name, file.getvalue(), most_bytes)
+        workers.progress("Saving", 0.8)
+        return workspace.add_run(model, PurePath(file.name).stem or "Vectors")
+
+    lane = "reading" if file.size < 2e7 else "long reading"
+    request(_SLOT, Task(("import", file.file_id), keep, QUICK_SECONDS, lane=lane))
+
+
+def _card(item: Item) -> None:
+    run = item.run
+    assert run is not None
+    made = "Trained elsewhere"
+    if run.settings and run.origin:
+        made = f"{describe(run.settings)}, on {run.origin.name}"
+    shape = "sparse" if run.is_sparse else f"{run.dimensions:,} dimensions"
+    with st.container(border=True, gap="xxsmall", key=f"run-{item.id}"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            plain(item.name)
+            st.button(
+                "Open",
+                key=f"open-{item.id}",
+                type="primary",
+                help="Show it in a panel on Compare.",
+                on_click=actions.open_beside,
+                args=(Panel(RUN + item.id),),
+            )
+            st.download_button(
+                "Download",
+                item.path.read_bytes,
+                f"{safe_stem(item.name)}.embedlab",
+                "application/octet-stream",
+                key=f"download-{item.id}",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+            rename_button(item)
+            delete_button(item.id)
+        small(
+            f"{made}. {run.word_count:,} words, {shape}; {show_size(item.size)}; saved "
+            f"{item.created:%d %b %Y}. {' '.join(run.notes)}"
+        )

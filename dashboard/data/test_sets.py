@@ -1,0 +1,95 @@
+"""The user's own test sets, and the built-in ones."""
+
+import streamlit as st
+
+import sample_corpora
+from dashboard.data.items import delete_button, download_button, rename_button
+from dashboard.state.sources import own_test_set
+from dashboard.state.visit import visit
+from dashboard.ui.status import status
+from dashboard.ui.text import plain, small
+from dashboard.ui.widgets import attempt, table
+from engine.downloads import is_downloaded
+from engine.errors import Error
+from engine.evaluation.reading import load_test_sets, read_test_set
+from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.workspace import Item
+from sample_corpora import Download
+
+_UPLOAD_MEGABYTES = 20
+_EXAMPLE = """\
+word1,word2,rating
+cat,dog,7.5
+
+: capitals
+paris france rome italy"""
+
+
+def show() -> None:
+    left, right = st.columns([1, 2.4], gap="medium")
+    with left, st.form("add-test-sets", clear_on_submit=True):
+        st.file_uploader(
+            "Add your own test sets",
+            accept_multiple_files=True,
+            key="test-set-files",
+            max_upload_size=_UPLOAD_MEGABYTES,
+        )
+        st.form_submit_button("Add", type="primary", on_click=attempt(_keep))
+        st.caption(
+            "A file holds either two words and a rating on each line, or the four words of an "
+            "analogy. Text, CSV and XLSX all work. Yours are scored wherever the built-in ones are."
+        )
+        st.code(_EXAMPLE, None)
+    with right:
+        for item in visit().workspace.items("test_set"):
+            _own(item)
+        _built_in()
+
+
+def _keep() -> None:
+    workspace, problems = visit().workspace, []
+    if not (files := st.session_state["test-set-files"]):
+        raise Error("There is nothing to add yet. Choose a file first.")
+    for file in files:
+        item = workspace.add_test_set(file.name, file.getvalue())
+        try:
+            read_test_set(item.path)
+        except Error as error:
+            workspace.delete(item.id)
+            problems.append(str(error))
+    visit().messages = problems
+
+
+def _own(item: Item) -> None:
+    slot = own_test_set(item)
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            plain(f"{item.name}: {_size(slot.result)}" if slot.result else item.name)
+            rename_button(item)
+            delete_button(item.id)
+        if status(slot) and slot.result:
+            small("It starts: " + "; ".join(" ".join(words) for words in slot.result.items[:3]))
+            if lines := slot.result.unreadable:
+                table(f"unread-lines-{item.id[:8]}", ["Line not read", "Why"], lines)
+
+
+def _built_in() -> None:
+    samples = sample_corpora.TEST_SETS
+    missing = {
+        name: sample.text
+        for name, sample in samples.items()
+        if isinstance(sample.text, Download) and not is_downloaded(sample.text)
+    }
+    st.markdown("**Built in**")
+    rows = [
+        [test_set.title, _size(test_set), samples[test_set.name].credit]
+        for test_set in load_test_sets([name for name in samples if name not in missing])
+    ]
+    table("test-sets", ["Test set", "Size", "Credit"], rows, height="content")
+    for name, download in missing.items():
+        download_button(samples[name].title, download)
+
+
+def _size(test_set: TestSet) -> str:
+    noun = "analogies" if isinstance(test_set, AnalogySet) else "rated pairs"
+    return f"{len(test_set.items):,} {noun}"

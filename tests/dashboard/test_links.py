@@ -1,0 +1,77 @@
+from urllib.parse import parse_qsl, urlencode
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dashboard.state.links import decode, encode
+from dashboard.state.view import Panel, View
+from engine import Settings
+
+ID = "0123456789abcdef" * 2
+
+# A link of version 1. It must open like this in every later release.
+VERSION_1 = (
+    f"a=sotu-early~method-sgns~window-2~shift-15~subsample-1e-05~add_context-yes&b=upload.{ID}"
+    f"&c=run.{ID}&map=tsne&show=list&word=caf%C3%A9&words=pets%3A+cat+dog&x.data=runs&v=1"
+)
+
+
+def opened(query):
+    return decode(dict(parse_qsl(query)))
+
+
+def test_a_version_1_link():
+    tuned = Settings(method="sgns", window=2, shift=15, subsample=1e-5, add_context=True)
+    view = View(
+        panels=(Panel("sotu-early", tuned), Panel(f"upload.{ID}"), Panel(f"run.{ID}")),
+        projection="tsne",
+        map_mode="list",
+        word="café",
+        word_list="pets: cat dog",
+        choices={"data": "runs"},
+    )
+    assert opened(VERSION_1) == (view, [])
+    assert urlencode(encode(view)) == VERSION_1
+
+
+settings = st.builds(
+    Settings,
+    method=st.sampled_from(["ppmi", "svd", "sgns", "glove", "cbow"]),
+    window=st.integers(1, 50),
+    shift=st.none() | st.integers(1, 20),
+    alpha=st.integers(0, 1000).map(lambda n: n / 1000),
+    subsample=st.sampled_from([0, 1e-5, 3e-4]),
+    epochs=st.none() | st.integers(1, 9),
+    delete_rare=st.booleans(),
+    seed=st.integers(0, 2**64),
+)
+panels = st.builds(Panel, st.sampled_from(["wordnet", "sotu-late", f"upload.{ID}"]), settings)
+
+
+@given(st.lists(panels, min_size=1, max_size=4), st.text(min_size=1), st.text(min_size=1))
+def test_any_view_survives_the_address_bar(panels, word, word_list):
+    view = View(panels=tuple(panels), word=word, word_list=word_list)
+    assert opened(urlencode(encode(view))) == (view, [])
+
+
+@pytest.mark.parametrize(
+    ("query", "named", "window"),
+    [
+        ("a=wordnet~window-7~alpha-9&v=1", "alpha-9", 7),
+        ("a=wordnet~window-7~colour-red&v=1", "colour-red", 7),
+        ("a=../../notes.txt~window-7&v=1", "../../notes.txt", 7),
+        ("a=upload.../../x~window-7&v=1", "upload.../../x", 7),
+        ("a=wordnet~window-7&map=globe&v=1", "map=globe", 7),
+        ("a=wordnet~window-1", "cut short", 1),
+        ("a=wordnet~window-7&v=2", "newer", 2),
+    ],
+)
+def test_a_damaged_link_says_what_it_could_not_read(query, named, window):
+    view, problems = opened(query)
+    assert len(problems) == 1 and named in problems[0]
+    assert (view.panels[0].source, view.panels[0].settings.window) == ("wordnet", window)
+
+
+def test_no_link_opens_the_usual_view():
+    assert opened("") == (View(), [])
