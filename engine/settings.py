@@ -99,9 +99,12 @@ class Spec:
             return isinstance(value, str) and value in self.choices
         if isinstance(value, bool | np.bool_) or self.kind is bool:
             return isinstance(value, bool | np.bool_) and self.kind is bool
-        if not isinstance(value, Real) or not -1e300 < value < 1e300:  # type: ignore[operator]
+        try:
+            number = float(value) if isinstance(value, Real) else math.nan
+        except OverflowError:
             return False
-        number = float(value)
+        if not math.isfinite(number):
+            return False
         if self.kind is int and not (isinstance(value, Integral) or number.is_integer()):
             return False
         return (number > self.low if self.above_low else number >= self.low) and number <= self.high

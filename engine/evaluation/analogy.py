@@ -47,7 +47,8 @@ def answered_correctly(model: Model, questions: np.ndarray, workers: Workers) ->
     a, a_star, b = cosines(rows)[local[:, :3], local[:, 3:]].T
     add = a_star - a + b
     a, a_star, b = (scale * cosine + offset for cosine in (a, a_star, b))
-    mul = a_star * b / (a + np.float32(MUL_EPSILON))
+    # That mapping leaves rounding error in place of 0, which ε would magnify.
+    mul = (a_star * b - offset * _TIE) / (a + np.float32(MUL_EPSILON))
     to_beat = np.column_stack([add - _TIE, mul * (1 - _TIE)])
 
     # A word of the question is never a candidate, so it cannot be the answer either.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +38,7 @@ class Score:
     test_set: TestSet = field(repr=False, compare=False)
     items: np.ndarray = field(repr=False, compare=False)
     """For each item, its cosine, or 1 or 0 for a right or wrong answer; NaN if not covered."""
+    is_section: bool = field(default=False, repr=False, compare=False)
 
     @property
     def is_analogy(self) -> bool:
@@ -58,11 +59,13 @@ class Score:
     @cached_property
     def sections(self) -> Mapping[str, "Score"]:
         """A score for each section of an analogy set that has sections."""
-        if not isinstance(self.test_set, AnalogySet):
+        if self.is_section or not isinstance(self.test_set, AnalogySet):
             return {}
         names = np.array(self.test_set.sections)
         return {
-            name: summarize(self.test_set, self.items, name, among=names == name)
+            name: replace(
+                summarize(self.test_set, self.items, name, names == name), is_section=True
+            )
             for name in dict.fromkeys(self.test_set.sections)
             if name
         }
