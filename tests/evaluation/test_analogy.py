@@ -1,0 +1,77 @@
+"""The analogy kernel against trying every word."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.evaluation import analogy
+from engine.threads import Workers, working
+from tests import twins
+from tests.made_up import model_of, random_model
+
+RULES = ("add", "mul")
+both_layouts = pytest.mark.parametrize("is_sparse", [False, True], ids=["dense", "sparse"])
+
+
+def by_brute_force(model, questions):
+    cosines = twins.cosines(model.vectors)
+    return np.array(
+        [
+            [twins.answers_correctly(cosines, q, r, model.is_sparse) for r in RULES]
+            for q in questions
+        ]
+    )
+
+
+def close_questions(model, count):
+    """Questions whose answers come first or second by one rule, so that the details decide."""
+    random, cosines, questions = np.random.default_rng(0), twins.cosines(model.vectors), []
+    for number in range(count):
+        asked = random.choice(len(cosines), 3, replace=False)
+        scores = twins.analogy_scores(cosines, *asked, RULES[number % 2], model.is_sparse)
+        scores[asked] = -np.inf
+        questions.append([*asked, np.argsort(-scores)[int(number % 3 == 0)]])
+    return np.array(questions)
+
+
+@both_layouts
+@pytest.mark.parametrize(
+    ("words", "limits"),
+    [(1100, {}), (60, {"_CANDIDATES_PER_TASK": 7}), (60, {"_MOST_QUESTION_WORDS": 30})],
+    ids=["three blocks", "tiny blocks", "questions in parts"],
+)
+def test_answers_match_brute_force(is_sparse, words, limits, monkeypatch):
+    for name, value in limits.items():
+        monkeypatch.setattr(analogy, name, value)
+    model = random_model(words, dim=16, is_sparse=is_sparse)
+    questions = close_questions(model, 300)
+    expected = by_brute_force(model, questions)
+    assert 0.2 < expected.mean() < 0.8 and (expected[:, 0] != expected[:, 1]).any()
+    with working(3) as workers:
+        answers = analogy.answered_correctly(model, questions, workers)
+    np.testing.assert_array_equal(answers, expected)
+
+
+@both_layouts
+@given(words=st.integers(4, 9), seed=st.integers(0, 10**6))
+def test_answers_match_brute_force_among_ties_zero_vectors_and_repeated_words(
+    is_sparse, words, seed
+):
+    random = np.random.default_rng(seed)
+    model = model_of(random.integers(0 if is_sparse else -1, 2, (words, 3)), is_sparse=is_sparse)
+    questions = random.integers(words, size=(60, 4))
+    answers = analogy.answered_correctly(model, questions, Workers())
+    np.testing.assert_array_equal(answers, by_brute_force(model, questions))
+
+
+@both_layouts
+@pytest.mark.parametrize(
+    ("answer", "rival", "is_right"),
+    [([0, 1, 1], [1, 0, 0], True), ([0, 1, 1], [0, 3, 3], False), ([0, 0, 0], [0, 0, 0], False)],
+    ids=["clear", "tied", "both zero"],
+)
+def test_an_answer_wins_nothing_through_a_tie(is_sparse, answer, rival, is_right):
+    model = model_of([*np.eye(3), answer, rival], is_sparse=is_sparse)
+    answers = analogy.answered_correctly(model, np.array([[0, 1, 2, 3]]), Workers())
+    assert answers.tolist() == [[is_right, is_right]]

@@ -1,0 +1,46 @@
+"""Small corpora, models and test sets for tests to work on."""
+
+import numpy as np
+from scipy import sparse
+
+from engine.evaluation.test_sets import AnalogySet, SimilaritySet
+from engine.model import Model
+from engine.settings import Settings
+from engine.text.loading import corpus_from_text
+from engine.text.options import ReadingOptions
+
+
+def corpus_of(text):
+    return corpus_from_text(text, ReadingOptions())
+
+
+def every_token(**settings):
+    """Settings under which no token is dropped."""
+    return Settings(**{"min_count": 1, "subsample": 0} | settings)
+
+
+def model_of(vectors, words=None, is_sparse=False):
+    """An imported model. Unless named, its words are w0, w1 and so on."""
+    vectors = np.asarray(vectors, np.float32)
+    return Model(
+        words=list(words or (f"w{row}" for row in range(len(vectors)))),
+        vectors=sparse.csr_array(vectors) if is_sparse else vectors,
+    )
+
+
+def random_model(words, dim=8, seed=0, is_sparse=False):
+    vectors = np.random.default_rng(seed).standard_normal((words, dim))
+    return model_of(np.maximum(vectors, 0) if is_sparse else vectors, is_sparse=is_sparse)
+
+
+def similarity_set(pairs, ratings, name="pairs"):
+    return SimilaritySet(name=name, title=name, items=_items(pairs), ratings=tuple(ratings))
+
+
+def analogy_set(questions, sections=None, name="questions"):
+    sections = tuple(sections or [""] * len(questions))
+    return AnalogySet(name=name, title=name, items=_items(questions), sections=sections)
+
+
+def _items(rows):
+    return tuple(tuple(f"w{row}" for row in item) for item in rows)

@@ -1,0 +1,95 @@
+"""GloVe: its update, its schedule of cells, and what it converges to."""
+
+import numpy as np
+import pytest
+from scipy import sparse, stats
+
+import engine
+from engine.methods import glove, glove_kernels
+from engine.methods.compiled import random_key
+from engine.methods.glove_kernels import BIAS, BIAS_G, SIDE_COLUMNS, VECTOR_G
+from engine.methods.simd import padded_zeros
+from engine.threads import Workers
+from tests import twins
+from tests.made_up import every_token
+
+COLUMNS = {"biases": BIAS, "vector_squares": VECTOR_G, "bias_squares": BIAS_G}
+
+
+def random_side(random, dim):
+    """Ten words' parameters, for the twin and for the kernel."""
+    plain = {name: random.uniform(1, 2, 10) for name in COLUMNS}
+    plain["vectors"] = random.normal(0, 0.7 * dim**-0.25, (10, dim))
+    vectors, side = padded_zeros(10, dim), np.zeros((10, SIDE_COLUMNS), np.float32)
+    vectors[:, :dim] = plain["vectors"]
+    for name, column in COLUMNS.items():
+        side[:, column] = plain[name]
+    return plain, (vectors, side)
+
+
+@pytest.mark.parametrize("dim", [1, 7, 16, 17, 100])
+def test_updates_match_their_formula(dim):
+    random = np.random.default_rng(dim)
+    plain, packed = zip(random_side(random, dim), random_side(random, dim), strict=True)
+    places = random.integers(10, size=(60, 2)).astype(np.uint16)
+    counts = random.uniform(0.2, 20, 60).astype(np.float32)
+
+    weights = glove.weight(counts, 10)
+    loss = glove_kernels.train_cells(*packed, places, np.log(counts), weights, dim, 0.1)
+    expected = twins.glove(*plain, zip(*places.T, counts, strict=True), 10, 0.1)
+
+    assert loss == pytest.approx(expected, rel=1e-5)
+    for twin, (vectors, side) in zip(plain, packed, strict=True):
+        np.testing.assert_allclose(vectors[:, :dim], twin["vectors"], atol=1e-5)
+        assert not vectors[:, dim:].any()
+        for name, column in COLUMNS.items():
+            np.testing.assert_allclose(side[:, column], twin[name], rtol=1e-5, atol=1e-5)
+
+
+def test_every_cell_lands_once_in_its_own_bucket_in_random_order():
+    is_seen = np.random.default_rng(0).random((101, 101)) < 0.5
+    dense = (np.arange(1, 101**2 + 1).reshape(101, 101) * is_seen).astype(np.float32)
+    counts, rebuilt = sparse.csr_array(dense), np.zeros_like(dense)
+    for group in range(4):
+        bounds, places, values = glove_kernels.shuffled_buckets(
+            counts.indptr, counts.indices, counts.data, group, 4, random_key(group)
+        )
+        buckets = np.repeat(np.arange(4), np.diff(bounds))
+        np.add.at(rebuilt, (4 * places[:, 0] + group, 4 * places[:, 1] + buckets), values)
+        first = values[: bounds[1]]  # Unshuffled, these would rise.
+        assert abs(stats.spearmanr(first, np.arange(len(first))).statistic) < 0.2
+    np.testing.assert_array_equal(rebuilt, dense)
+
+
+@pytest.mark.parametrize("words_per_group", [1024, 2])
+def test_the_fit_converges_to_the_log_counts_and_reports_its_loss(words_per_group, monkeypatch):
+    monkeypatch.setattr(glove, "_WORDS_PER_GROUP", words_per_group)
+    factors = np.random.default_rng(0).normal(0, 0.7, (2, 43, 3))
+    logs = factors[0] @ factors[1].T + np.linspace(0, 3, 43)
+    counts = sparse.csr_array(np.exp(logs).astype(np.float32))
+    settings = every_token(method="glove", dim=5, epochs=40, learning_rate=0.2, x_max=3)
+    fit = glove.train_glove(counts, settings, Workers())
+
+    errors = fit.words @ fit.contexts.T + fit.word_biases[:, None] + fit.context_biases - logs
+    loss = np.mean(np.minimum(1, np.exp(logs) / 3) ** 0.75 * errors**2) / 2
+    assert loss < 1e-3 < 0.1 < fit.losses[0]
+    assert len(fit.losses) == 40
+
+
+def test_the_reported_loss_is_the_objective_for_each_cell(zipf):
+    # Words with few cells would fit them by their biases alone, within an epoch.
+    settings = every_token(method="glove", dim=4, min_count=20, x_max=50, learning_rate=0.01)
+    model = engine.train(zipf, settings)
+    texts = twins.thinned(twins.documents(zipf), model.words, zipf.tokens >= 0, True, "dirty")
+    counts, fit = twins.counts(texts, model.words, 5, "linear"), model.fit
+    predicted = fit.words @ fit.contexts.T + fit.word_biases[:, None] + fit.context_biases
+    seen = counts[counts > 0]
+    terms = np.minimum(1, seen / 50) ** 0.75 * (predicted[counts > 0] - np.log(seen)) ** 2
+    assert fit.losses[-1] == pytest.approx(terms.mean() / 2, rel=0.15)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("x_max", "expected"), [(1e-200, 1), (1e200, 0)])
+def test_an_extreme_x_max_overflows_nothing(x_max, expected):
+    weights = glove.weight(np.array([0.1, 1e9], np.float32), x_max)
+    assert weights == pytest.approx([expected] * 2)

@@ -1,0 +1,230 @@
+"""SGNS and CBOW: their updates, their random draws, and what they converge to."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import engine
+from engine.methods import sgns, sgns_kernels
+from engine.methods.compiled import random_key
+from engine.methods.sgns_draws import alias_table, draw_targets, draw_windows
+from engine.methods.simd import padded_zeros
+from engine.methods.stream import END, HOLE, window_weights
+from tests import twins
+from tests.made_up import corpus_of, every_token
+
+VOCABULARY = 40
+KEY = random_key("test")
+METHODS = ["skip_gram", "cbow"]
+
+
+def run_kernel(method, words, contexts, windows, targets, rates, loss_every=1):
+    """The kernel's trained copies of plain arrays, and its loss and count."""
+    (size, dim), negatives = words.shape, targets.shape[1] - 1
+    ours, theirs = padded_zeros(size, dim), padded_zeros(size, dim)
+    ours[:, :dim], theirs[:, :dim] = words, contexts
+    offsets = np.cumsum([0, *map(len, windows)])
+    members = np.concatenate(windows).astype(np.int32)
+    # What fills up the last block must not matter.
+    filled = np.pad(targets, [(0, 0), (0, -targets.shape[1] % sgns_kernels.BLOCK)]).astype(np.int32)
+    scratch = sgns_kernels.new_scratch(negatives, dim)
+    train = getattr(sgns_kernels, method)
+    result = train(ours, theirs, (offsets, members), filled, rates, loss_every, scratch)
+    assert not ours[:, dim:].any() and not theirs[:, dim:].any()
+    return ours[:, :dim], theirs[:, :dim], *result
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("dim", "negatives"), [(1, 5), (7, 1), (16, 5), (17, 6), (33, 11), (100, 20)]
+)
+def test_updates_match_their_formula(method, dim, negatives):
+    random = np.random.default_rng(dim)
+    words, contexts = random.normal(0, 0.7 * dim**-0.25, (2, VOCABULARY, dim))
+    windows = [random.permutation(VOCABULARY)[:size] for size in (3, 0, 1, 10, 11, 30, 20, 0, 4)]
+    targets = random.integers(VOCABULARY, size=(len(windows), negatives + 1))
+    targets[0, 1] = targets[0, 0]  # A negative may be the true context.
+    rates = np.linspace(0.06, 0.02, len(windows))
+
+    ours, theirs, loss, count = run_kernel(method, words, contexts, windows, targets, rates, 2)
+    losses = getattr(twins, method)(words, contexts, windows, targets, rates)
+
+    np.testing.assert_allclose(ours, words, atol=2e-5)
+    np.testing.assert_allclose(theirs, contexts, atol=2e-5)
+    assert loss == pytest.approx(losses[::2].sum(), rel=1e-4)
+    assert count == (3 + 1 + 11 + 20 + 4 if method == "skip_gram" else 5)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_word_that_is_twice_in_a_window_moves_twice(method):
+    random = np.random.default_rng(0)
+    words, contexts = random.normal(0, 0.4, (2, VOCABULARY, 20))
+    step = [np.array([3, 5, 3])], np.array([[7, 8, 9]]), np.array([0.02])
+    ours, theirs, _, _ = run_kernel(method, words, contexts, *step)
+    getattr(twins, method)(words, contexts, *step)
+    np.testing.assert_allclose(ours, words, atol=1e-6)
+    # The second copy pulls on the targets from where the first has moved it: a second-order gap.
+    np.testing.assert_allclose(theirs, contexts, atol=5e-4)
+
+
+def test_the_sigmoid_is_close_up_to_eight_and_flat_beyond():
+    scores = np.concatenate([np.linspace(-8, 8, 65), [-1e6, -50, -9, 9, 50, 1e6]])
+    size = len(scores)
+    # With w = (score, 0) and c = (1, 1), a step at rate 1 leaves 1 - σ(score) in w's second place.
+    words = np.column_stack([scores, np.zeros(size)])
+    contexts = np.vstack([np.ones((size, 2)), np.zeros((size, 2))])
+    rows = np.arange(size)
+    step = list(rows[:, None]), np.column_stack([rows, rows + size]), np.ones(size)
+    moved = run_kernel("skip_gram", np.vstack([words, words]), contexts, *step)[0]
+    np.testing.assert_allclose(1 - moved[:size, 1], twins.sigmoid(scores.clip(-8, 8)), atol=1e-5)
+
+
+def windows_of(stream, weights, start=0, stop=None):
+    stream = np.array(stream, np.int32)
+    offsets, members = draw_windows(stream, start, stop or len(stream), weights, KEY)
+    return [window.tolist() for window in np.split(members[: offsets[-1]], offsets[1:-1])]
+
+
+def test_windows_skip_holes_and_stop_at_the_ends_of_documents():
+    windows = windows_of([END, 1, HOLE, 2, 3, 4, END, 5, END, 6, 7, END], np.ones(2))
+    assert windows == [[], [2], [], [1, 3, 4], [2, 4], [2, 3], [], [], [], [7], [6], []]
+
+
+@pytest.mark.parametrize("weighting", ["flat", "linear", "harmonic"])
+def test_each_distance_is_drawn_as_often_as_counting_weighs_it(weighting):
+    length = 30_000
+    stream = np.concatenate([[END], np.arange(1, length + 1), [END]]).astype(np.int32)
+    offsets, members = draw_windows(stream, 0, len(stream), window_weights(5, weighting), KEY)
+    distances = members[: offsets[-1]] - np.repeat(np.arange(len(stream)), np.diff(offsets))
+    expected = [twins.distance_weight(abs(d), 5, weighting) if d else 0 for d in range(-5, 6)]
+    assert np.bincount(distances + 5) / length == pytest.approx(expected, abs=0.01)
+
+
+def test_draws_do_not_depend_on_where_the_text_is_cut_into_tasks():
+    stream = np.array([END, *range(50), END], np.int32)
+    weights, noise = window_weights(4, "linear"), alias_table(np.full(50, 0.02))
+    assert windows_of(stream, weights, 20, 30) == windows_of(stream, weights)[20:30]
+    whole, part = (draw_targets(stream, *span, noise, 7, KEY) for span in ((0, 52), (20, 30)))
+    np.testing.assert_array_equal(part, whole[20:30])
+
+
+@given(st.lists(st.integers(0, 1000), min_size=1, max_size=50).filter(any))
+def test_the_alias_table_holds_exactly_the_given_probabilities(weights):
+    probabilities = np.array(weights) / sum(weights)
+    chances, aliases = alias_table(probabilities).T
+    own = chances / 2**32
+    implied = (own + np.bincount(aliases, 1 - own, len(weights))) / len(weights)
+    np.testing.assert_allclose(implied, probabilities, atol=1e-9)
+
+
+@pytest.mark.parametrize("negatives", [1, 5, 6, 20])
+def test_negatives_follow_the_noise_distribution_independently(negatives):
+    probabilities = np.array([0.5, 0.3, 0.15, 0.05, 0])
+    stream = np.arange(20_000, dtype=np.int32) % 5
+    targets = draw_targets(stream, 0, len(stream), alias_table(probabilities), negatives, KEY)
+    np.testing.assert_array_equal(targets[:, 0], stream)
+    assert targets.shape[1] % sgns_kernels.BLOCK == 0
+    drawn = targets[:, 1 : negatives + 1]
+    assert drawn.max() == 3
+    for first, second in (drawn.reshape(-1, 2).T, drawn[:, -1].reshape(-1, 2).T):
+        expected = np.outer(probabilities[:4], probabilities[:4]).ravel() * len(first)
+        assert stats.chisquare(np.bincount(4 * first + second), expected).pvalue > 1e-3
+
+
+def test_noise_follows_the_frequencies_that_subsampling_leaves():
+    # At t = 0.1, a word with 0.9 of the text keeps a third of its 900 tokens.
+    left = np.array([300, 90, 10]) ** 0.75
+    noise = sgns.noise_distribution(np.array([900, 90, 10]), 0.1, 0.75)
+    assert noise == pytest.approx(left / left.sum())
+
+
+@pytest.fixture(scope="module")
+def chain():
+    """One line from a Markov chain on twelve words, in which every pair occurs often."""
+    random = np.random.default_rng(0)
+    odds = np.exp(random.normal(0, 0.9, (12, 12))) / np.arange(2, 14)
+    steps = np.cumsum(odds / odds.sum(axis=1, keepdims=True), axis=1)
+    words = [0]
+    for chance in random.random(40_000):
+        words.append(np.searchsorted(steps[words[-1]], chance))
+    return corpus_of(" ".join(f"w{word}" for word in words))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"window": 1, "shift": 1, "alpha": 1},
+        {"window": 2, "shift": 5, "alpha": 0.75},
+        {"window": 2, "shift": 8, "alpha": 0, "weighting": "flat"},
+        {"window": 1, "shift": 2, "alpha": 1, "subsample": 0.02, "subsample_mode": "clean"},
+    ],
+    ids=str,
+)
+def test_dot_products_converge_to_shifted_pmi(chain, settings):
+    settings = every_token(method="sgns", dim=16, epochs=30, learning_rate=0.01, **settings)
+    model = engine.train(chain, settings, threads=1)
+    counts = twins.counts(twins.documents(chain), model.words, settings.window, settings.weighting)
+    expected = twins.pmi(counts, settings.alpha) - np.log(settings.shift)
+    if settings.subsample:  # Where holes are left, a pair survives if both its words do.
+        shares = chain.frequencies / len(chain.tokens)
+        kept = np.minimum(1, np.sqrt(settings.subsample / shares))
+        counts *= np.outer(kept, kept)
+        noise = shares * kept / (shares @ kept)
+        expected = np.log(counts / np.outer(counts.sum(axis=1), noise) / settings.shift)
+    errors = model.fit.words @ model.fit.contexts.T - expected
+    assert expected.std() > 0.25
+    assert np.sqrt(np.average(errors**2, weights=counts)) < 0.05
+
+
+@pytest.fixture
+def kernel_calls(monkeypatch):
+    """The arguments of each call of the kernel, which then learns nothing."""
+    calls = []
+    monkeypatch.setattr(sgns_kernels, "skip_gram", lambda *given: calls.append(given) or (1.0, 1))
+    return calls
+
+
+def test_training_starts_small_and_its_rate_falls_in_a_straight_line(zipf, kernel_calls):
+    fit = engine.train(zipf, every_token(method="sgns", dim=20, epochs=3, learning_rate=0.1)).fit
+    assert not fit.contexts.any()
+    assert stats.kstest(fit.words.ravel(), "uniform", (-1 / 20, 2 / 20)).pvalue > 1e-3
+    rates = np.concatenate([call[4] for call in kernel_calls])
+    np.testing.assert_allclose(rates, np.linspace(0.1, 0, len(rates)), atol=2e-5)
+
+
+def test_each_epoch_draws_its_own_windows_negatives_and_subsample(zipf, kernel_calls):
+    engine.train(zipf, every_token(method="sgns", epochs=2))
+    (_, _, windows, targets, *_), (_, _, later_windows, later_targets, *_) = kernel_calls
+    assert not np.array_equal(windows[0], later_windows[0])
+    assert not np.array_equal(targets, later_targets)
+    kernel_calls.clear()
+    engine.train(zipf, engine.Settings(method="sgns", epochs=2))
+    assert not np.array_equal(*(call[3][:, 0] for call in kernel_calls))
+
+
+@pytest.mark.parametrize("method", ["sgns", "cbow"])
+def test_the_loss_starts_at_chance_and_falls(zipf, method):
+    still = engine.train(zipf, every_token(method=method, shift=7, learning_rate=1e-60))
+    assert still.fit.losses == pytest.approx([8 * np.log(2)] * 5)
+    losses = engine.train(zipf, every_token(method=method, shift=7)).fit.losses
+    assert losses[-1] < losses[0] < 8 * np.log(2)
+
+
+@pytest.mark.parametrize("method", ["sgns", "cbow"])
+@pytest.mark.parametrize(
+    "text", ["filler " * 3000 + "owl hoots " * 50, "owl hoots " * 1500], ids=len
+)
+def test_text_of_very_few_words_does_not_diverge_at_the_default_rate(method, text):
+    corpus = corpus_of(text)
+    for window, shift, alpha in product((5, 15), (5, 20), (0, 1)):
+        settings = every_token(method=method, window=window, shift=shift, alpha=alpha, dim=16)
+        assert np.abs(engine.train(corpus, settings, threads=1).fit.words).max() < 50
+
+
+def test_ordinary_text_is_trained_at_the_full_rate(wordnet):
+    noise = sgns.noise_distribution(wordnet.frequencies[wordnet.frequencies >= 5], 0, 1)
+    assert sgns.damping(noise, window=15, negatives=20) == 1

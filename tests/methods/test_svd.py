@@ -1,0 +1,188 @@
+"""SVD by both routes, dense and Lanczos, against NumPy's."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from scipy.linalg import block_diag
+from scipy.sparse.csgraph import connected_components
+
+import engine
+from engine.methods import lanczos, svd
+from engine.methods.simd import padded_zeros
+from engine.methods.svd_kernels import islands, multiply_rows
+from engine.pipeline import Pipeline
+from engine.threads import Workers, working
+from tests import twins
+from tests.made_up import corpus_of, every_token
+
+SIZE = 520
+MOST_DIMENSIONS = 60
+assert 2 * lanczos.basis_size(MOST_DIMENSIONS) < SIZE, "large enough for Lanczos"
+
+
+def scattered(rows, columns=None, density=0.05, seed=0):
+    random, shape = np.random.default_rng(seed), (rows, columns or rows)
+    return 3 * random.random(shape) * (random.random(shape) < density)
+
+
+def two_word_islands(count, first, second):
+    return [np.array([[0, first], [second, 0]])] * count
+
+
+def with_singular_values(values):
+    random = np.random.default_rng(0)
+    u, v = (np.linalg.qr(random.standard_normal((SIZE, len(values))))[0] for _ in range(2))
+    return u * values @ v.T
+
+
+def factorize(matrix, dim, workers=None):
+    return svd.factorize(sparse.csr_array(matrix.astype(np.float32)), dim, workers or Workers())
+
+
+MATRICES = {
+    "random": lambda: scattered(SIZE),
+    "rank 1": lambda: scattered(SIZE, 1, 0.3) @ scattered(1, SIZE, 0.3),
+    "rank 16": lambda: scattered(SIZE, 16, 0.3) @ scattered(16, SIZE, 0.3),
+    "rank 17": lambda: scattered(SIZE, 17, 0.3) @ scattered(17, SIZE, 0.3),
+    "one cell": lambda: block_diag([[0, 2], [0, 0]], np.zeros((SIZE - 2, SIZE - 2))),
+    "nearly empty": lambda: scattered(SIZE, density=1e-4),
+    "two halves": lambda: block_diag(scattered(300), scattered(220, seed=1)),
+    "all values equal": lambda: 2 * np.eye(SIZE)[::-1],
+    "50 copies on top": lambda: block_diag(scattered(470), *two_word_islands(25, 30, 30)),
+    "50 copies among the rest": lambda: block_diag(scattered(470), *two_word_islands(25, 16, 16)),
+    "52 equal islands": lambda: block_diag(*[scattered(10, density=0.5)] * 52),
+    "copies without islands": lambda: with_singular_values([9] * 40 + [*np.linspace(8, 1, 400)]),
+    "steep": lambda: with_singular_values(np.logspace(0, -2, 40)),
+}
+
+
+@pytest.fixture(autouse=True)
+def _with_single_threaded_blas():
+    with working(1):
+        yield
+
+
+@pytest.fixture(params=["dense", "lanczos"])
+def route(request, monkeypatch):
+    """Sends every matrix down one route."""
+    monkeypatch.setattr(svd, "basis_size", lambda dim: 10**6 if request.param == "dense" else 0)
+
+
+@pytest.mark.parametrize("name", MATRICES)
+def test_factors_match_numpy(name):
+    matrix = MATRICES[name]()
+    values = np.linalg.svd(matrix, compute_uv=False)
+    for dim in (5, MOST_DIMENSIONS):
+        fit = factorize(matrix, dim)
+        u, s, v = fit.words, fit.singular_values, fit.contexts
+        np.testing.assert_allclose(s, values[values > 1e-9][:dim], rtol=1e-4)
+        for factor in (u, v):
+            np.testing.assert_allclose(factor.T @ factor, np.eye(len(s)), atol=1e-3)
+        # Unlike the vectors themselves, these hold where singular values repeat.
+        assert (np.linalg.norm(matrix @ v - u * s, axis=0) < 3e-3 * s).all()
+        assert (np.linalg.norm(matrix.T @ u - v * s, axis=0) < 3e-3 * s).all()
+
+
+@pytest.mark.parametrize("name", ["rank 17", "one cell", "nearly empty"])
+def test_the_dimension_stops_at_the_rank(route, name):
+    matrix = MATRICES[name]()
+    fit = factorize(matrix, MOST_DIMENSIONS)
+    assert fit.words.shape == fit.contexts.shape == (SIZE, np.linalg.matrix_rank(matrix))
+    np.testing.assert_allclose(fit.words * fit.singular_values @ fit.contexts.T, matrix, atol=1e-2)
+
+
+def test_lanczos_keeps_no_direction_that_it_cannot_resolve():
+    fit = factorize(with_singular_values(np.logspace(0, -4, 40)), MOST_DIMENSIONS)
+    kept = len(fit.singular_values)
+    assert 25 <= kept <= 40
+    np.testing.assert_allclose(fit.contexts.T @ fit.contexts, np.eye(kept), atol=0.05)
+
+
+def test_words_outside_every_kept_dimension_get_zero_vectors(route):
+    fit = factorize(block_diag(scattered(470), *two_word_islands(25, 10, 9)), 20)
+    for factor in (fit.words, fit.contexts):
+        assert factor[:470].any(axis=1).all()
+        assert not factor[470:].any()
+
+
+def test_restarts_reach_the_same_vectors_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(lanczos, "_kept", lambda wanted: 48)
+    restarts, restart = [], lanczos._Basis.restart
+    monkeypatch.setattr(lanczos._Basis, "restart", lambda *given: restarts.append(restart(*given)))
+    monkeypatch.setattr(lanczos, "_ROWS_PER_TASK", 100)
+    monkeypatch.setattr(svd, "_CELLS_PER_TASK", 1000)
+    matrix = scattered(SIZE)
+    fits = []
+    for threads in (1, 2, 3):
+        with working(threads) as workers:
+            fits.append(factorize(matrix, 30, workers))
+    assert len(restarts) >= 6
+    assert fits[0].words.tobytes() == fits[1].words.tobytes() == fits[2].words.tobytes()
+    exact = np.linalg.svd(matrix)[0][:, :30]
+    np.testing.assert_allclose(twins.cosines(fits[0].words), twins.cosines(exact), atol=0.02)
+
+
+def test_signs_are_fixed_and_flip_both_factors(route):
+    matrix = scattered(SIZE)
+    fit = factorize(matrix, 10)
+    assert (fit.words[np.abs(fit.words).argmax(axis=0), range(10)] > 0).all()
+    assert (np.diagonal(fit.words.T @ matrix @ fit.contexts) > 0).all()
+
+
+@pytest.fixture(scope="module")
+def zipf_counts(zipf):
+    texts = twins.documents(zipf)
+    return twins.counts(texts, twins.vocabulary(texts), 2, "linear")
+
+
+@pytest.mark.parametrize(("alpha", "shift"), [(0.75, 1), (1, 1), (0, 3)])
+def test_trained_vectors_match_the_twin(route, zipf, zipf_counts, alpha, shift, tmp_path):
+    matrix = twins.ppmi(zipf_counts, alpha, shift)
+    for eig, add_context in product((0, 0.5, 1), (False, True)):
+        exact = twins.svd_vectors(matrix, 8, eig, add_context)
+        for normalize in ("none", "row", "column", "both"):
+            settings = {"eig": eig, "add_context": add_context, "normalize": normalize}
+            settings = every_token(window=2, dim=8, alpha=alpha, shift=shift, **settings)
+            ours = engine.train(zipf, settings, threads=1, cache=tmp_path).vectors
+            expected = twins.normalized(exact, normalize)
+            signs = np.where((ours * expected).sum(axis=0) < 0, -1, 1)
+            error = np.linalg.norm(ours * signs - expected) / np.linalg.norm(expected)
+            assert error < 5e-3, settings
+
+
+def test_w_plus_c_columns_that_cancel_stay_zero_when_columns_are_normalised(route, zipf):
+    settings = every_token(window=1, dim=12, alpha=1, add_context=True, normalize="column")
+    eigenvalues = np.linalg.eigvalsh(Pipeline(zipf, settings).ppmi().toarray())
+    is_positive = eigenvalues[np.argsort(-np.abs(eigenvalues))[:12]] > 0
+    assert not is_positive.all()
+    assert engine.train(zipf, settings).vectors.any(axis=0).tolist() == is_positive.tolist()
+
+
+def test_a_dimension_above_the_rank_is_capped_and_said():
+    # b and c have the same contexts, so three words give rank 2.
+    model = engine.train(corpus_of("a b\na c"), every_token(dim=100, eig=0))
+    assert model.vectors.shape == (3, 2)
+    assert model.settings.dim == 2
+    assert model.notes == ("The PPMI matrix has rank 2, so there are 2 dimensions, not 100.",)
+    assert model.similarity("b", "c") == pytest.approx(1)
+
+
+@given(size=st.integers(1, 30), width=st.integers(1, 40), density=st.floats(0, 1))
+def test_the_sparse_product_matches_numpy(size, width, density):
+    matrix = sparse.csr_array(scattered(size, density=density).astype(np.float32))
+    block, result = padded_zeros(size, width), padded_zeros(size, width)
+    block[:, :width] = scattered(size, width, 1, seed=1)
+    multiply_rows(matrix.indptr, matrix.indices, matrix.data, block, result, 0, size)
+    np.testing.assert_allclose(result, matrix.toarray() @ block, rtol=1e-5)
+
+
+@given(size=st.integers(1, 40), density=st.floats(0, 0.1), seed=st.integers(0, 99))
+def test_islands_match_scipy(size, density, seed):
+    matrix = sparse.csr_array(scattered(size, density=density, seed=seed))
+    ours = islands(matrix.indptr, matrix.indices)
+    _, theirs = connected_components(sparse.block_array([[None, matrix], [matrix.T, None]]))
+    np.testing.assert_array_equal(ours[:, None] == ours, theirs[:, None] == theirs)
