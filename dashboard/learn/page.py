@@ -1,5 +1,56 @@
-"""The page."""
+"""Six short lessons, of which only the open one is drawn."""
+
+from importlib.resources import files
+
+import streamlit as st
+
+from dashboard.learn import choices, counting, glove, ppmi, scoring, sgns, svd
+from dashboard.learn.study import open_study
+from dashboard.state.visit import visit
+from dashboard.ui.corpus_picker import corpus_picker
+from dashboard.ui.status import status
+from dashboard.ui.widgets import segments
+
+# The keys stand in links, so they never change.
+_LESSONS = {
+    "counting": ("Counting", counting),
+    "ppmi": ("PPMI", ppmi),
+    "svd": ("SVD", svd),
+    "sgns": ("SGNS", sgns),
+    "glove": ("GloVe", glove),
+    "scoring": ("Scoring", scoring),
+}
+_BASES = {"panel": "My settings", "defaults": "Defaults"}
+_CSS = (files("dashboard.learn") / "style.css").read_text("utf-8")
 
 
 def show() -> None:
-    pass
+    st.html(f"<style>{_CSS}</style>")
+    lesson = choices.one_of("lesson", _LESSONS, "counting")
+    base = choices.one_of("lesson-base", _BASES, "panel")
+    reading, study = open_study(lesson, from_panel=base == "panel")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        titles = {
+            name: f"{n} · {title}" for n, (name, (title, _)) in enumerate(_LESSONS.items(), 1)
+        }
+        with st.container(width="stretch", key="lessons"):
+            _switch("Lesson", "lesson", titles, lesson)
+        corpus_picker()
+        _switch("Settings to start from", "lesson-base", _BASES, base)
+    with st.container(key=f"lesson-{lesson}"):
+        if study is None:
+            status(reading, "Read the corpus")
+        # The first two work on typed text, and so have something to show without a corpus.
+        if study or lesson in ("counting", "ppmi"):
+            _LESSONS[lesson][1].show(study)
+
+
+def _switch(label: str, name: str, titles: dict[str, str], value: str) -> None:
+    segments(
+        label,
+        name,
+        titles,
+        value,
+        lambda new: visit().choose(name, new),
+        label_visibility="collapsed",
+    )

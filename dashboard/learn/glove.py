@@ -1,0 +1,190 @@
+"""Lesson 5: GloVe's weights, its fit, and the context vectors."""
+
+from dataclasses import replace
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.learn import choices
+from dashboard.learn.figures import BLUE, axis, fit_scatter, log_axis, loss_curve, word_lists
+from dashboard.learn.layout import ending, formula, heading, part, term, tex
+from dashboard.learn.study import Study, latest
+from dashboard.ui.style import FAINT
+from dashboard.ui.text import notice, plain, small
+from dashboard.ui.widgets import chart, new_figure, table
+from engine.lessons import log_counts, plan
+from engine.lessons.log_counts import LogFit, Weighting
+from engine.lessons.questions import figure
+from engine.methods.glove import WEIGHT_POWER
+from engine.settings import SPECS, Settings
+
+_WEIGHTING = """
+    GloVe counts pairs as lesson 1 did, then looks for vectors that can **reproduce the counts**.
+    A pair seen once may be an accident, so each pair gets a weight $f$ that grows with its count
+    $x$. It stops growing at $x_{\\max}$, or pairs like *of the* would have all the say.
+"""
+_FIT = """
+    For each pair that was seen, the product $w \\cdot c$ and two **biases** should add up to the
+    logarithm of the count. A bias is one number that takes up how common a word is, which leaves
+    the product to say what is special about the pair, much as PMI does. Training shrinks the
+    **loss**: the squared misses, times their weights.
+"""
+_CONTEXTS = """
+    Training leaves two vectors for each word, and $c$ is usually thrown away. Use $w + c$, and
+    two words are close not only if they **have the same neighbours**, but also if they **are each
+    other's neighbours**. Whether that helps depends on the test.
+"""
+_X_MAXES = (1.0, 3.0, 10.0, 30.0, 100.0, 300.0)
+
+
+def show(study: Study) -> None:
+    opening = plan.for_method(study.base, "glove")
+    text, picture = part("Trust frequent pairs more", _WEIGHTING)
+    with text:
+        options = sorted({*_X_MAXES, opening.x_max})
+        spec = SPECS["x_max"]
+        x_max = choices.slider(spec.title, "glove.x_max", options, opening.x_max, help=spec.help)
+        settings = replace(opening, x_max=x_max)
+        study.caption(settings)
+    with picture:
+        counting = study.compute(log_counts.weighting, [plan.for_method(settings, "ppmi")], x_max)
+        if weighting := latest(counting, "Count"):
+            _weighting(weighting)
+
+    text, picture = part("Fit the logarithms of the counts", _FIT)
+    with picture:
+        slot = study.compute(log_counts.log_fit, [settings])
+        if fitted := latest(slot):
+            _fit(fitted)
+    if fitted:
+        with text:
+            rows = [[band.title, band.size, band.typical_error] for band in fitted.fit.bands]
+            formats = {"Pairs": "%,d", "Typical miss": "%.2f"}
+            table("misses", ["Count", *formats], rows, formats)
+
+    panels = plan.glove_experiment(settings)
+    text, picture = part("Add the context vectors", _CONTEXTS)
+    with text:
+        word = choices.word_box()
+    with picture:
+        if slot.result:
+            _with_contexts(study, panels, word)
+        else:
+            small("This follows when the model is trained.")
+    ending(
+        log_counts.question(slot.result) if slot.result else None,
+        study,
+        "See what the context vectors do to the map, and to the analogies.",
+        panels,
+    )
+
+
+def _weighting(weighting: Weighting) -> None:
+    heading(f"{weighting.full_weight_share:.1%} of the pairs get full weight")
+    chart("weighting", _weight_curve(weighting), "GloVe's weight against a pair's count")
+    formula(
+        rf"f(x) &= \textstyle \min\left(1, \left(\frac{{x}}{{x_{{\max}}}}\right)^{{{WEIGHT_POWER}}}"
+        rf"\right) = \min\left(1, \left(\frac{{x}}{{{tex(weighting.x_max)}}}\right)"
+        rf"^{{{WEIGHT_POWER}}}\right)"
+    )
+
+
+def _weight_curve(weighting: Weighting) -> go.Figure:
+    figure = new_figure(
+        230, xaxis=log_axis("The pair's count x"), yaxis=axis("Weight, or share", range=[0, 1.05])
+    )
+    octaves, shares = weighting.octaves.tolist(), weighting.pair_shares.tolist()
+    figure.add_scatter(
+        name="share of the pairs, at each doubling of the count",
+        x=[*octaves, 2 * octaves[-1]],
+        y=[*shares, 0],
+        mode="lines",
+        line={"shape": "hv", "width": 0},
+        fill="tozeroy",
+        fillcolor=FAINT,
+        hoverinfo="skip",
+    )
+    figure.add_scatter(
+        name="weight f(x)",
+        x=weighting.counts.tolist(),
+        y=weighting.weights.tolist(),
+        mode="lines",
+        line={"color": BLUE, "width": 3},
+        hovertemplate="f(%{x:.3~g}) = %{y:.2f}<extra></extra>",
+    )
+    return figure
+
+
+def _fit(fitted: LogFit) -> None:
+    fit = fitted.fit
+    chosen = choices.one_of("glove.pair", range(len(fit.pairs)), fit.opening_pair)
+    left, right = st.columns([2, 3])
+    with left.container(gap=None):
+        heading("The loss")
+        chart("loss", loss_curve(fit.losses, 320), "Loss by epoch")
+    with right.container(gap=None):
+        heading("Fitted against actual. Click a pair.")
+        chart(
+            "log-counts",
+            fit_scatter(fit, chosen, "Actual: ln x", "Fitted: w·c + biases", 320),
+            "Fitted against actual log counts",
+            lambda place: choices.keep("glove.pair", place),
+        )
+    pair = fit.pairs[chosen]
+    plain(f"The ringed pair is “{pair.word}” and “{pair.context}”, count {figure(pair.count)}.")
+    formula(
+        rf"\text{{fitted}} &= w \cdot c + b_w + b_c = {tex(pair.product)} + {term(pair.biases[0])}"
+        rf" + {term(pair.biases[1])} = {tex(pair.fitted)}",
+        rf"\text{{loss}} &= \tfrac12 f(x)\,(\text{{fitted}} - \ln x)^2 = \tfrac12 \cdot "
+        rf"{tex(fitted.weight(pair))} \cdot ({tex(pair.fitted)} - {term(pair.target)})^2 = "
+        + tex(fitted.loss(pair), 4),
+    )
+
+
+def _with_contexts(study: Study, panels: list[Settings], word: str) -> None:
+    left, right = st.columns(2)
+    with left.container(gap=None):
+        if added := latest(study.compute(log_counts.with_contexts, panels, word)):
+            heading(f"Nearest to “{added.example.word}”, with cosines")
+            lists = {
+                title: [f"{neighbor} ({cosine:.2f})" for neighbor, cosine in neighbors]
+                for title, neighbors in zip(("w", "w + c"), added.neighbors, strict=True)
+            }
+            word_lists("neighbours", lists)
+    with right.container(gap=None):
+        _scores(study, panels)
+    if added:
+        if added.example.note:
+            notice(added.example.note)
+        plain(f"The product of “{added.example.word}” and “{added.neighbors[1][0][0]}”, in parts:")
+        same, alike, one_way, other_way = added.terms
+        formula(
+            r"(w_1 + c_1) \cdot (w_2 + c_2) &= \overbrace{w_1 \cdot w_2 + c_1 \cdot c_2}"
+            r"^{\text{the same neighbours}} + \overbrace{w_1 \cdot c_2 + c_1 \cdot w_2}"
+            r"^{\text{each other's neighbours}}",
+            rf"&= {tex(same)} + {term(alike)} + {term(one_way)} + {term(other_way)} = "
+            + tex(added.product),
+        )
+
+
+def _scores(study: Study, panels: list[Settings]) -> None:
+    changes = latest(study.compute(log_counts.score_changes, panels, study.similarity_sets()))
+    if changes is None:
+        return
+    heading("Similarity scores")
+    if not changes:
+        small(
+            "No test set applies to this vocabulary, so the neighbours are all there is to go by."
+        )
+        return
+    rows = [
+        [
+            before.title,
+            before.value,
+            after.value,
+            before.show(change.value, signed=True) + "*" * change.beyond_chance,
+        ]
+        for before, after, change in changes
+    ]
+    table("scores", ["Test set", "w", "w + c", "Change"], rows, {"w": "%.3f", "w + c": "%.3f"})
+    small("A * marks a change beyond chance. Lesson 6 explains the scores.")

@@ -1,0 +1,102 @@
+"""The frame that all lessons share: parts, formulas, and the question and experiment at the end."""
+
+from collections.abc import Sequence
+from html import escape
+from textwrap import dedent
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard.learn.study import Study
+from dashboard.state import actions
+from dashboard.state.view import LETTERS
+from dashboard.ui.text import notice, plain, small
+from engine.analysis.comparison import short_name
+from engine.fingerprints import fingerprint
+from engine.lessons.questions import Question, figure
+from engine.settings import METHOD_NAMES, SPECS, Settings, differing
+
+_COLUMNS = (5, 9)
+
+
+def part(title: str, prose: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """A column with the prose, for the controls to follow it, and one for the picture."""
+    left, right = st.container(key=f"part-{fingerprint(title)}").columns(_COLUMNS, gap="medium")
+    text, picture = left.container(gap="xsmall"), right.container(gap="xsmall")
+    text.subheader(title, anchor=False)
+    text.markdown(dedent(prose))
+    return text, picture
+
+
+def heading(text: str) -> None:
+    """Over a picture. It may quote a user's words."""
+    st.html(f'<div class="lab-text lesson-heading">{escape(text)}</div>')
+
+
+def formula(*lines: str) -> None:
+    """Lines of TeX, aligned at their `&`. They hold numbers, and never a user's words."""
+    st.latex(r"\begin{aligned}" + r"\\[0.3em]".join(lines) + r"\end{aligned}")
+
+
+def tex(value: float, decimals: int = 2) -> str:
+    return figure(value, decimals).replace(",", "{,}")
+
+
+def term(value: float, decimals: int = 2) -> str:
+    """A number that follows an operator, in brackets if it is negative."""
+    text = tex(value, decimals)
+    return f"({text})" if text.startswith("-") else text
+
+
+def ending(
+    question: Question | None, study: Study | None, invitation: str, panels: Sequence[Settings]
+) -> None:
+    left, right = st.columns(_COLUMNS[::-1], gap="small")
+    with left.container(border=True, key="question", gap="xsmall", height="stretch"):
+        heading("Your turn")
+        if question:
+            _ask(question)
+        else:
+            small("The question follows when the numbers above are in.")
+    with right.container(border=True, key="experiment", gap="xsmall", height="stretch"):
+        heading("The experiment")
+        plain(invitation)
+        if study:
+            small(f"On {study.corpus.name}, in place of your panels:\n{_contrast(panels)}")
+        st.button(
+            "Open on Compare",
+            icon=":material/compare_arrows:",
+            type="primary",
+            disabled=study is None,
+            on_click=actions.open_on_compare,
+            args=(study and study.source, panels),
+        )
+
+
+def _contrast(panels: Sequence[Settings]) -> str:
+    """Each panel's method, and the settings in which the panels differ."""
+    names = dict.fromkeys(name for other in panels for name in differing(panels[0], other))
+    names.pop("method", None)
+    lines = []
+    for letter, settings in zip(LETTERS, panels, strict=False):
+        values = [f"{short_name(n)} = {SPECS[n].show(settings.value(n))}" for n in names]
+        lines.append(", ".join([f"{letter}: {METHOD_NAMES[settings.method]}", *values]))
+    return "\n".join(lines)
+
+
+def _ask(question: Question) -> None:
+    plain(question.prompt)
+    answer = st.radio(
+        "Your answer",
+        question.options,
+        index=None,
+        format_func=lambda option: option.replace("-", "−"),
+        horizontal=True,
+        label_visibility="collapsed",
+        # A new question starts unanswered.
+        key=f"answer-{fingerprint(question.prompt, question.options, question.answer)}",
+    )
+    if answer == question.answer:
+        notice(f"Right. {question.explanation}")
+    elif answer is not None:
+        notice(f"Not quite. {question.explanation}", "warning")

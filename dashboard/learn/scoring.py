@@ -1,0 +1,244 @@
+"""Lesson 6: a score, its coverage, and whether a difference means anything."""
+
+from functools import partial
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.learn import choices
+from dashboard.learn.figures import BLUE, GREEN, ORANGE, axis, label
+from dashboard.learn.layout import ending, formula, heading, part, tex
+from dashboard.learn.study import Study, latest
+from dashboard.ui.style import FAINT, MUTED
+from dashboard.ui.text import for_chart, notice, plain, small
+from dashboard.ui.widgets import chart, new_figure, select, table
+from engine.evaluation.scores import FEWEST_ITEMS
+from engine.evaluation.test_sets import SimilaritySet
+from engine.lessons import plan, scoring
+from engine.lessons.questions import Question
+from engine.lessons.scoring import Contest, Coverage, Handful, Trial
+from engine.settings import SPECS
+
+_SPEARMAN = """
+    A test set is a list of word pairs, each rated for how alike the two words are. A model has
+    its own opinion: the **cosine** of the two vectors, which is 1 if they point the same way.
+    The scales differ, so only the **order** is compared. *Spearman's correlation* ρ is 1 for the
+    same order, about 0 for an unrelated one and −1 for the reverse.
+"""
+_COVERAGE = f"""
+    A pair is scored only if both words have a vector. The share of such pairs is the
+    **coverage**. A model that knows fewer words sits a different exam, so compare scores only on
+    the same pairs. Below {FEWEST_ITEMS} pairs there is no score at all.
+"""
+_CHANCE = """
+    Other pairs would have given another score. To see by how much, draw a new test set from the
+    old one, with repeats, and score both models again, a thousand times: a **bootstrap**. If the
+    winner keeps changing, the difference means nothing. The fewer the pairs, and the less alike
+    the two models, the larger a difference has to be.
+"""
+_STAND_IN = "toyland"
+_INVITATION = "Compare runs this test on every test set, and stars the differences that pass it."
+
+
+def show(own: Study) -> None:
+    counting = plan.for_method(own.base, "ppmi")
+    slot = own.compute(scoring.coverage, [counting], own.similarity_sets(), trains=False)
+    latest(slot, "Count")
+    if (coverage := slot.result) is None:
+        return
+    usable = [each.test_set for each in coverage if each.applies(own.base.min_count)]
+    study = own if usable else own.on_sample(_STAND_IN)
+    if study is None:
+        return
+    if not usable:
+        notice(
+            f"No test set has {FEWEST_ITEMS} pairs that {own.corpus.name} covers, so the scores "
+            f"below are from {study.corpus.name}. You can add a test set on the Data page."
+        )
+    first = plan.for_method(study.base, "svd")
+    change = choices.one_of("scoring.rival", plan.RIVALS, plan.OPENING_RIVAL)
+    panels = [first, plan.rival(first, change)]
+
+    text, picture = part("A score compares two rankings", _SPEARMAN)
+    with text:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            test_set = _test_set(usable or list(study.similarity_sets()))
+            seed = choices.draw_again("Other pairs", "scoring.draw")
+        study.caption(first)
+    with picture:
+        scored = study.compute(scoring.score, [first], test_set)
+        if score := latest(scored):
+            _spearman(scoring.handful(score, seed))
+            small(f"On all {score.covered:,} pairs that the model covers, ρ is {score.show()}.")
+
+    _coverage(own, coverage)
+
+    text, picture = part("A small difference may be luck", _CHANCE)
+    question = None
+    with text:
+        keep = partial(choices.keep, "scoring.rival")
+        select("Model B is model A with", "scoring.rival", plan.RIVALS, change, keep)
+    if scored.result:
+        with picture:
+            contested = study.compute(scoring.contest, panels, test_set)
+            contest = latest(contested)
+        if contest:
+            with text:
+                sizes = list(contest.trials)
+                size = choices.slider("Pairs in the test", "scoring.pairs", sizes, sizes[-1])
+            with picture:
+                question = _chance(contest, size)
+            question = question if contested.result else None
+    ending(question, study, _INVITATION, panels)
+
+
+def _test_set(usable: list[SimilaritySet]) -> SimilaritySet:
+    by_name = {test_set.name: test_set for test_set in reversed(usable)}
+    name = choices.one_of("scoring.set", by_name, usable[0].name)
+    titles = {test_set.name: by_name[test_set.name].title for test_set in usable}
+    select("Test set", "scoring.set", titles, name, partial(choices.keep, "scoring.set"))
+    return by_name[name]
+
+
+def _spearman(few: Handful) -> None:
+    left, right = st.columns([4, 5])
+    with left.container(gap=None):
+        heading("Each crossing is a disagreement")
+        chart("ranks", _slopes(few), "Each pair's rank by rating and by cosine")
+    with right.container(gap=None):
+        heading(f"{len(few.pairs)} pairs, ranked twice")
+        numbers = few.ratings, few.rating_ranks, few.cosines, few.cosine_ranks, few.squared_gaps
+        rows = [
+            [", ".join(pair), *map(float, values)]
+            for pair, *values in zip(few.pairs, *numbers, strict=True)
+        ]
+        columns = ["Pair", "Rating", "Rank a", "Cosine", "Rank b", "(a − b)²"]
+        table("handful", columns, rows, {"Cosine": "%.3f"})
+    size = len(few.pairs)
+    if few.correlation is None:
+        plain("One side has these pairs all tied, so there is no order to compare. Try others.")
+    elif few.has_ties:
+        both, first, second = map(tex, few.sums)
+        small("Tied pairs share a rank, which calls for the long formula. A bar means the mean.")
+        formula(
+            r"\rho &= \frac{\sum (a - \bar a)(b - \bar b)}{\sqrt{\sum (a - \bar a)^2 \sum (b - \bar"
+            rf" b)^2}}}} = \frac{{{both}}}{{\sqrt{{{first} \cdot {second}}}}} = "
+            + tex(few.correlation)
+        )
+    else:
+        formula(
+            r"\rho &= 1 - \frac{6 \sum (a - b)^2}{n\,(n^2 - 1)} = 1 - "
+            rf"\frac{{6 \cdot {tex(few.squared_gaps.sum())}}}{{{size} \cdot ({size}^2 - 1)}} = "
+            + tex(few.correlation)
+        )
+
+
+def _slopes(few: Handful) -> go.Figure:
+    ranks = list(zip(few.rating_ranks.tolist(), few.cosine_ranks.tolist(), strict=True))
+    sides = {"tickvals": [0, 1], "ticktext": ["by rating", "by cosine"], "side": "top"}
+    figure = new_figure(
+        235,
+        showlegend=False,
+        xaxis=sides | {"range": [-0.25, 2.3], "zeroline": False, "fixedrange": True},
+        yaxis=axis("Rank", range=[len(ranks) + 0.4, 0.6], dtick=1, showgrid=False),
+    )
+    for pair, (a, b) in zip(few.pairs, ranks, strict=True):
+        figure.add_scatter(
+            x=[0, 1],
+            y=[a, b],
+            text=["", " " + ", ".join(map(label, pair))],
+            textposition="middle right",
+            mode="lines+markers+text",
+            line={"color": BLUE},
+            hoverinfo="skip",
+            cliponaxis=False,
+        )
+    return figure
+
+
+def _coverage(study: Study, coverage: list[Coverage]) -> None:
+    text, picture = part("A score covers only the words it knows", _COVERAGE)
+    own, spec = study.base.min_count, SPECS["min_count"]
+    with text:
+        options = scoring.min_counts(own)
+        low = choices.slider(spec.title, "scoring.min_count", options, own, help=spec.help)
+    places = list(range(len(coverage)))
+    titles = [for_chart(each.test_set.title[:30]) for each in coverage]
+    figure = new_figure(
+        70 + 30 * len(coverage),
+        barmode="overlay",
+        showlegend=False,
+        xaxis={"tickformat": ".0%", "range": [0, 1.25], "tickvals": [0, 0.5, 1]},
+        yaxis={"tickvals": places, "ticktext": titles, "autorange": "reversed"},
+        dragmode=False,
+    )
+    bars = {"y": places, "orientation": "h", "hoverinfo": "skip"}
+    figure.add_bar(
+        x=[1] * len(places),
+        text=[f"{each.covered[low]:,} of {len(each.test_set.items):,}" for each in coverage],
+        textposition="outside",
+        cliponaxis=False,
+        marker={"color": FAINT},
+        **bars,
+    )
+    shares = [each.share(low) for each in coverage]
+    figure.add_bar(name="covered", x=shares, marker={"color": BLUE}, **bars)
+    with picture:
+        heading(f"Pairs that {study.corpus.name} covers at a minimum count of {low:,}")
+        chart("coverage", figure, "The share of each test set's pairs that is covered")
+
+
+def _chance(contest: Contest, size: int) -> Question:
+    trial, shown = contest.trials[size], contest.first.show
+    left, right = st.columns(2)
+    with left.container(gap=None):
+        heading(f"A thousand redraws of {size:,} pairs")
+        chart("bootstrap", _histogram(trial), "B's score minus A's in each resample")
+    with right.container(gap=None):
+        heading("The middle 95% of the redraws")
+        chart("intervals", _intervals(contest, size), "The interval for each size of test")
+    plain(
+        f"On all the pairs, A scores {shown()} and B {contest.second.show()}. In the redraws of "
+        f"{size:,} pairs, B is ahead {trial.share_ahead:.0%} of the time."
+    )
+    return scoring.question(contest, size)
+
+
+def _histogram(trial: Trial) -> go.Figure:
+    figure = new_figure(
+        280,
+        bargap=0.05,
+        barmode="overlay",
+        showlegend=True,
+        xaxis=axis("B's score minus A's", rangemode="tozero"),
+        yaxis=axis("Redraws"),
+    )
+    for name, color, side in (
+        ("A ahead", BLUE, trial.bars < 0),
+        ("B ahead", ORANGE, trial.bars > 0),
+    ):
+        x, y = trial.bars[side].tolist(), trial.heights[side].tolist()
+        figure.add_bar(name=name, x=x, y=y, marker={"color": color})
+    figure.add_vline(0, line={"color": MUTED})
+    return figure
+
+
+def _intervals(contest: Contest, chosen: int) -> go.Figure:
+    figure = new_figure(
+        280,
+        showlegend=False,
+        xaxis=axis("Pairs in the test", type="category"),
+        yaxis=axis("B's score minus A's", zerolinecolor=MUTED, rangemode="tozero"),
+    )
+    for size, trial in contest.trials.items():
+        change, color = trial.difference, GREEN if size == chosen else MUTED
+        line = {"color": color, "width": 4 if size == chosen else 2}
+        figure.add_scatter(
+            x=[f"{size:,}"] * 3,
+            y=[change.low, change.value, change.high],
+            mode="lines+markers",
+            line=line,
+            marker={"size": [0, 11, 0], "opacity": 1},
+            hovertemplate="%{y:+.3f}<extra></extra>",
+        )
+    return figure

@@ -1,0 +1,121 @@
+"""Lesson 4: learning by guessing, and why it ends up at PMI."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.learn import choices, sgns_update
+from dashboard.learn.figures import BLUE, GREEN, axis, fit_scatter, label, loss_curve
+from dashboard.learn.layout import ending, formula, heading, part, tex
+from dashboard.learn.study import Study, latest
+from dashboard.ui.style import MUTED
+from dashboard.ui.text import plain, small
+from dashboard.ui.widgets import chart, new_figure, table
+from engine.lessons import plan, prediction
+from engine.lessons.prediction import Agreement, Noise
+from engine.lessons.questions import Question, figure
+
+_NOISE = """
+    Negatives are drawn at random, by how often each word occurs. That frequency is first raised
+    to the power α, so that rare words get their turn: the same smoothing as in lesson 2. At 1 the
+    draw follows the text, and at 0 every word is as likely as any other.
+"""
+_LINK = """
+    A pair is pulled together each time it occurs, and pushed apart each time chance draws it as
+    a negative. The two forces balance where $w \\cdot c = \\text{PMI} - \\ln k$. So **guessing aims
+    at the very matrix that counting builds**. A model with few dimensions and little text gets
+    only part of the way: on the grey line it would be there.
+"""
+
+
+def show(study: Study) -> None:
+    settings = choices.settings("sgns", plan.for_method(study.base, "sgns"), "alpha", "shift")
+    sgns_update.show(study, settings)
+
+    text, picture = part("Where the negatives come from", _NOISE)
+    with text:
+        choices.setting("sgns", settings, "alpha")
+    with picture:
+        if noise := latest(study.compute(prediction.noise, [settings], trains=False), "Count"):
+            _noise(noise, bool(settings.subsample))
+
+    text, picture = part("Guessing is counting in disguise", _LINK)
+    with text:
+        choices.setting("sgns", settings, "shift", "Negatives k")
+        study.caption(settings)
+    with picture:
+        slot = study.compute(prediction.agreement, [settings, plan.for_method(settings, "ppmi")])
+        agreement = latest(slot)
+        question = _link(agreement) if agreement else None
+    if agreement:
+        with text:
+            _bands(agreement)
+    ending(
+        question if slot.result else None,
+        study,
+        "If both aim at one matrix, do SGNS and SVD with the same k and α give the same vectors?",
+        plan.sgns_experiment(settings),
+    )
+
+
+def _noise(noise: Noise, is_subsampled: bool) -> None:
+    hint = ". At α = 1 nothing is smoothed: lower it." if noise.alpha == 1 else ""
+    heading(f"Who gets drawn, from the commonest word to the rarest{hint}")
+    chart("noise", _noise_bars(noise, is_subsampled), "Shares of the text and of the negatives")
+    in_text, drawn = tex(100 * noise.in_text[0], 3), tex(100 * noise.as_negatives[0], 3)
+    power = f"^{{{noise.alpha:g}}}"
+    formula(
+        rf"P_\alpha(c) &= \frac{{\#(c){power}}}{{\sum_{{c'}} \#(c'){power}}}"
+        rf"\qquad \text{{commonest word: }} {in_text}\% \text{{ of the text, }} "
+        rf"{drawn}\% \text{{ of the negatives}}"
+    )
+
+
+def _noise_bars(noise: Noise, is_subsampled: bool) -> go.Figure:
+    names = [f"“{label(noise.commonest)}”", *(f"{a:,} to {b:,}" for a, b in noise.bands[1:])]
+    figure = new_figure(
+        250,
+        xaxis=axis("Words, by rank of frequency", type="category"),
+        yaxis=axis("Share", tickformat=".0%"),
+    )
+    series = [("in the text", MUTED, noise.in_text)]
+    if is_subsampled:
+        series.append(("after subsampling", GREEN, noise.after_subsampling))
+    series.append((f"as negatives, α = {noise.alpha:g}", BLUE, noise.as_negatives))
+    for name, color, shares in series:
+        figure.add_bar(name=name, x=names, y=shares.tolist(), marker={"color": color})
+    return figure
+
+
+def _link(agreement: Agreement) -> Question:
+    fit = agreement.fit
+    chosen = choices.one_of("sgns.pair", range(len(fit.pairs)), fit.opening_pair)
+    left, right = st.columns([2, 3])
+    with left.container(gap=None):
+        heading("The loss: how bad the guesses are")
+        chart("loss", loss_curve(fit.losses, 380, agreement.untrained_loss), "Loss by epoch")
+    with right.container(gap=None):
+        heading("Learned against counted. Click a pair.")
+        chart(
+            "agreement",
+            fit_scatter(fit, chosen, "Counted: PMI − ln k", "Learned: w·c", 380),
+            "The product of each pair's vectors against its shifted PMI",
+            lambda place: choices.keep("sgns.pair", place),
+        )
+    pair = fit.pairs[chosen]
+    plain(f"The ringed pair is “{pair.word}” and “{pair.context}”, count {figure(pair.count)}.")
+    formula(
+        rf"\text{{PMI}} - \ln k &= {tex(agreement.pmi_of(pair))} - {tex(agreement.log_shift)} = "
+        rf"{tex(pair.target)} \qquad \text{{learned: }} w \cdot c = {tex(pair.fitted)}"
+    )
+    return prediction.question(agreement, pair)
+
+
+def _bands(agreement: Agreement) -> None:
+    bands = agreement.fit.bands
+    rows = [[band.title, band.size, band.correlation, band.mean_error] for band in bands]
+    formats = {"Pairs": "%,d", "Correlation": "%.2f", "Mean gap": "%+.2f"}
+    table("agreement", ["Count", *formats], rows, formats)
+    small(
+        "The gap is learned minus counted. Among rare pairs, only those that had the luck to "
+        "occur have a PMI at all, so theirs tends to be too high."
+    )

@@ -1,0 +1,132 @@
+"""The corpus and settings that the lessons build on, and the tasks that compute from them."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from dashboard.server.jobs import Task
+from dashboard.server.lab import lab
+from dashboard.state import sources
+from dashboard.state.panels import with_suggestions
+from dashboard.state.slots import Slot, drop_slots, need, slot_named
+from dashboard.state.view import LETTERS, Panel
+from dashboard.state.visit import visit
+from dashboard.ui.status import status
+from dashboard.ui.text import small
+from engine.analysis.comparison import describe
+from engine.costs import check_memory, seconds_needed
+from engine.errors import Error
+from engine.evaluation.test_sets import SimilaritySet
+from engine.pipeline import Pipeline
+from engine.settings import Settings
+from engine.stages import stage_keys
+from engine.text.corpus import Corpus
+from engine.threads import Workers
+
+_SECONDS_PER_TOKEN = 5e-8
+"""For a pass or two over the text or its counts, on top of any training."""
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    lesson: str
+    source: str
+    corpus: Corpus
+    base: Settings
+    origin: str
+    """Where `base` comes from, in words."""
+
+    def compute(
+        self,
+        function: Callable[..., Result],
+        models: Sequence[Settings],
+        *inputs: Hashable,
+        trains: bool = True,
+    ) -> Slot[Result]:
+        """`function` of a pipeline for each of `models`, followed by `inputs`."""
+        name = f"lesson {self.lesson} {self.source} {function.__name__}"
+        recipes = [stage_keys(self.corpus, settings)["model"] for settings in models]
+        key = ("lesson", function, self.source, self.corpus.name, *recipes, *inputs)
+        seconds = _SECONDS_PER_TOKEN * len(self.corpus.tokens)
+        if trains and not lab().queue.has(key):
+            try:
+                for settings in models:
+                    check_memory(self.corpus, settings, lab().job_bytes)
+                seconds += seconds_needed([(self.corpus, each) for each in models], lab().cache)
+            except Error as error:
+                slot_named(name).refuse(str(error))
+                return slot_named(name)
+
+        def run(workers: Workers) -> Result:
+            pipelines = [Pipeline(self.corpus, each, lab().cache, workers) for each in models]
+            return function(*pipelines, *inputs)
+
+        owners = [Panel(self.source).item_id or ""]
+        if any(isinstance(each, SimilaritySet | tuple) for each in inputs):
+            owners += [item.id for item in visit().workspace.items("test_set")]
+        return need(name, Task(key, run, seconds, tuple(owners)))
+
+    def similarity_sets(self) -> tuple[SimilaritySet, ...]:
+        return tuple(s for s in sources.test_sets_for(self.source) if isinstance(s, SimilaritySet))
+
+    def caption(self, settings: Settings) -> None:
+        small(f"{self.corpus.name}, starting from {self.origin}: {describe(settings)}")
+
+    def on_sample(self, sample: str) -> "Study | None":
+        """The same lesson on a built-in corpus, once that has been read."""
+        reading = sources.corpus_slot(sample, "stand-in corpus")
+        if reading.result is None:
+            status(reading, "Read the corpus")
+            return None
+        base = with_suggestions(Settings(), reading.result)
+        return Study(self.lesson, sample, reading.result, base, "the defaults")
+
+
+def open_study(lesson: str, from_panel: bool) -> tuple[Slot[Corpus], Study | None]:
+    """The slot that reads the current corpus, and the study once it has."""
+    source = visit().view.corpus
+    # Another lesson's training is no longer wanted, and another corpus's pictures would mislead.
+    if visit().memory.get("open lesson") != (lesson, source):
+        visit().memory["open lesson"] = lesson, source
+        drop_slots(lambda name: name.startswith("lesson "))
+    reading = sources.corpus_slot(source)
+    if (corpus := reading.result) is None:
+        return reading, None
+    _settle_panels(source, corpus)
+    panels = zip(LETTERS, visit().view.panels, strict=False)
+    first = next(((letter, panel) for letter, panel in panels if not panel.is_read_only), None)
+    if first and from_panel:
+        return reading, Study(lesson, source, corpus, first[1].settings, f"panel {first[0]}")
+    origin = "the defaults" + (", as saved vectors cannot be trained" if from_panel else "")
+    return reading, Study(lesson, source, corpus, with_suggestions(Settings(), corpus), origin)
+
+
+def _settle_panels(source: str, corpus: Corpus) -> None:
+    """Give the panels their corpus and its suggestions, as Compare would, but train none of them.
+
+    The link must hold the suggestions, and the corpus picker needs the corpus to take them back.
+    """
+    for index, panel in enumerate(visit().view.panels):
+        if panel.source == source:
+            sources.corpus_slot(source, f"panel {LETTERS[index]} corpus")
+            if panel.awaits_suggestions:
+                settings = with_suggestions(panel.settings, corpus)
+                settled = replace(panel, settings=settings, awaits_suggestions=False)
+                visit().view = visit().view.with_panel(index, settled)
+
+
+def latest(slot: Slot[Result], verb: str = "Train") -> Result | None:
+    """Show the slot's progress or error. Returns its result, or until then the one before."""
+    is_stale = slot.result is None and slot.last is not None and not slot.error
+    # Always there, so that a progress bar does not make the charts below it draw anew.
+    with st.container(key=f"progress-{_css_name(slot)}"):
+        status(slot, verb, "Out of date. " if is_stale else "")
+    return None if slot.error else slot.last
+
+
+def _css_name(slot: Slot[Any]) -> str:
+    return slot.subscriber.slot.rpartition(" ")[2]

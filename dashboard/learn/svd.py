@@ -1,0 +1,134 @@
+"""Lesson 3: what the truncation keeps, and the singular values under p."""
+
+from dataclasses import replace
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.learn import choices
+from dashboard.learn.figures import BLUE, axis, heat_map, word_lists
+from dashboard.learn.layout import ending, formula, heading, part, tex
+from dashboard.learn.study import Study, latest
+from dashboard.ui.style import MUTED
+from dashboard.ui.text import notice, plain
+from dashboard.ui.widgets import chart, new_figure
+from engine.lessons import plan, truncation
+from engine.lessons.truncation import Factors
+from engine.settings import Settings
+
+_TRUNCATION = """
+    A row of the PPMI matrix has a number for every word there is, and most are 0. The *singular
+    value decomposition*, SVD, rewrites the matrix as a sum of patterns, strongest first. Each
+    pattern is one **dimension**, and its strength is its **singular value** $s$.
+
+    Keep the first $d$, and a word is just $d$ numbers. They cannot hold every cell, so words
+    that are used alike get alike rows: peaks are flattened, and gaps are filled in.
+"""
+_WEIGHT = """
+    A word's vector is its row of $U$, with each dimension stretched by its singular value to a
+    power $p$. At $p = 1$, the textbook choice, the first few dimensions outweigh the rest in
+    every cosine. At $p = 0$ all count the same. The patterns stay as they are, so moving $p$
+    trains nothing.
+"""
+_KEPT = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500)
+
+
+def show(study: Study) -> None:
+    settings = choices.settings("svd", plan.for_method(study.base, "svd"), "eig")
+    text, picture = part("Squeeze the matrix into a few dimensions", _TRUNCATION)
+    with picture:
+        slot = study.compute(truncation.factors, [replace(settings, eig=1)])
+        factors = latest(slot)
+    with text:
+        if factors:
+            options = [*(count for count in _KEPT if count < factors.rank), factors.rank]
+            kept = choices.slider("Dimensions kept d", "svd.kept", options, factors.rank)
+        study.caption(settings)
+    if factors:
+        with picture:
+            _truncation(factors, kept)
+
+    text, picture = part("How much should each dimension count?", _WEIGHT)
+    with text:
+        choices.setting("svd", settings, "eig")
+        word = choices.word_box()
+    with picture:
+        if factors:
+            left, right = st.columns([3, 2])
+            with left.container(gap=None):
+                heading("The weight of each dimension")
+                chart("weights", _weights(factors, settings.eig), "Singular values to the power p")
+            with right.container(gap=None):
+                if slot.result:
+                    _neighbors(study, settings, word)
+            _stretch(factors, settings.eig)
+    ending(
+        truncation.question(slot.result, settings.eig) if slot.result else None,
+        study,
+        "Which p gives the best vectors on this corpus? All the panels share one decomposition.",
+        plan.svd_experiment(settings),
+    )
+
+
+def _truncation(factors: Factors, kept: int) -> None:
+    sides = (
+        ("corner", "A corner of the PPMI matrix", factors.corner),
+        ("rebuilt", f"The same cells, rebuilt with d = {kept}", factors.rebuilt(kept)),
+    )
+    # One scale for both, or a faint copy would look as strong as the original.
+    top = float(factors.corner.max())
+    for (name, title, cells), column in zip(sides, st.columns(2), strict=True):
+        with column.container(gap=None):
+            heading(title)
+            chart(name, heat_map(cells, factors.words, factors.contexts, 400, top=top), title)
+    share = factors.kept_share(kept)
+    formula(
+        r"M \approx U_d\, S_d\, V_d^\top \qquad \text{kept} &= "
+        r"\frac{s_1^2 + \dots + s_d^2}{\sum M_{wc}^2} = "
+        rf"\frac{{{tex(factors.kept_squares(kept), 1)}}}{{{tex(factors.sum_of_squares, 1)}}}"
+        rf" = {tex(100 * share, 1)}\%"
+    )
+    plain(
+        f"With {kept:,} in place of {factors.vocabulary:,} numbers for each word, the copy keeps "
+        f"{share:.1%} of the matrix, measured in squares. No other {kept:,} would keep more."
+    )
+
+
+def _weights(factors: Factors, eig: float) -> go.Figure:
+    dimensions = list(range(1, factors.rank + 1))
+    figure = new_figure(
+        290,
+        showlegend=True,
+        bargap=0.15 if factors.rank <= 50 else 0,
+        xaxis=axis("Dimension", dtick=1 if factors.rank <= 10 else None),
+        yaxis=axis("Weight, as a share of the first", tickformat=".0%", range=[0, 1.03]),
+    )
+    weights = factors.relative_weights(eig).tolist()
+    figure.add_bar(
+        name=f"p = {eig:g}", x=dimensions, y=weights, marker={"color": BLUE, "line": {"width": 0}}
+    )
+    figure.add_scatter(
+        name="the singular values",
+        x=dimensions,
+        y=factors.relative_weights(1).tolist(),
+        mode="lines",
+        line={"color": MUTED, "width": 3},
+    )
+    return figure
+
+
+def _stretch(factors: Factors, eig: float) -> None:
+    first, last = (tex(value) for value in factors.singular_values[[0, -1]])
+    formula(
+        rf"W = U S^p \qquad \frac{{\text{{first weight}}}}{{\text{{last weight}}}} &= "
+        rf"\frac{{s_1^p}}{{s_{{{factors.rank}}}^p}} = "
+        rf"\frac{{{first}^{{{eig:g}}}}}{{{last}^{{{eig:g}}}}} = {tex(factors.stretch(eig))}"
+    )
+
+
+def _neighbors(study: Study, settings: Settings, word: str) -> None:
+    if nearest := latest(study.compute(truncation.neighbors_by_weight, [settings], word)):
+        heading(f"Nearest to “{nearest.example.word}”")
+        word_lists("neighbours", {f"p = {p:g}": words for p, words in nearest.neighbors.items()})
+        if nearest.example.note:
+            notice(nearest.example.note)

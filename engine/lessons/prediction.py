@@ -1,0 +1,89 @@
+"""Lesson 4: where SGNS's negatives come from, and how near it gets to shifted PMI."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from engine.lessons.pair_fit import Pair, PairFit, pair_fit
+from engine.lessons.questions import Question, figure, numeric_question
+from engine.methods.ppmi import context_distribution, pair_totals, pmi
+from engine.methods.sgns import noise_distribution
+from engine.pipeline import Pipeline
+
+_RANKS = (1, 10, 100, 1000, 10_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    alpha: float
+    commonest: str
+    bands: list[tuple[int, int]]
+    """Ranges of words by frequency, as their first and last rank. The first is one word."""
+    in_text: np.ndarray
+    after_subsampling: np.ndarray
+    as_negatives: np.ndarray
+
+
+def noise(pipeline: Pipeline) -> Noise:
+    settings, size = pipeline.settings, pipeline.vocabulary
+    frequencies = pipeline.corpus.frequencies[:size]
+    edges = [0, *(rank for rank in _RANKS if rank < size), size]
+
+    def shares(subsample: float, alpha: float) -> np.ndarray:
+        return np.add.reduceat(noise_distribution(frequencies, subsample, alpha), edges[:-1])
+
+    return Noise(
+        settings.alpha,
+        pipeline.corpus.types[0],
+        [(first + 1, last) for first, last in pairwise(edges)],
+        shares(0, 1),
+        shares(settings.subsample, 1),
+        shares(settings.subsample, settings.alpha),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    shift: int
+    fit: PairFit
+
+    @property
+    def log_shift(self) -> float:
+        return math.log(self.shift)
+
+    @property
+    def untrained_loss(self) -> float:
+        """Context vectors start at zero, so each of the k + 1 guesses starts at one half."""
+        return (self.shift + 1) * math.log(2)
+
+    def pmi_of(self, pair: Pair) -> float:
+        return pair.target + self.log_shift
+
+
+def agreement(sgns: Pipeline, counting: Pipeline) -> Agreement:
+    """w·c against PMI - ln k. `counting` has the same settings, but for a method that counts."""
+    fit, counts, shift = sgns.fit(), counting.counts(), int(sgns.settings.value("shift"))
+    totals = pair_totals(counts)
+    shares = context_distribution(totals, sgns.settings.alpha)
+
+    def target(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return pmi(values, totals[rows], shares[columns]) - math.log(shift)
+
+    return Agreement(shift, pair_fit(sgns.corpus.types, counts, fit, target))
+
+
+def question(shown: Agreement, pair: Pair) -> Question:
+    shift = 15 if shown.shift < 10 else 2
+    association, log_shift = shown.pmi_of(pair), math.log(shift)
+    right = association - log_shift
+    return numeric_question(
+        f"The pair “{pair.word}” and “{pair.context}” has a PMI of {figure(association)}. With "
+        f"{shift} negatives in place of {shown.shift}, what value would SGNS push its w·c towards?",
+        right,
+        [pair.target, association + log_shift, association, association / shift],
+        f"The target is PMI − ln k, and ln {shift} is {figure(log_shift)}, which leaves "
+        f"{figure(right)}. More negatives push every product down alike, as the shift did in "
+        "lesson 2.",
+    )

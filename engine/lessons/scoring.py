@@ -1,0 +1,172 @@
+"""Lesson 6: Spearman's correlation, coverage, and how far a difference can be trusted."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.errors import Error
+from engine.evaluation.differences import Difference, corrected, paired_difference, shared_items
+from engine.evaluation.intervals import bootstrap, ranks, spearman
+from engine.evaluation.scores import FEWEST_ITEMS, Score, item_rows, score_all
+from engine.evaluation.test_sets import SimilaritySet
+from engine.lessons.examples import lexicon
+from engine.lessons.questions import Question
+from engine.pipeline import Pipeline
+from engine.threads import Workers
+
+HANDFUL = 6
+
+_MIN_COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
+_SIZES = (FEWEST_ITEMS, 50, 100, 200, 500, 1000, 2000)
+_BARS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Coverage:
+    test_set: SimilaritySet
+    covered: dict[int, int]
+    """For each minimum count, the pairs of which both words would have a vector."""
+
+    def share(self, min_count: int) -> float:
+        return self.covered[min_count] / len(self.test_set.items)
+
+    def applies(self, min_count: int) -> bool:
+        return self.covered[min_count] >= FEWEST_ITEMS
+
+
+def min_counts(own: int) -> list[int]:
+    return sorted({*_MIN_COUNTS, own})
+
+
+def coverage(pipeline: Pipeline, test_sets: Sequence[SimilaritySet]) -> list[Coverage]:
+    """It needs no training, since which words get a vector depends on their counts alone."""
+    corpus, settings = pipeline.corpus, pipeline.settings
+    known = lexicon(corpus, min(len(corpus.types), settings.max_vocab))
+    result = []
+    for test_set in test_sets:
+        rows = item_rows(known, test_set)
+        rarer = np.where(rows >= 0, corpus.frequencies[rows], 0).min(axis=1)
+        covered = {low: int((rarer >= low).sum()) for low in min_counts(settings.min_count)}
+        result.append(Coverage(test_set, covered))
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Handful:
+    """A few pairs, from the highest rating down. Rank 1 is the most similar pair."""
+
+    pairs: list[tuple[str, ...]]
+    ratings: np.ndarray
+    cosines: np.ndarray
+    rating_ranks: np.ndarray
+    cosine_ranks: np.ndarray
+    correlation: float | None
+
+    @property
+    def squared_gaps(self) -> np.ndarray:
+        return np.square(self.rating_ranks - self.cosine_ranks)
+
+    @property
+    def has_ties(self) -> bool:
+        """With ties, the short formula from the squared gaps does not hold."""
+        return min(len(set(self.ratings)), len(set(self.cosines))) < len(self.pairs)
+
+    @property
+    def sums(self) -> tuple[float, float, float]:
+        """Σab, Σa² and Σb², where a and b are the two ranks less the middle rank."""
+        a, b = (side - side.mean() for side in (self.rating_ranks, self.cosine_ranks))
+        return float(a @ b), float(a @ a), float(b @ b)
+
+
+def score(pipeline: Pipeline, test_set: SimilaritySet) -> Score:
+    return score_all(pipeline.model(), [test_set], Workers())[test_set.name]
+
+
+def handful(scored: Score, seed: int) -> Handful:
+    """One covered pair from each stretch of the rating scale."""
+    test_set, random = scored.test_set, np.random.default_rng(seed)
+    assert isinstance(test_set, SimilaritySet)
+    covered, all_ratings = np.flatnonzero(shared_items([scored])), np.array(test_set.ratings)
+    descending = covered[np.argsort(-all_ratings[covered], kind="stable")]
+    chosen = [random.choice(part) for part in np.array_split(descending, HANDFUL)]
+    ratings, cosines = all_ratings[chosen], scored.items[chosen].astype(np.float64)
+    correlation = spearman(cosines, ratings)
+    return Handful(
+        [test_set.items[index] for index in chosen],
+        ratings,
+        cosines,
+        ranks(-ratings),
+        ranks(-cosines),
+        None if math.isnan(correlation) else correlation,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """B minus A on some of the pairs, and a histogram of its resamples."""
+
+    difference: Difference
+    bars: np.ndarray
+    heights: np.ndarray
+    share_ahead: float
+    """Of the resamples, those in which B scores higher."""
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    first: Score
+    second: Score
+    trials: dict[int, Trial]
+    """By the number of pairs. Each set of pairs contains the smaller ones; the last is all."""
+
+
+def contest(first: Pipeline, second: Pipeline, test_set: SimilaritySet) -> Contest:
+    a, b = score(first, test_set), score(second, test_set)
+    order = np.random.default_rng(0).permutation(np.flatnonzero(shared_items([a, b])))
+    trials = {}
+    for size in (*(size for size in _SIZES if size < len(order)), len(order)):
+        chosen = np.isin(np.arange(a.total), order[:size])
+        if difference := paired_difference(a, b, chosen):
+            resampled = bootstrap(test_set, b.items, chosen) - bootstrap(test_set, a.items, chosen)
+            resampled = resampled[~np.isnan(resampled)]
+            heights, edges = np.histogram(resampled, _BARS)
+            trials[size] = Trial(
+                corrected({test_set.name: difference})[test_set.name],
+                (edges[:-1] + edges[1:]) / 2,
+                heights,
+                float((resampled > 0).mean()),
+            )
+    if not trials:
+        raise Error(
+            f"On {test_set.title} the ratings or the cosines are all tied, so there is no ranking "
+            "to score. Choose another test set, or other settings."
+        )
+    return Contest(a, b, trials)
+
+
+_CONCLUSIONS = ("A is better", "B is better", "These pairs cannot tell them apart")
+
+
+def question(shown: Contest, size: int) -> Question:
+    difference = shown.trials[size].difference
+    value, low, high = (
+        shown.first.show(number, signed=True)
+        for number in (difference.value, difference.low, difference.high)
+    )
+    if difference.beyond_chance:
+        answer = _CONCLUSIONS[difference.value > 0]
+        reason = (
+            "is clear of 0, so the choice of pairs does not explain it. A seed or a corpus may."
+        )
+    else:
+        answer = _CONCLUSIONS[2]
+        verb = "includes" if difference.low <= 0 <= difference.high else "all but touches"
+        reason = f"{verb} 0, so other pairs could well give the other winner."
+    return Question(
+        f"On these {size:,} pairs, B's score minus A's is {value}. What may you conclude?",
+        _CONCLUSIONS,
+        answer,
+        f"The 95% interval, from {low} to {high}, {reason}",
+    )

@@ -1,0 +1,107 @@
+"""Lesson 4: one SGNS update, made by the training kernel on vectors small enough to draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.errors import Error
+from engine.lessons.examples import Example, example
+from engine.methods import sgns_kernels
+from engine.methods.compiled import random_key
+from engine.methods.sgns import noise_distribution
+from engine.methods.sgns_draws import alias_table, draw_targets, draw_windows
+from engine.methods.simd import padded_zeros
+from engine.methods.stream import token_stream, window_weights
+from engine.pipeline import Pipeline
+
+MOST_NEGATIVES = sgns_kernels.BLOCK - 1
+"""The kernel takes this many at once. With more there would be several steps to show."""
+
+_DIM = 2
+_OCCURRENCES_TRIED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """A pair from the text, and its negatives."""
+
+    example: Example
+    targets: list[str]
+    """The real context comes first. As in training, a word may be drawn more than once."""
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """Arrays have a row for each target. The vectors are given before and after the step."""
+
+    rate: float
+    labels: np.ndarray
+    probabilities: np.ndarray
+    steps: np.ndarray
+    loss: float
+    word: tuple[np.ndarray, np.ndarray]
+    targets: tuple[np.ndarray, np.ndarray]
+
+    @property
+    def products(self) -> np.ndarray:
+        return self.targets[0] @ self.word[0]
+
+    @property
+    def products_after(self) -> np.ndarray:
+        return self.targets[1] @ self.word[1]
+
+    @property
+    def movement(self) -> np.ndarray:
+        return self.word[1] - self.word[0]
+
+
+def draw_pair(pipeline: Pipeline, asked: str, seed: int) -> Draw:
+    corpus, settings, chosen = pipeline.corpus, pipeline.settings, example(pipeline, asked)
+    stream = token_stream(corpus, pipeline.vocabulary, settings)
+    weights = window_weights(settings.window, settings.weighting)
+    key = random_key("lesson", seed)
+    occurrences = np.random.default_rng(seed).permutation(np.flatnonzero(stream == chosen.row))
+    for position in occurrences[:_OCCURRENCES_TRIED].tolist():
+        (_, size), members = draw_windows(stream, position, position + 1, weights, key)
+        if size:
+            break
+    else:
+        raise Error(f"“{chosen.word}” has no other word in its window. Choose another word.")
+    context = members[:size].max()  # The rarest, which says more about the word than "the" does.
+    frequencies = corpus.frequencies[: pipeline.vocabulary]
+    noise = alias_table(noise_distribution(frequencies, settings.subsample, settings.alpha))
+    negatives = min(int(settings.value("shift")), MOST_NEGATIVES)
+    targets = draw_targets(np.array([context], np.int32), 0, 1, noise, negatives, key)
+    return Draw(chosen, [corpus.types[row] for row in targets[0, : negatives + 1]], seed)
+
+
+def worked_update(drawn: Draw, rate: float, number: int) -> Update:
+    """Update `number`, counting from 1, of a run that repeats this draw from random vectors."""
+    distinct = list(dict.fromkeys(drawn.targets))
+    rows = [distinct.index(target) for target in drawn.targets]
+    word, contexts = padded_zeros(1, _DIM), padded_zeros(len(distinct), _DIM)
+    # Spread round the circle, so that the arrows can be told apart.
+    random, count = np.random.default_rng(drawn.seed), len(distinct) + 1
+    angles = 2 * np.pi * (random.permutation(count) + random.uniform(0, 0.6, count)) / count
+    start = np.column_stack([np.cos(angles), np.sin(angles)]) * random.uniform(0.7, 1, (count, 1))
+    word[:, :_DIM], contexts[:, :_DIM] = np.split(start.round(2), [1])
+
+    window = np.array([0, 1], np.int64), np.zeros(1, np.int32)
+    targets = np.array([rows + rows[-1:] * (sgns_kernels.BLOCK - len(rows))], np.int32)
+    scratch = sgns_kernels.new_scratch(len(rows) - 1, _DIM)
+    for _ in range(number):
+        before = word[0, :_DIM].copy(), contexts[rows, :_DIM]
+        loss, _ = sgns_kernels.skip_gram(
+            word, contexts, window, targets, np.array([rate], np.float64), 1, scratch
+        )
+    labels = scratch.labels[0, : len(rows)]
+    return Update(
+        rate=rate,
+        labels=labels,
+        probabilities=labels - scratch.errors[0, : len(rows)],
+        steps=scratch.steps[0, : len(rows)],
+        loss=loss,
+        word=(before[0], word[0, :_DIM]),
+        targets=(before[1], contexts[rows, :_DIM]),
+    )
