@@ -1,0 +1,98 @@
+"""Places in a corpus where a word meets a context, rebuilt from its tokens."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.text.corpus import Corpus
+
+_MARGIN = 7
+_LONGEST_REACH = 60
+_TRIES_PER_PASSAGE = 20
+
+
+@dataclass(frozen=True)
+class Passage:
+    tokens: tuple[str, ...]
+    word_at: int
+    context_at: int
+    is_cut: tuple[bool, bool]
+    """Whether the document goes on before and after these tokens."""
+    source: str
+    document: int
+    """Counted from 1 within the source."""
+
+
+@dataclass(frozen=True)
+class Meetings:
+    word: str
+    context: str
+    within_window: int
+    """How many occurrences of the word have the context within the window, in the text as read."""
+    passages: tuple[Passage, ...]
+
+
+def find_meetings(corpus: Corpus, word: str, context: str, window: int, count: int) -> Meetings:
+    """Up to `count` different passages, spread evenly over the corpus.
+
+    Dropping rare and frequent words lets a window reach further than it does in the text. Where
+    the two never meet within `window`, the passages are those where they come closest.
+    """
+    places, partners, distances = _nearest(corpus, word, context)
+    inside = np.flatnonzero(distances <= window)
+    if len(inside):
+        spread = (2 * np.arange(count) + 1) * len(inside) // (2 * count)
+        candidates = np.concatenate([inside[spread], inside])
+    else:
+        candidates = np.argsort(distances, kind="stable")[: np.sum(distances <= _LONGEST_REACH)]
+    found: dict[int, Passage] = {}
+    for index in candidates[: _TRIES_PER_PASSAGE * count].tolist():
+        if len(found) == count:
+            break
+        passage = _passage(corpus, int(places[index]), int(partners[index]))
+        # Two occurrences beside one and the same context would quote the same words twice.
+        if not any(
+            passage.tokens == other.tokens or partners[index] == partners[taken]
+            for taken, other in found.items()
+        ):
+            found[index] = passage
+    return Meetings(word, context, len(inside), tuple(found[index] for index in sorted(found)))
+
+
+def _nearest(corpus: Corpus, word: str, context: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each position of `word`, the nearest `context` in its document, and the distance or inf."""
+    places, others = _positions(corpus, word), _positions(corpus, context)
+    documents = np.searchsorted(corpus.bounds, places, side="right") - 1
+    padded = np.concatenate([[-1], others, [len(corpus.tokens)]])
+    # Strictly before and after, since a word can be its own context but not at distance 0.
+    before = padded[np.searchsorted(others, places, side="left")]
+    after = padded[np.searchsorted(others, places, side="right") + 1]
+    back = np.where(before >= corpus.bounds[documents], places - before, np.inf)
+    ahead = np.where(after < corpus.bounds[documents + 1], after - places, np.inf)
+    return places, np.where(back < ahead, before, after), np.minimum(back, ahead)
+
+
+def _positions(corpus: Corpus, word: str) -> np.ndarray:
+    try:
+        return np.flatnonzero(corpus.tokens == corpus.types.index(word))
+    except ValueError:
+        return np.zeros(0, np.int64)
+
+
+def _passage(corpus: Corpus, place: int, partner: int) -> Passage:
+    document = int(np.searchsorted(corpus.bounds, place, side="right")) - 1
+    first, last = corpus.bounds[document : document + 2].tolist()
+    start = max(first, min(place, partner) - _MARGIN)
+    stop = min(last, max(place, partner) + _MARGIN + 1)
+    name, offset = corpus.name, 0
+    if index := bisect_right(corpus.sources, document, key=lambda source: source.first_document):
+        name, offset = corpus.sources[index - 1].name, corpus.sources[index - 1].first_document
+    return Passage(
+        tokens=tuple(corpus.types[token] for token in corpus.tokens[start:stop]),
+        word_at=place - start,
+        context_at=partner - start,
+        is_cut=(start > first, stop < last),
+        source=name,
+        document=document - offset + 1,
+    )

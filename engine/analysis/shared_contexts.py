@@ -1,0 +1,98 @@
+"""Why two words are close: their PPMI cosine, taken apart by context.
+
+    cos(u, v) = Σ_c PPMI(u, c) · PPMI(v, c) / (|u| · |v|)
+
+No term is negative, so each is one context's part of the whole. A dense vector has no such terms,
+but every method learns from the same pairs, so this shows the evidence that it was given.
+"""
+
+import dataclasses
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from engine.cache import Cache
+from engine.costs import stage_seconds
+from engine.methods.ppmi import context_distribution, pair_totals, pmi, shifted_positive
+from engine.model import Model
+from engine.pipeline import Pipeline
+from engine.settings import Settings
+from engine.stages import stage_keys
+from engine.text.corpus import Corpus
+from engine.threads import Workers
+
+
+@dataclass(frozen=True)
+class SharedContext:
+    word: str
+    contribution: float
+    associations: tuple[float, float]
+    """Its PPMI with each of the two words."""
+
+
+@dataclass(frozen=True)
+class Closeness:
+    words: tuple[str, str]
+    cosine: float
+    """In the model itself."""
+    ppmi_cosine: float
+    contexts: tuple[SharedContext, ...]
+    """Every shared context, the largest contribution first. They add up to `ppmi_cosine`."""
+
+    def share_of_first(self, count: int) -> float:
+        leading = sum(context.contribution for context in self.contexts[:count])
+        return leading / self.ppmi_cosine if self.contexts else 0
+
+
+def counting_settings(settings: Settings) -> Settings:
+    """PPMI on the same pairs as `settings`.
+
+    The shift stays only where it cuts cells off. SGNS also learns from the pairs below ln k.
+    """
+    return dataclasses.replace(
+        settings,
+        method="ppmi",
+        shift=settings.value("shift") if settings.method in ("ppmi", "svd") else 1,
+        alpha=1 if settings.method == "glove" else settings.alpha,
+    )
+
+
+def seconds_to_explain(corpus: Corpus, settings: Settings, cache: Cache) -> float:
+    counting = counting_settings(settings)
+    seconds = stage_seconds(corpus, counting)
+    is_counted = stage_keys(corpus, counting)["counts"] in cache
+    return seconds["ppmi"] + (0 if is_counted else seconds["counts"])
+
+
+def explain_closeness(
+    model: Model, corpus: Corpus, first: str, second: str, cache: Cache, workers: Workers
+) -> Closeness:
+    """`model` was trained here, on `corpus` or a share of it."""
+    assert model.settings
+    rows = model.row(first), model.row(second)
+    settings = counting_settings(model.settings)
+    u, v = _ppmi_rows(Pipeline(corpus, settings, cache, workers).counts(), rows, settings)
+    terms = u * v / (np.linalg.norm(u) * np.linalg.norm(v) or 1)
+    order = np.argsort(-terms, kind="stable")[: np.count_nonzero(terms)]
+    return Closeness(
+        words=(model.words[rows[0]], model.words[rows[1]]),
+        cosine=model.similarity(first, second),
+        ppmi_cosine=float(terms.sum()),
+        contexts=tuple(
+            SharedContext(model.words[c], float(terms[c]), (float(u[c]), float(v[c])))
+            for c in order
+        ),
+    )
+
+
+def _ppmi_rows(counts: sparse.csr_array, rows: tuple[int, int], settings: Settings) -> np.ndarray:
+    totals = pair_totals(counts)
+    shares = context_distribution(totals, settings.alpha)
+    weighted = np.zeros((len(rows), len(totals)))
+    for place, row in enumerate(rows):
+        cells = slice(counts.indptr[row], counts.indptr[row + 1])
+        contexts = counts.indices[cells]
+        association = pmi(counts.data[cells], totals[row], shares[contexts])
+        weighted[place, contexts] = shifted_positive(association, settings.value("shift"))
+    return weighted

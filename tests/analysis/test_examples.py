@@ -1,0 +1,56 @@
+import pytest
+
+import engine
+from engine.analysis import examples
+from engine.analysis.axes import place
+from engine.analysis.map_words import listed
+from engine.evaluation.test_sets import AnalogySet
+from sample_corpora.word_groups import EVERYDAY
+from tests.analysis.hand_made import on_circle
+
+COMPASS = {"ост": 0, "вест": 180, "норд": 80, "зюйд": 265}
+
+
+@pytest.mark.parametrize("name", ["blackboard", "toyland", "zipf"])
+def test_every_corpus_has_examples_that_all_its_models_know(name, request):
+    corpus = request.getfixturevalue(name)
+    models = [
+        engine.train(corpus, engine.Settings(method=method, min_count=least, subsample=0, dim=4))
+        for method, least in (("svd", 1), ("ppmi", 2))
+    ]
+    word = examples.typical_words(models, EVERYDAY)[0]
+    question = examples.analogy_questions(models, [], EVERYDAY)[0]
+    scene = examples.axes_example(models, EVERYDAY)
+    placed = listed(models, scene.words)
+    assert len(set(question[:3])) == 3
+    assert placed.missing == ()
+    for model in models:
+        asked = word, examples.partners(models, word, 5)[0], *filter(None, question)
+        assert set(asked) <= set(model.words)
+        assert place(model, placed.words, scene.axes).positions.std(axis=0).min() > 0
+
+
+def test_made_up_axes_lie_across_each_other():
+    scene = examples.axes_example([on_circle(COMPASS)], EVERYDAY)
+    assert [set(axis[0]) for axis in scene.axes] == [{"ост", "вест"}, {"норд", "зюйд"}]
+
+
+def test_models_with_no_word_in_common_still_have_a_word_to_show():
+    models = [on_circle(COMPASS), on_circle({"p": 0, "q": 9})]
+    assert examples.typical_words(models, EVERYDAY)[0] == "ост"
+    assert examples.analogy_questions(models, [], EVERYDAY)[0][0] == "ост"
+
+
+def test_partners_that_every_model_knows_come_first():
+    first = on_circle({"w": 0, "own": 5, "b": 10, "c": 20, "d": 30})
+    second = on_circle({"w": 0, "c": 5, "d": 10, "b": 20})
+    assert examples.partners([first, second], "w", 3) == ["c", "b", "d", "own"]
+
+
+def test_questions_come_from_the_section_and_are_covered():
+    items = tuple(map(tuple, ["abcd", "abcz", "dcba"]))
+    test_set = AnalogySet(name="own", title="Own", items=items, sections=("one", "one", "two"))
+    models = [on_circle(dict.fromkeys(words, 0)) for words in ("abcdz", "abcd")]
+    assert examples.section_questions(models, test_set, "one") == [items[0]]
+    assert set(examples.section_questions(models, test_set, None)) == {items[0], items[2]}
+    assert examples.analogy_questions(models, [test_set], EVERYDAY) == [items[0], items[2]]

@@ -1,0 +1,41 @@
+import pytest
+
+import engine
+from engine.analysis.neighbors import first_unknown, listed_in, neighborhood
+from tests.analysis.hand_made import model_of, on_circle
+
+
+def test_neighbors_come_with_their_cosines_and_frequencies():
+    model = on_circle({"a": 0, "b": 120, "c": 60, "d": 180}, [9, 7, 5, 3])
+    found = neighborhood(model, "A", 2)
+    assert (found.word, found.frequency) == ("a", 9)
+    assert [(each.word, each.frequency) for each in found.neighbors] == [("c", 5), ("b", 7)]
+    assert [each.cosine for each in found.neighbors] == pytest.approx([0.5, -0.5])
+
+
+def test_a_zero_vector_has_no_neighbors():
+    model = model_of({"a": [1, 0], "b": [0, 0], "c": [0, 1]})
+    assert neighborhood(model, "b", 5).neighbors == ()
+    assert [each.frequency for each in neighborhood(model, "a", 5).neighbors] == [None, None]
+
+
+def test_an_unknown_word_is_rare_or_absent(blackboard):
+    model = engine.train(blackboard, engine.Settings(method="ppmi", min_count=3, subsample=0))
+    assert first_unknown(model, ["cat", "DOG"]) is None
+    rare = first_unknown(model, ["cat", "milk", "zebra"])
+    assert (rare.word, rare.reason, rare.is_rare) == ("milk", "too rare (seen 2 times)", True)
+    absent = first_unknown(model, ["drinsk"])
+    assert (absent.reason, absent.is_rare) == ("absent from the corpus", False)
+    assert absent.suggestions == (("drinks", 3),)
+
+
+def test_a_neighbor_is_shared_however_each_model_spells_it():
+    models = {
+        "A": on_circle({"rome": 0, "paris": 10, "oslo": 90}),
+        "B": on_circle({"Rome": 0, "Paris": 10, "Oslo": 90}),
+        "C": on_circle({"rome": 0, "paris": 90, "oslo": 10}),
+        "D": on_circle({"rome": 0, "bern": 90}),
+    }
+    lists = {label: (model, neighborhood(model, "rome", 1)) for label, model in models.items()}
+    assert listed_in("paris", lists) == ["A", "B"]
+    assert listed_in("oslo", lists) == ["C"]
