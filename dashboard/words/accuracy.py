@@ -1,0 +1,164 @@
+"""Analogy accuracy by section of a test set."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.server.jobs import Task
+from dashboard.state.panels import PanelState, Trained, analogy_slot
+from dashboard.state.slots import settle
+from dashboard.ui.status import status
+from dashboard.ui.style import FAINT, GROUP_SYMBOLS, PANEL_COLORS
+from dashboard.ui.text import for_chart, notice, small
+from dashboard.ui.widgets import chart, new_figure, segments, select, table
+from dashboard.words import choices, frames
+from engine.analysis.examples import Question, section_questions
+from engine.errors import Error
+from engine.evaluation.scores import Score
+from engine.evaluation.test_sets import AnalogySet
+from engine.model import RULES
+
+_WHOLE = "all questions"
+
+Sections = Mapping[str, Score]
+
+
+def analogy_sets(states: Sequence[PanelState]) -> list[AnalogySet]:
+    every = (each for state in states if state.trained for each in state.trained.test_sets)
+    return [each for each in dict.fromkeys(every) if isinstance(each, AnalogySet)]
+
+
+def show(states: Sequence[PanelState], ask: Callable[[Question], None]) -> None:
+    test_sets = {each.name: each for each in analogy_sets(states)}
+    if not test_sets:
+        return
+    test_set = test_sets[choices.one_of("analogy_set", test_sets)]
+    rule = choices.one_of("rule", RULES)
+    scoring = [analogy_slot(state) for state in states]
+    settle(scoring)
+
+    def splitting(state: PanelState, trained: Trained) -> Task[Sections] | None:
+        score = (scoring[state.index].result or {}).get(f"{test_set.name}_{rule}")
+        if score is None:
+            return None
+        return Task(
+            ("sections", trained.key, score.test_set, rule),
+            # A set with a single section has nothing to split.
+            lambda _: {_WHOLE: score, **(score.sections if len(score.sections) > 1 else {})},
+            owners=frames.owners([state]),
+        )
+
+    slots = frames.ask_each("analogies sections", states, splitting)
+    st.subheader("Accuracy by section", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        select(
+            "Test set",
+            "words-analogy-set",
+            {name: each.title for name, each in test_sets.items()},
+            test_set.name,
+            lambda name: choices.choose(analogy_set=name),
+            width=200,
+        )
+        segments("Rule", "words-rule", RULES, rule, lambda name: choices.choose(rule=name))
+        small("Click a row of the table to try one of its questions above.")
+    with st.container():
+        for state in states:
+            if status(scoring[state.index], prefix=f"{state.letter}: "):
+                status(slots[state.index], prefix=f"{state.letter}: ")
+    panels = {state: found for state in states if (found := frames.on_show(slots[state.index]))}
+    if not panels:
+        return
+    if not any(sections[_WHOLE].covered for sections in panels.values()):
+        notice(
+            f"No question of {test_set.title} has all four words in these vocabularies. You can "
+            "add your own analogies on the Data page."
+        )
+        return
+    names = list(dict.fromkeys(name for sections in panels.values() for name in sections))
+
+    def try_one(row: int) -> None:
+        section = None if names[row] == _WHOLE else names[row]
+        questions = section_questions(choices.models_of(states), test_set, section)
+        if not questions:
+            raise Error("No question of that section has words that every panel knows.")
+        ask(questions[0])
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chart("sections", _figure(names, panels), "Accuracy by section, with 95% intervals")
+    with right:
+        _table(names, panels, try_one)
+        small(
+            "Each panel is scored on the questions whose four words it knows, and has no score "
+            "where those are fewer than 20."
+        )
+
+
+def _table(
+    names: list[str], panels: dict[PanelState, Sections], on_pick: Callable[[int], None]
+) -> None:
+    rows = []
+    for name in names:
+        scores = [sections.get(name) for sections in panels.values()]
+        known = [score for score in scores if score]
+        low, high = min(s.covered for s in known), max(s.covered for s in known)
+        covered = f"{low:,}" if low == high else f"{low:,}–{high:,}"
+        values = [None if s is None or s.value is None else 100 * s.value for s in scores]
+        rows.append([name, *values, f"{covered} of {known[0].total:,}"])
+    letters = [state.letter for state in panels]
+    table(
+        "sections",
+        ["Section", *letters, "Covered"],
+        rows,
+        dict.fromkeys(letters, "%.1f%%"),
+        on_pick,
+        height=frames.table_height(len(rows), 16),
+    )
+
+
+def _figure(names: list[str], panels: dict[PanelState, Sections]) -> go.Figure:
+    figure = new_figure(
+        100 + len(names) * (16 + 6 * len(panels)),
+        showlegend=True,
+        dragmode=False,
+        xaxis={
+            "title": "Answered correctly, with a 95% interval",
+            "tickformat": ".0%",
+            "showgrid": True,
+            "rangemode": "tozero",
+        },
+        yaxis={
+            "tickvals": list(range(len(names))),
+            "ticktext": [for_chart(name[:30]) for name in names],
+            "range": [len(names) - 0.5, -0.5],
+            "showgrid": False,
+            "zeroline": False,
+            "minor": {"tick0": 0.5, "dtick": 1, "showgrid": True, "gridcolor": FAINT},
+        },
+    )
+    for order, (state, sections) in enumerate(panels.items()):
+        scored = [
+            (names.index(name), score.value, score.low or 0, score.high or 0)
+            for name, score in sections.items()
+            if score.value is not None
+        ]
+        figure.add_scatter(
+            name=state.letter,
+            x=[value for _, value, _, _ in scored],
+            y=[row + 0.7 * ((order + 0.5) / len(panels) - 0.5) for row, *_ in scored],
+            error_x={
+                "array": [high - value for _, value, _, high in scored],
+                "arrayminus": [value - low for _, value, low, _ in scored],
+                "width": 0,
+            },
+            text=[f"{value:.1%} ({low:.1%} to {high:.1%})" for _, value, low, high in scored],
+            hoverinfo="text",
+            mode="markers",
+            marker={
+                "color": PANEL_COLORS[state.index],
+                "symbol": GROUP_SYMBOLS[state.index],
+                "size": 8,
+            },
+        )
+    return figure

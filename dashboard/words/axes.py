@@ -1,0 +1,180 @@
+"""Words placed on one or two axes that the user defines by pairs of words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import zip_longest
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.server.jobs import Task
+from dashboard.state.links import LONGEST_TEXT
+from dashboard.state.panels import PanelState, Trained
+from dashboard.ui.style import FAINT, GROUP_COLORS, GROUP_SYMBOLS
+from dashboard.ui.text import for_chart, notice, small
+from dashboard.ui.widgets import bound, chart, csv_download
+from dashboard.ui.word_map import legend_html
+from dashboard.words import choices, frames
+from dashboard.words.scatter import labelled_scatter
+from engine.analysis.axes import Axis, Placement, place, read_axis, write_axis
+from engine.analysis.examples import axes_example
+from engine.analysis.map_words import MapWords, listed
+from engine.analysis.neighbors import Unknown
+from engine.errors import Error
+from engine.model import Model
+
+_AXES = {"across": "Left to right: pairs of words", "up": "Bottom to top (optional)"}
+_PLOT_HEIGHT = 440
+_PIXELS_PER_LABEL = 9
+
+
+@dataclass(frozen=True, eq=False)
+class _Placed:
+    words: MapWords
+    placement: Placement
+
+
+def show(states: Sequence[PanelState]) -> None:
+    texts = {name: choices.chosen(name, text) for name, text in _example(states).items()}
+    models = choices.models_of(states)
+    words = listed(models, texts["placed"]) if models else MapWords({})
+    _controls(texts)
+    axes: tuple[Axis, ...] = ()
+    with st.container():
+        try:
+            axes = tuple(filter(None, (read_axis(texts[name]) for name in _AXES)))
+            if any(texts.values()) and models and not (axes and words.words):
+                notice("Give an axis at least one pair, and list words that every panel knows.")
+        except Error as error:
+            notice(str(error), "warning")
+        if words.missing:
+            small(f"Left out, as not every panel knows them: {', '.join(words.missing[:30])}")
+
+    def placing(_: PanelState, trained: Trained) -> Task[_Placed | Unknown] | None:
+        if not (axes and words.words):
+            return None
+        return frames.about_words(
+            trained,
+            ("axes", axes, *words.groups.items()),
+            [*(word for axis in axes for pair in axis for word in pair), *words.words],
+            lambda _: _Placed(words, place(trained.model, words.words, axes)),
+        )
+
+    slots = frames.ask_each("axes", states, placing)
+    for state in frames.frames(states):
+        found = frames.outcome(slots[state.index])
+        if isinstance(found, Unknown):
+            frames.show_unknown(found, state, partial(_respell, texts, found.word))
+        elif found:
+            _plot(state, found, frames.inner_width(states))
+    if len(words.groups) > 1:
+        st.html(legend_html(words.groups))
+    small(
+        "An axis is the mean direction from each pair's first word to its second, and a word's "
+        "place is its cosine with that direction. It shows how this text uses words, prejudices "
+        "included. Compare words with each other, as 0 need not be neutral. Where the pairs agree "
+        "little, the axis is mostly their accidents."
+    )
+
+
+def _example(states: Sequence[PanelState]) -> dict[str, str]:
+    groups = choices.word_groups()
+
+    def find(models: list[Model]) -> dict[str, str]:
+        example = axes_example(models, groups)
+        across, up = map(write_axis, example.axes)
+        return {"across": across, "up": up, "placed": example.words}
+
+    slot = frames.ask_all("axes example", states, tuple(groups), find)
+    return frames.on_show(slot) or dict.fromkeys([*_AXES, "placed"], "")
+
+
+def _set_text(texts: dict[str, str], name: str, text: str) -> None:
+    # All three go into the link, as another set of panels would bring another example.
+    choices.choose(**texts | {name: text[:LONGEST_TEXT]})
+
+
+def _respell(texts: dict[str, str], old: str, new: str) -> None:
+    def respelled(axis: Axis) -> str:
+        return write_axis(tuple((new if a == old else a, new if b == old else b) for a, b in axis))
+
+    choices.choose(**texts | {name: respelled(read_axis(texts[name])) for name in _AXES})
+
+
+def _controls(texts: dict[str, str]) -> None:
+    left, right = st.columns([2, 3])
+    with left.container(gap="xsmall"):
+        for name, label in _AXES.items():
+            st.text_input(
+                label,
+                texts[name],
+                placeholder="he she, man woman",
+                autocomplete="off",
+                **bound(f"words-{name}", texts[name], partial(_set_text, texts, name)),
+            )
+    with right.container(gap=None):
+        st.text_area(
+            "Words to place: a group a line, named if you like",
+            texts["placed"],
+            height=110,
+            placeholder="pets: cat dog rabbit",
+            **bound("words-placed", texts["placed"], partial(_set_text, texts, "placed")),
+        )
+        st.button(
+            "Back to the example",
+            icon=":material/undo:",
+            type="tertiary",
+            size="small",
+            on_click=lambda: choices.choose(**dict.fromkeys(texts)),
+        )
+
+
+def _plot(state: PanelState, found: _Placed, width: int) -> None:
+    words, placement = found.words.words, found.placement
+    chart(
+        f"axes-{state.letter}",
+        _figure(found, width),
+        f"Words on your axes in panel {state.letter}",
+        on_pick=lambda index: choices.go_to(words[index], part=None),
+    )
+    agreements = [
+        f"{agreement:z.2f} {way}"
+        for way, agreement in zip(("across", "upwards"), placement.agreement, strict=False)
+        if agreement is not None
+    ]
+    if agreements:
+        small(f"The pairs agree by a mean cosine of {' and '.join(agreements)}.")
+    csv_download(
+        f"axes-{state.letter}",
+        ["Word", *map(write_axis, placement.axes)],
+        [(word, *row) for word, row in zip(words, placement.positions.tolist(), strict=True)],
+    )
+
+
+@lru_cache(maxsize=64)
+def _figure(found: _Placed, width: int) -> go.Figure:
+    words, points = found.words.words, found.placement.positions
+    titles = [f"{axis[0][0][:20]}  ⟷  {axis[0][1][:20]}" for axis in found.placement.axes]
+    is_flat = len(titles) == 1
+    if is_flat:  # A staircase gives every word a line of its own.
+        points = np.column_stack([points[:, 0], points[:, 0].argsort().argsort()])
+    groups = found.words.groups.values()
+    styles = [number % len(GROUP_COLORS) for number, group in enumerate(groups) for _ in group]
+    # Groups take turns, so that where labels run out every group has some.
+    turns = [word for turn in zip_longest(*groups) for word in turn if word is not None]
+    figure = labelled_scatter(
+        points,
+        {words.index(word): word for word in turns[: width // _PIXELS_PER_LABEL]},
+        [*titles, ""][:2],
+        (width, _PLOT_HEIGHT),
+        text=[for_chart(word) for word in words],
+        marker={
+            "size": 8,
+            "color": [GROUP_COLORS[style] for style in styles],
+            "symbol": [GROUP_SYMBOLS[style] for style in styles],
+        },
+    )
+    zero = {"zeroline": True, "zerolinecolor": FAINT}
+    return figure.update_layout(xaxis=zero, yaxis={"visible": False} if is_flat else zero)

@@ -1,0 +1,162 @@
+"""What the parts of the page share: a task for each panel, and a frame to show its result in."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from html import escape
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from dashboard.server.jobs import Task
+from dashboard.state.panels import PanelState, Trained
+from dashboard.state.slots import Slot, need, request, settle, slot_named
+from dashboard.state.sources import title_of
+from dashboard.state.visit import visit
+from dashboard.ui.status import status, watch
+from dashboard.ui.text import notice, panel_heading, small
+from dashboard.ui.widgets import table
+from dashboard.ui.window import columns_for, panel_columns
+from dashboard.words.choices import models_of
+from engine.analysis.comparison import describe
+from engine.analysis.neighbors import Unknown, first_unknown
+from engine.errors import Error
+from engine.model import Model
+from engine.threads import Workers
+
+Result = TypeVar("Result")
+
+_PADDING = 26
+_ROW_HEIGHT = 28
+
+
+def about_words(
+    trained: Trained,
+    key: Hashable,
+    words: Sequence[str],
+    run: Callable[[Workers], Result],
+    seconds: float = 0,
+) -> Task[Result | Unknown]:
+    """A task whose result is `run`'s, or else the first of `words` that the model lacks."""
+    return Task(
+        (key, trained.key, *words),
+        lambda workers: first_unknown(trained.model, words) or run(workers),
+        seconds,
+        trained.owners,
+    )
+
+
+def ask_each(
+    name: str,
+    states: Sequence[PanelState],
+    task: Callable[[PanelState, Trained], Task[Any] | None],
+    on_demand: bool = False,
+) -> list[Slot[Any]]:
+    """A slot for each panel. `name` starts with the part's. `task` may refuse with an error."""
+    slots = []
+    for state in states:
+        slot = slot_named(slot_name := f"words {name} {state.letter}")
+        try:
+            if wanted := state.trained and task(state, state.trained):
+                request(slot_name, wanted, on_demand)
+            else:
+                slot.refuse(None)
+        except Error as error:
+            slot.refuse(str(error))
+        slots.append(slot)
+    settle(slots)
+    return slots
+
+
+def ask_all(
+    name: str, states: Sequence[PanelState], key: Hashable, run: Callable[[list[Model]], Result]
+) -> Slot[Result]:
+    """A slot for quick work on the panels' models together. It needs no progress bar."""
+    slot: Slot[Result] = slot_named(f"words {name}")
+    if models := models_of(states):
+        panels = [(state.panel.source, state.trained and state.trained.key) for state in states]
+        task = Task((name, key, *panels), lambda _: run(models), 0, owners(states))
+        watch(need(f"words {name}", task))
+    else:
+        slot.refuse(None)
+    return slot
+
+
+def owners(states: Sequence[PanelState]) -> tuple[str, ...]:
+    """Of the panels and the visitor's test sets: whatever a task might read."""
+    panels = (owner for state in states if state.trained for owner in state.trained.owners)
+    return (*panels, *(item.id for item in visit().workspace.items("test_set")))
+
+
+def on_show(slot: Slot[Result]) -> Result | None:
+    """The result, or the one before for as long as the next is on its way."""
+    return slot.last if slot.is_working else slot.result
+
+
+def outcome(slot: Slot[Result], verb: str = "Run") -> Result | None:
+    """Show the slot's progress or problem, and return what there is to show below that."""
+    status(slot, verb)
+    return on_show(slot)
+
+
+def frames(states: Sequence[PanelState]) -> Iterator[PanelState]:
+    """Each panel in turn, with its frame open for whatever the caller draws."""
+    for state, column in zip(states, panel_columns(len(states)), strict=True):
+        with column.container(border=True, key=f"panel-{state.letter}", gap="xsmall"):
+            heading(state)
+            yield state
+
+
+def heading(state: PanelState) -> None:
+    # One container whatever it holds, so that a progress bar does not redraw all below it.
+    with st.container(gap="xxsmall"):
+        panel_heading(state.index, title(state))
+        if not state.is_current:
+            status(state.slot, "Train", "Out of date. " if state.trained else "")
+
+
+def title(state: PanelState) -> str:
+    """Of the model that is on show, which may be the one before."""
+    if state.trained is None:
+        source = state.panel.source
+        settings = None if state.panel.is_read_only else state.panel.settings
+    else:
+        source, settings = state.trained.source, state.trained.model.settings
+    return f"{title_of(source)}: {describe(settings)}" if settings else title_of(source)
+
+
+def inner_width(states: Sequence[PanelState]) -> int:
+    return columns_for(len(states))[1] - _PADDING
+
+
+def table_height(rows: int, most: int = 10) -> int:
+    return _ROW_HEIGHT * min(rows, most) + 37
+
+
+def figures(*cells: tuple[str, str]) -> None:
+    """A row of large numbers, each under its title."""
+    parts = (
+        f'<div title="{escape(name)}"><div class="lab-line lab-small">{escape(name)}</div>'
+        f'<div class="lab-line"><b>{escape(value)}</b></div></div>'
+        for name, value in cells
+    )
+    st.html(f'<div class="lab-scores">{"".join(parts)}</div>')
+
+
+def show_unknown(unknown: Unknown, state: PanelState, replace: Callable[[str], None]) -> None:
+    remedy = ""
+    if unknown.is_rare:
+        remedy = " To keep it, lower the minimum count or raise the largest vocabulary on Compare."
+    notice(f"“{unknown.word}” is {unknown.reason}.{remedy}")
+    if rows := unknown.suggestions:
+        small("Click a word that is spelled like it:")
+        table(
+            f"spellings-{state.letter}",
+            ["Word", "Seen"],
+            rows,
+            {"Seen": "%,d"},
+            on_pick=lambda row: replace(rows[row][0]),
+            height=table_height(len(rows)),
+        )
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")

@@ -1,0 +1,139 @@
+"""A word's nearest neighbours in each panel, as a list and on a map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.server.jobs import Task
+from dashboard.state.panels import PanelState, Trained
+from dashboard.state.slots import Slot, need
+from dashboard.ui.status import watch
+from dashboard.ui.text import notice, small
+from dashboard.ui.widgets import chart, table
+from dashboard.ui.word_map import legend_html, word_map_figure
+from dashboard.words import choices, frames
+from engine.analysis.map_words import MapWords, around
+from engine.analysis.neighbors import Neighborhood, Unknown, listed_in, neighborhood
+from engine.analysis.projection import aligned, project
+from engine.model import Model
+
+_MAP_HEIGHT = 256
+
+Lists = dict[str, tuple[Model, Neighborhood]]
+
+
+@dataclass(frozen=True, eq=False)
+class _Maps:
+    words: MapWords
+    points: dict[str, np.ndarray]
+
+
+def show(states: Sequence[PanelState]) -> None:
+    word, count = choices.current_word(states), choices.neighbor_count()
+
+    def finding(_: PanelState, trained: Trained) -> Task[Neighborhood | Unknown]:
+        return frames.about_words(
+            trained,
+            ("neighbors", count),
+            [word],
+            lambda _: neighborhood(trained.model, word, count),
+        )
+
+    slots = frames.ask_each("neighbors", states, finding)
+    lists: Lists = {
+        state.letter: (state.trained.model, found)
+        for state, slot in zip(states, slots, strict=True)
+        if state.trained and isinstance(found := frames.on_show(slot), Neighborhood)
+    }
+    maps = frames.on_show(_mapping(states, word))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choices.current_word_input(word)
+        choices.count_input()
+        small(f"{_agreement(lists)}Click a word, in a list or on a map, to go to it.")
+    for state in frames.frames(states):
+        found = frames.outcome(slots[state.index])
+        if isinstance(found, Unknown):
+            frames.show_unknown(found, state, choices.go_to)
+        elif found and not found.neighbors:
+            notice(f"“{found.word}” has a zero vector here, so no word is nearer than another.")
+        elif found:
+            _list(state, found, lists)
+            if maps and state.letter in maps.points:
+                _map(state, maps, frames.inner_width(states))
+    if maps and maps.points:
+        st.html(legend_html(maps.words.groups))
+        small(
+            "The maps show each panel's ten nearest among the words that all know, flattened by "
+            "PCA. Trust the cosines over distances on a map."
+        )
+
+
+def _agreement(lists: Lists) -> str:
+    if len(lists) < 2:
+        return ""
+    first = next(iter(lists.values()))[1].neighbors
+    common = sum(len(listed_in(neighbor.word, lists)) == len(lists) for neighbor in first)
+    everywhere = "both lists" if len(lists) == 2 else f"all {len(lists)} lists"
+    return f"{common} of {len(first)} {'is' if common == 1 else 'are'} in {everywhere}. "
+
+
+def _list(state: PanelState, found: Neighborhood, lists: Lists) -> None:
+    others = {letter: entry for letter, entry in lists.items() if letter != state.letter}
+    columns: dict[str, list[object]] = {
+        "Neighbour": [neighbor.word for neighbor in found.neighbors],
+        "Cosine": [neighbor.cosine for neighbor in found.neighbors],
+    }
+    if found.frequency is None:
+        small(f"Nearest to “{found.word}”. These vectors came without frequencies.")
+    else:
+        small(f"Nearest to “{found.word}”, which is seen {frames.times(found.frequency)}.")
+        columns["Seen"] = [neighbor.frequency for neighbor in found.neighbors]
+    if others:
+        holders = (listed_in(neighbor.word, others) for neighbor in found.neighbors)
+        columns["Also in"] = [" ".join(letters) or "◆ only here" for letters in holders]
+    table(
+        f"neighbours-{state.letter}",
+        list(columns),
+        list(zip(*columns.values(), strict=True)),
+        {"Cosine": "%.3f", "Seen": "%,d"},
+        on_pick=lambda row: choices.go_to(found.neighbors[row].word),
+        height=frames.table_height(len(found.neighbors), 20),
+    )
+
+
+def _mapping(states: Sequence[PanelState], word: str) -> Slot[_Maps]:
+    knowing = {s.letter: s.trained for s in states if s.trained and s.trained.model.find(word) >= 0}
+
+    def draw(_: object) -> _Maps:
+        models = {letter: trained.model for letter, trained in knowing.items()}
+        size = 20 if len(models) <= 2 else 8 * len(models)  # Ten from each panel, as in the lists.
+        words = around(models, word, size) if models else MapWords({})
+        points: dict[str, np.ndarray] = {}
+        for letter, model in models.items() if len(words.words) > 2 else ():
+            own = project(model, words.words, "pca").points
+            points[letter] = aligned(own, next(iter(points.values()), own))
+        return _Maps(words, points)
+
+    key = ("neighbor maps", word, *((letter, each.key) for letter, each in knowing.items()))
+    slot = need("words neighbors maps", Task(key, draw, owners=frames.owners(states)))
+    watch(slot)
+    return slot
+
+
+def _map(state: PanelState, maps: _Maps, width: int) -> None:
+    chart(
+        f"neighbour-map-{state.letter}",
+        _figure(maps, state.letter, width),
+        f"Map of the word and its neighbours in panel {state.letter}",
+        on_pick=lambda index: choices.go_to(maps.words.words[index]),
+    )
+
+
+@lru_cache(maxsize=64)
+def _figure(maps: _Maps, letter: str, width: int) -> go.Figure:
+    return word_map_figure(maps.words.groups, maps.points[letter], width, _MAP_HEIGHT)

@@ -1,0 +1,152 @@
+"""How far to trust a neighbour list: how often each neighbour survives a retraining."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.server.jobs import Task
+from dashboard.state.panels import PanelState, Trained
+from dashboard.ui.status import status
+from dashboard.ui.style import FAINT, PANEL_COLORS
+from dashboard.ui.text import for_chart, notice, small
+from dashboard.ui.widgets import chart, csv_download, new_figure, segments
+from dashboard.words import choices, frames
+from engine.analysis.neighbors import Unknown
+from engine.analysis.stability import (
+    Survival,
+    retrain,
+    seconds_to_retrain,
+    serves_any_word,
+    survival,
+)
+
+_RUNS = ("5", "10", "20")
+_USUAL_RUNS = "10"
+_NEWCOMERS = 6
+
+
+def show(states: Sequence[PanelState]) -> None:
+    word, count = choices.current_word(states), choices.neighbor_count()
+    runs = int(choices.one_of("runs", _RUNS, _USUAL_RUNS))
+
+    def retraining(_: PanelState, trained: Trained) -> Task[Any] | None:
+        model = trained.model
+        if model.corpus is None:
+            return None
+        only = None
+        if not serves_any_word(model, runs):
+            if model.find(word) < 0:
+                return None
+            only = model.words[model.row(word)], count
+        return Task(
+            ("replicas", trained.key, runs, only),
+            lambda workers: retrain(model, runs, workers, only),
+            seconds_to_retrain(model, runs),
+            trained.owners,
+        )
+
+    def counting(state: PanelState, trained: Trained) -> Task[Survival | Unknown]:
+        replicas = retrainings[state.index].parts
+        return frames.about_words(
+            trained,
+            ("survival", count, len(replicas)),
+            [word],
+            lambda _: survival(trained.model, word, count, replicas),
+        )
+
+    retrainings = frames.ask_each("trust retraining", states, retraining, on_demand=True)
+    slots = frames.ask_each("trust", states, counting)
+    _controls(word, runs)
+    for state in frames.frames(states):
+        with st.container():
+            status(retrainings[state.index], f"Retrain {runs} times", retry=True)
+        found = frames.outcome(slots[state.index])
+        if isinstance(found, Unknown):
+            frames.show_unknown(found, state, choices.go_to)
+        elif state.trained and state.trained.model.corpus is None:
+            notice("Saved and imported vectors come without their text, so cannot be retrained.")
+        elif state.trained and found:
+            _survivors(state, found)
+            if not serves_any_word(state.trained.model, runs):
+                small("This many of these models are too large to keep, so each word retrains.")
+    small(
+        "A corpus is one sample of a language. Each retraining draws as many documents from it, at "
+        "random and with repeats, and uses a new seed. A neighbour that stays among the nearest "
+        "every time is a finding about this kind of text; one that seldom does is an accident."
+    )
+
+
+def _controls(word: str, runs: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choices.current_word_input(word)
+        choices.count_input()
+        options = {each: each for each in _RUNS}
+        segments("Retrainings", "words-runs", options, str(runs), lambda n: choices.choose(runs=n))
+        small("Would slightly different text give the same neighbours? Retrain to see.")
+
+
+def _survivors(state: PanelState, found: Survival) -> None:
+    if not found.neighbors:
+        notice(f"“{found.word}” has no neighbours here: its cosine with every word is 0.")
+        return
+    survivors = f"{found.mean_survivors:.1f}" if found.runs else "?"
+    frames.figures(
+        ("Survive on average", f"{survivors} of {len(found.neighbors)}"),
+        ("Retrainings", str(found.runs)),
+    )
+    chart(
+        f"survival-{state.letter}",
+        _figure(found, PANEL_COLORS[state.index]),
+        f"How often each neighbour survives retraining in panel {state.letter}",
+        on_pick=lambda index: choices.go_to(found.neighbors[index].word),
+    )
+    if not found.runs:
+        return
+    rows = [(each.word, each.cosine, each.times, found.runs) for each in found.neighbors]
+    csv_download(f"survival-{state.letter}", ["Neighbour", "Cosine", "Survived", "Of"], rows)
+    if found.newcomers:
+        listed = ", ".join(f"{word} ({times})" for word, times in found.newcomers[:_NEWCOMERS])
+        small(f"Most often in their place: {listed}.")
+    if found.runs_without_word:
+        small(
+            f"“{found.word}” itself was too rare for a vector in {found.runs_without_word} of "
+            f"{found.runs}, where no neighbour counts as surviving."
+        )
+
+
+def _figure(found: Survival, color: str) -> go.Figure:
+    rows = list(range(len(found.neighbors)))
+    figure = new_figure(
+        60 + 26 * len(rows),
+        dragmode=False,
+        showlegend=False,
+        barmode="overlay",
+        xaxis={
+            "range": [0, max(found.runs, 1)],
+            "dtick": 1 if found.runs <= 10 else 2,
+            "title": f"Times still among the nearest {len(rows)}",
+            "showticklabels": found.runs > 0,
+            "showgrid": False,
+        },
+        yaxis={
+            "tickvals": rows,
+            "ticktext": [for_chart(each.word[:22]) for each in found.neighbors],
+            "range": [len(rows) - 0.5, -0.5],
+            "showgrid": False,
+            "zeroline": False,
+        },
+    )
+    picking = {"y": rows, "orientation": "h", "customdata": rows}
+    track = {"color": FAINT, "opacity": 0.5}
+    figure.add_bar(x=[max(found.runs, 1)] * len(rows), marker=track, hoverinfo="none", **picking)
+    figure.add_bar(
+        name="survived",
+        x=[each.times for each in found.neighbors],
+        marker={"color": color},
+        hovertext=[f"{n.times} of {found.runs}; cosine {n.cosine:.3f}" for n in found.neighbors],
+        hoverinfo="text",
+        **picking,
+    )
+    return figure
