@@ -5,18 +5,18 @@ seen before, so the tokeniser proper only meets each distinct chunk once.
 """
 
 from collections import defaultdict
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 
 from engine.fingerprints import fingerprint
 from engine.limits import LIMITS
+from engine.text.chunks import END_OF_DOCUMENT, ChunkTable, with_room
 from engine.text.corpus import Corpus, Source, ranked
 from engine.text.options import ReadingOptions
 from engine.text.tokenizer import LINE_BREAK, tokenize_lines
 
-_END_OF_DOCUMENT = "\0"
-_REMEMBERED_CHARACTERS = 20_000_000
+_REMEMBERED_BYTES = 50_000_000
 
 
 class TokenTooLong(Exception):
@@ -52,18 +52,18 @@ class CorpusBuilder:
 
     def add(self, text: str) -> None:
         """Append `text`, which must not stop in the middle of a word."""
-        if self._remembered > _REMEMBERED_CHARACTERS:
+        if self._chunks.size > _REMEMBERED_BYTES:
             self._forget_chunks()
-        text = text.replace(_END_OF_DOCUMENT, " ").replace("\n", f" {_END_OF_DOCUMENT} ")
-        chunks = _look_up(text.split(), self._chunk_ids)
-        self._tokenize_new_chunks()
+        known = self._chunks.count
+        chunks = self._chunks.numbers(text)
+        self._tokenize_chunks_after(known)
 
         starts = self._expansion_bounds[chunks]
         lengths = self._expansion_bounds[chunks + 1] - starts
         ends = np.cumsum(lengths)
         within = np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())
         self._tokens.append(self._expansions[within])
-        self._ends.append(self._length + ends[chunks == 0])
+        self._ends.append(self._length + ends[chunks == END_OF_DOCUMENT])
         self._length += len(within)
 
     def finish(self, name: str) -> Corpus:
@@ -87,29 +87,23 @@ class CorpusBuilder:
         )
 
     def _forget_chunks(self) -> None:
-        # Chunk i stands for the tokens _expansions[_expansion_bounds[i]:_expansion_bounds[i + 1]].
-        self._chunk_ids: defaultdict[str, int] = defaultdict(
-            count(1).__next__, {_END_OF_DOCUMENT: 0}
-        )
+        self._chunks = ChunkTable()
+        # Chunk n stands for the tokens _expansions[_expansion_bounds[n]:_expansion_bounds[n + 1]].
         self._expansions = np.zeros(0, np.int32)
         self._expansion_bounds = np.zeros(2, np.int64)
-        self._remembered = 0
 
-    def _tokenize_new_chunks(self) -> None:
-        unseen = len(self._chunk_ids) - (len(self._expansion_bounds) - 1)
+    def _tokenize_chunks_after(self, known: int) -> None:
+        unseen = self._chunks.count - known
         if not unseen:
             return
-        lines = "\n".join(list(islice(reversed(self._chunk_ids), unseen))[::-1]) + "\n"
-        self._remembered += len(lines)
-        tokens = tokenize_lines(lines, self._options)
+        tokens = tokenize_lines(self._chunks.lines_after(known), self._options)
         if len(longest := max(tokens, key=len)) > self._longest_token:
             self._forget_chunks()
             raise TokenTooLong(longest)
-        ids = _look_up(tokens, self._type_ids)
-        ends = np.flatnonzero(ids == 0) - np.arange(unseen) + len(self._expansions)
-        self._expansions = np.concatenate([self._expansions, ids[ids != 0]])
-        self._expansion_bounds = np.concatenate([self._expansion_bounds, ends])
-
-
-def _look_up(keys: list[str], ids: defaultdict[str, int]) -> np.ndarray:
-    return np.fromiter(map(ids.__getitem__, keys), np.int32, len(keys))
+        ids = np.fromiter(map(self._type_ids.__getitem__, tokens), np.int32, len(tokens))
+        start = self._expansion_bounds[known + 1]
+        ends = start + np.flatnonzero(ids == 0) - np.arange(unseen)
+        self._expansions = with_room(self._expansions, ends[-1])
+        self._expansions[start : ends[-1]] = ids[ids != 0]
+        self._expansion_bounds = with_room(self._expansion_bounds, known + unseen + 2)
+        self._expansion_bounds[known + 2 : known + unseen + 2] = ends
