@@ -11,7 +11,7 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import with_suggestions
 from dashboard.state.slots import need
-from dashboard.state.sources import test_sets_for
+from dashboard.state.sources import owners_of, test_sets_for
 from dashboard.state.view import Panel
 from dashboard.state.visit import visit
 from dashboard.ui.setting_inputs import setting_input
@@ -34,7 +34,7 @@ def show(source: str, corpus: Corpus) -> None:
     task = Task(
         ("report", source, corpus.fingerprint, corpus.options, settings, test_sets),
         lambda _: corpus_report(corpus, settings, test_sets),
-        owners=(Panel(source).item_id or "",),
+        owners=owners_of(source),
     )
     slot = need(f"report {source}", task)
     if (report := slot.last) is None:
@@ -88,10 +88,13 @@ def _suggestions(corpus: Corpus) -> None:
 
 
 def _examples(examples: Sequence[Example]) -> str:
+    def chips(example: Example) -> str:
+        return " ".join(f"<span>{escape(token)}</span>" for token in example.tokens)
+
     rows = "".join(
         f'<div><div class="lab-small lab-line">{escape(example.source)}</div>'
         f'<div class="lab-text" dir="auto">{escape(example.text)}</div></div>'
-        f'<div dir="auto">{" ".join(f"<span>{escape(token)}</span>" for token in example.tokens)}</div>'
+        f'<div dir="auto">{chips(example)}</div>'
         for example in examples
     )
     return f'<div class="lab-tokens">{rows}</div>'

@@ -90,7 +90,7 @@ def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
         ("analogies", trained.key, *sets),
         lambda workers: score_all(trained.model, sets, workers, cache),
         seconds=min(numbers * _ANALOGY_SECONDS_PER_NUMBER, 10),  # Never worth a start button.
-        owners=trained.owners + _test_set_owners(),
+        owners=sources.owners_of(trained.source),
     )
     return request(name, task)
 
@@ -154,7 +154,7 @@ def _training(panel: Panel, corpus: Corpus) -> Task[Trained]:
         model = Pipeline(corpus, panel.settings, lab().cache, workers).model()
         return _scored(panel.source, model, test_sets, workers)
 
-    return Task(key, train, seconds, (panel.item_id or "", *_test_set_owners()))
+    return Task(key, train, seconds, sources.owners_of(panel.source))
 
 
 def _opening(source: str) -> Task[Trained]:
@@ -165,7 +165,7 @@ def _opening(source: str) -> Task[Trained]:
         workers.progress("Opening", 0)
         return _scored(source, workspace.load_run(item.id), test_sets, workers)
 
-    owners = (item.id, *_test_set_owners())
+    owners = sources.owners_of(source)
     return Task(("model", source, *test_sets), load, min(item.size / 2e8, 10), owners)
 
 
@@ -173,10 +173,6 @@ def _scored(source: str, model: Model, test_sets: Sequence[TestSet], workers: Wo
     similarity_sets = [test_set for test_set in test_sets if not isinstance(test_set, AnalogySet)]
     _ = model.key  # Hashing imported vectors takes a while, and belongs here, not in a page.
     return Trained(source, model, tuple(test_sets), score_all(model, similarity_sets, workers))
-
-
-def _test_set_owners() -> tuple[str, ...]:
-    return tuple(item.id for item in visit().workspace.items("test_set"))
 
 
 def _still_exists(source: str) -> bool:

@@ -115,6 +115,12 @@ def test_sets_for(source: str) -> tuple[TestSet, ...]:
     return (*filter(None, own), *(_built_in(name) for name in names))
 
 
+def owners_of(source: str) -> tuple[str, ...]:
+    """For `Task.owners` of what is scored on `source`: its item, and the visitor's test sets."""
+    test_sets = (item.id for item in visit().workspace.items("test_set"))
+    return (*filter(None, [Panel(source).item_id]), *test_sets)
+
+
 def own_test_set(item: Item) -> Slot[TestSet]:
     task = Task(("test set", item.id, item.name), lambda _: read_test_set(item.path), 0, (item.id,))
     slot = request(f"test set {item.id}", task)

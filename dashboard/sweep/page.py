@@ -1,5 +1,26 @@
-"""The page."""
+"""Experiments on the current corpus: sweeps over settings, and the paper's claims."""
+
+from functools import partial
+
+import streamlit as st
+
+from dashboard.state.sources import corpus_slot
+from dashboard.state.visit import visit
+from dashboard.sweep import claims, sweeps
+from dashboard.ui.corpus_picker import corpus_picker
+from dashboard.ui.status import status
+from dashboard.ui.widgets import segments
+
+_TITLES = {"settings": "Vary settings", "claims": "The paper's claims"}
 
 
 def show() -> None:
-    pass
+    current = visit()
+    section = "claims" if current.view.choices.get("sweep") == "claims" else "settings"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        corpus_picker()
+        choose = partial(current.choose, "sweep")
+        segments("Experiment", "sweep", _TITLES, section, choose, label_visibility="collapsed")
+    slot = corpus_slot(current.view.corpus)
+    if status(slot, "Read") and slot.result:
+        (claims if section == "claims" else sweeps).show(current.view.corpus, slot.result)

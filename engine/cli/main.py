@@ -9,6 +9,7 @@ from engine.cli.cache import cache
 from engine.cli.claims import claims
 from engine.cli.corpus import corpus
 from engine.cli.evaluate import evaluate
+from engine.cli.prepare import prepare
 from engine.cli.sweep import sweep
 from engine.cli.train import train
 from engine.errors import Error
@@ -37,4 +38,4 @@ class Commands(click.Group):
         sys.exit(USER_ERROR)
 
 
-COMMANDS: list[click.Command] = [train, evaluate, corpus, sweep, claims, cache]
+COMMANDS: list[click.Command] = [train, evaluate, corpus, sweep, claims, prepare, cache]

@@ -17,10 +17,11 @@ _LAUNCH = (
 
 
 class Server:
-    def __init__(self, home, *flags, environment=None):
+    def __init__(self, home, *flags, environment=None, prelude="pass"):
         self.home = Path(home)
         self.flags = flags
         self.environment = environment or {}
+        self.script = f"{prelude}; {_LAUNCH}"
         self.port = 0
         self.home.mkdir(parents=True, exist_ok=True)
 
@@ -41,7 +42,7 @@ class Server:
 
     def start(self):
         """Start, or start again on the same port and with the same saved work."""
-        command = [sys.executable, "-c", _LAUNCH, "serve", "--no-browser", "--port", str(self.port)]
+        command = [sys.executable, "-c", self.script, "serve", "--no-browser", "--port", str(self.port)]
         with (self.home / "server.log").open("w") as log:
             self.process = subprocess.Popen(
                 [*command, *self.flags],

@@ -1,0 +1,163 @@
+"""A class plays a lesson against a real server on loopback, and then one student does so alone.
+
+python -m benchmarks.classroom [--students 30] [--seconds 300]
+"""
+
+import asyncio
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import click
+import numpy as np
+import psutil
+
+from benchmarks.client import Client
+from benchmarks.measuring import hardware, print_table, seconds
+from sample_corpora import CORPORA
+from tests.browser.server import Server
+
+_SECONDS_BETWEEN_ACTIONS = 10
+_LOG_STAGES = (
+    "import logging; log = logging.getLogger('engine.cache'); log.setLevel('DEBUG'); "
+    "log.addHandler(logging.StreamHandler())"
+)
+
+Actions = AsyncIterator[tuple[str, float]]
+
+
+@dataclass
+class Record:
+    waits: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    errors: list[str] = field(default_factory=list)
+    megabytes: list[float] = field(default_factory=list)
+    trained: Counter[str] = field(default_factory=Counter)
+
+
+async def follower(client: Client, chance: random.Random) -> Actions:
+    """Stays with the lesson: presets, p, the Words page and the lessons."""
+    while True:
+        yield "prepared", await client.pick("preset", chance.choice(client.options("preset")))
+        for _ in range(2):
+            yield "prepared", await client.slide("eig-B", chance.randrange(21) / 20)
+        yield "prepared", await client.go_to("Words")
+        yield "prepared", await client.go_to("Learn")
+        yield "prepared", await client.pick("lesson", chance.choice(client.options("lesson")))
+        yield "prepared", await client.go_to("Compare")
+
+
+async def explorer(client: Client, chance: random.Random) -> Actions:
+    """Moves the sliders that need training, to anywhere."""
+    while True:
+        yield "unprepared", await client.slide("window-B", chance.randint(1, 10))
+        yield "unprepared", await client.slide("alpha-B", chance.randint(10, 20) / 20)
+        yield "unprepared", await client.slide("shift-B", chance.randint(1, 8))
+
+
+async def uploader(client: Client, chance: random.Random) -> Actions:
+    """Brings a few megabytes of text, and explores that."""
+    text = "\n".join(text for _, text in chance.sample(list(CORPORA["sotu"].parts()), 60))
+    await client.go_to("Data")
+    yield "own upload", await client.upload("text-files", "speeches.txt", text.encode())
+    yield "own upload", await client.press("Train on this")
+    async for _, wait in explorer(client, chance):
+        yield "own upload", wait
+
+
+async def _attend(link: str, number: int, pause: float, until: float, record: Record) -> None:
+    chance, client = random.Random(number), Client(link)
+    role = {3: explorer, 7: uploader}.get(number % 10, follower)
+    await asyncio.sleep(chance.uniform(0, pause))
+    try:
+        record.waits["opening the link"].append(await client.open())
+        actions = role(client, chance)
+        while time.monotonic() + (rest := chance.uniform(0.5, 1.5) * pause) < until:
+            await asyncio.sleep(rest)
+            kind, wait = await anext(actions)
+            record.waits[kind].append(wait)
+        await client.close()
+    except Exception as error:
+        client.errors.append(f"Student {number}: {error!r}")
+    record.errors += client.errors
+
+
+async def _lesson(server: Server, students: int, pause: float, length: float) -> Record:
+    record, process = Record(), psutil.Process(server.process.pid)
+    teacher = Client(server.link)  # Opens the page first, as anyone would before sharing it.
+    await teacher.open()
+    until = time.monotonic() + length
+    attending = asyncio.gather(
+        *(_attend(server.link, n, pause, until, record) for n in range(students))
+    )
+    while not attending.done():
+        family = [process, *process.children(recursive=True)]
+        record.megabytes.append(sum(each.memory_info().rss for each in family) / 1e6)
+        await asyncio.wait([attending], timeout=1)
+    await teacher.close()
+    return record
+
+
+def _play(prepared: Path, home: Path, students: int, pause: float, length: float) -> Record:
+    shutil.copytree(prepared, home)
+    with Server(home, "--classroom", "--host", "127.0.0.1", prelude=_LOG_STAGES) as server:
+        record = asyncio.run(_lesson(server, students, pause, length))
+    record.trained.update(
+        re.findall(r"Computed ((?:counts|ppmi|svd|sgns|cbow|glove) \w+)", server.log)
+    )
+    record.errors += re.findall(r"Traceback.*(?:\n .*)+\n.*", server.log)
+    return record
+
+
+def _report(together: Record, alone: Record) -> None:
+    waits = {"prepared, alone": alone.waits["prepared"], **together.waits}
+    print_table(
+        ("Action", "Count", "Median", "95th percentile"),
+        (
+            (kind, len(each), *map(seconds, np.percentile(each, [50, 95])))
+            for kind, each in waits.items()
+        ),
+    )
+    slowdown = np.percentile(waits["prepared"], 95) / np.percentile(waits["prepared, alone"], 95)
+    fifths = ", ".join(f"{max(part):,.0f}" for part in np.array_split(together.megabytes, 5))
+    errors = together.errors + alone.errors
+    print(f"\n95th percentile for prepared settings: {slowdown:.1f}x that of a lone user.")
+    print(f"Stages trained: {together.trained.total()}, of which {len(together.trained)} distinct.")
+    print(f"Peak MB in each fifth of the lesson: {fifths}.")
+    print(f"Errors: {len(errors)}.", *dict.fromkeys(errors), sep="\n")
+
+
+@click.command(help=__doc__)
+@click.option("--students", type=click.IntRange(1, 100), default=30)
+@click.option("--seconds", "length", type=click.IntRange(30, 1800), default=300)
+@click.option("--prepared", type=Path, help="An EMBEDLAB_HOME in which `embedlab prepare` has run.")
+def main(students: int, length: int, prepared: Path | None) -> None:
+    print(f"{students} students for {length} s. {hardware()}.")
+    with tempfile.TemporaryDirectory() as scratch:
+        if prepared is None:
+            prepared = Path(scratch, "prepared")
+            command = [
+                sys.executable,
+                "-c",
+                "from dashboard.command import main; main()",
+                "prepare",
+            ]
+            subprocess.run(command, env=os.environ | {"EMBEDLAB_HOME": str(prepared)}, check=True)
+        together = _play(
+            prepared, Path(scratch, "class"), students, _SECONDS_BETWEEN_ACTIONS, length
+        )
+        # With nobody else there, shorter pauses change no wait and give enough of them.
+        alone = _play(prepared, Path(scratch, "alone"), 1, 0.3, length / 5)
+    _report(together, alone)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""A browser without the drawing: it speaks Streamlit's websocket protocol to a server on loopback."""
+
+import asyncio
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import connect
+
+_PATIENCE_SECONDS = 120
+
+
+class Client:
+    def __init__(self, link: str) -> None:
+        self.errors: list[str] = []
+        self._link = urlsplit(link)
+        assert self._link.hostname == "127.0.0.1"
+        self._http = requests.Session()
+        self._http.trust_env = False  # No proxy.
+        self._query, self._page, self._session = self._link.query, "", ""
+        self._widgets: dict[str, Any] = {}
+        self._pages: dict[str, str] = {}
+
+    async def open(self) -> float:
+        """Follow the teacher's link. Like every action, it returns the seconds until all is shown."""
+        origin = f"http://{self._link.netloc}"
+        for address in (self._link.geturl(), f"{origin}/_stcore/health"):
+            (await asyncio.to_thread(self._http.get, address)).raise_for_status()
+        cookies = "; ".join(f"{name}={value}" for name, value in self._http.cookies.items())
+        self._socket = await connect(
+            f"ws://{self._link.netloc}/_stcore/stream",
+            subprotocols=["streamlit", self._http.cookies["_streamlit_xsrf"]],
+            additional_headers={"Cookie": cookies, "Origin": origin},
+            max_size=None,
+            proxy=None,
+        )
+        return await self._act()
+
+    async def close(self) -> None:
+        await self._socket.close()
+
+    async def go_to(self, page: str) -> float:
+        self._page = self._pages[page]
+        return await self._act()
+
+    async def slide(self, key: str, value: float) -> float:
+        return await self._act(self._state(key, double_array_value={"data": [value]}))
+
+    async def pick(self, key: str, label: str) -> float:
+        return await self._act(self._state(key, string_array_value={"data": [label]}))
+
+    async def type(self, key: str, text: str) -> float:
+        return await self._act(self._state(key, string_value=text))
+
+    async def press(self, label: str, *others: WidgetState) -> float:
+        button = next(
+            each for each in self._widgets.values() if getattr(each, "label", "") == label
+        )
+        return await self._act(WidgetState(id=button.id, trigger_value=True), *others)
+
+    async def upload(self, key: str, name: str, content: bytes) -> float:
+        asking = BackMsg(
+            file_urls_request={
+                "request_id": name,
+                "file_names": [name],
+                "session_id": self._session,
+            }
+        )
+        await self._socket.send(asking.SerializeToString())
+        while not (answer := await self._receive(_PATIENCE_SECONDS)).HasField("file_urls_response"):
+            pass
+        urls = answer.file_urls_response.file_urls[0]
+        sent = await asyncio.to_thread(
+            self._http.put,
+            f"http://{self._link.netloc}{urls.upload_url}",
+            files={"file": (name, content)},
+            headers={"X-Xsrftoken": self._http.cookies["_streamlit_xsrf"]},
+        )
+        sent.raise_for_status()
+        file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
+        chosen = self._state(key, file_uploader_state_value={"uploaded_file_info": [file]})
+        return await self.press("Add", chosen)
+
+    def options(self, key: str) -> list[str]:
+        return [option.content for option in self._widget(key).options]
+
+    def _widget(self, key: str) -> Any:
+        """An id ends in the widget's key, to which the dashboard may add a number."""
+        for identity, widget in self._widgets.items():
+            own = identity.split("-", 2)[2]
+            if key in (own, own.rpartition("-")[0]):
+                return widget
+        raise LookupError(f"The page has no widget {key}.")
+
+    def _state(self, key: str, **value: Any) -> WidgetState:
+        return WidgetState(id=self._widget(key).id, **value)
+
+    async def _act(self, *states: WidgetState) -> float:
+        """Send a change, then poll as a browser does until a run ends with nothing to wait for."""
+        start = time.perf_counter()
+        await self._rerun(widget_states={"widgets": states})
+        poll, due = None, 0.0
+        while time.perf_counter() - start < _PATIENCE_SECONDS:
+            try:
+                message = await self._receive(due - time.perf_counter() if poll else 1)
+            except TimeoutError:
+                if poll:
+                    due = time.perf_counter() + poll.interval
+                    await self._rerun(fragment_id=poll.fragment_id, is_auto_rerun=True)
+                continue
+            kind = message.WhichOneof("type")
+            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+                poll, self._widgets = None, {}
+            elif kind == "auto_rerun":
+                poll, due = message.auto_rerun, time.perf_counter() + message.auto_rerun.interval
+            elif kind == "script_finished" and not poll:
+                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                    return time.perf_counter() - start
+            self._note(message)
+        raise TimeoutError("The page never finished.")
+
+    async def _rerun(self, **state: Any) -> None:
+        rerun = {"query_string": self._query, "page_script_hash": self._page, **state}
+        await self._socket.send(BackMsg(rerun_script=rerun).SerializeToString())
+
+    async def _receive(self, seconds: float) -> ForwardMsg:
+        async with asyncio.timeout(max(seconds, 0.001)):
+            return ForwardMsg.FromString(await self._socket.recv(decode=False))
+
+    def _note(self, message: ForwardMsg) -> None:
+        kind = message.WhichOneof("type")
+        if kind == "new_session":
+            self._session = message.new_session.initialize.session_id or self._session
+        elif kind == "page_info_changed":
+            self._query = message.page_info_changed.query_string
+        elif kind == "navigation":
+            self._pages = {
+                page.page_name: page.page_script_hash for page in message.navigation.app_pages
+            }
+            self._page = message.navigation.page_script_hash
+        elif kind == "delta" and message.delta.HasField("new_element"):
+            name = message.delta.new_element.WhichOneof("type")
+            element = getattr(message.delta.new_element, name)
+            if name == "exception" or (name == "html" and 'role="alert"' in element.body):
+                self.errors.append(str(element)[:300])
+            elif getattr(element, "id", ""):
+                self._widgets[element.id] = element

@@ -1,0 +1,228 @@
+"""Our side and the peer's side of each race. Each function runs in a fresh process."""
+
+import dataclasses
+import re
+import subprocess
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+from scipy.optimize import brentq
+from scipy.sparse.linalg import svds
+
+import engine
+from benchmarks.measuring import timed
+from engine.methods.glove import train_glove
+from engine.methods.sgns import train_sgns
+from engine.methods.svd import factorize
+from engine.model import Model
+from engine.pipeline import Pipeline
+from engine.text.vocabulary import keep_probabilities
+from engine.threads import working
+from sample_corpora import TEST_SETS
+
+THREADS = 2
+
+
+@dataclass(frozen=True)
+class Track:
+    """What both sides of every race are given."""
+
+    text: Path
+    """The corpus as a plain file, one document a line."""
+    tokens: Path
+    """The same, already cut into our tokens, so that peers train on the same words."""
+    folder: Path
+    min_count: int
+    glove_programs: Path | None
+
+    def pipeline(self, **choices: Any) -> Pipeline:
+        settings = engine.Settings(min_count=self.min_count, **choices)
+        return Pipeline(engine.load_corpus(self.text), settings)
+
+
+@dataclass(frozen=True)
+class Lap:
+    seconds: float
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+def _warm_up(method: str) -> None:
+    """Load the compiled kernels, so that no lap includes that."""
+    text = engine.load_corpus("toyland")
+    model = engine.train(text, engine.Settings(method=method, dim=8, epochs=1))
+    engine.evaluate(model, ["toyland_pairs", "toyland_analogies"])
+
+
+def _men(words: list[str], vectors: np.ndarray) -> float | None:
+    return engine.evaluate(Model(words=words, vectors=vectors), ["men"])["men"].value
+
+
+def our_reading(track: Track) -> Lap:
+    engine.load_corpus("toyland")
+    elapsed, corpus = timed(lambda: engine.load_corpus(track.text))
+    return Lap(elapsed, {"tokens": len(corpus.tokens)})
+
+
+def gensim_reading(track: Track) -> Lap:
+    from gensim.models import Word2Vec
+    from gensim.utils import simple_preprocess
+
+    def read() -> Word2Vec:
+        model = Word2Vec(vector_size=1, min_count=track.min_count)
+        with track.text.open(encoding="utf-8") as lines:
+            model.build_vocab(map(simple_preprocess, lines))
+        return model
+
+    elapsed, model = timed(read)
+    return Lap(elapsed, {"tokens": model.corpus_total_words})
+
+
+def our_word2vec(track: Track, method: str, hogwild: bool) -> Lap:
+    _warm_up(method)
+    stages = track.pipeline(method=method, hogwild=hogwild)
+    with working(THREADS) as workers:
+        elapsed, fit = timed(
+            lambda: train_sgns(stages.corpus, stages.vocabulary, stages.settings, workers)
+        )
+    counts = stages.corpus.frequencies[: stages.vocabulary]
+    kept = counts @ keep_probabilities(counts, stages.settings.subsample)
+    men = _men(stages.corpus.types[: stages.vocabulary], fit.words)
+    return Lap(elapsed, {"men": men, "positions": kept * stages.settings.value("epochs")})
+
+
+def gensim_word2vec(track: Track, method: str) -> Lap:
+    from gensim.models import Word2Vec
+
+    stages = track.pipeline(method=method)
+    settings, counts = stages.settings, stages.corpus.frequencies[: stages.vocabulary]
+    del stages
+    # gensim keeps a token with chance sqrt(t/f) + t/f, so it needs a lower t for the same work.
+    kept, shares = counts @ keep_probabilities(counts, settings.subsample), counts / counts.sum()
+    sample = brentq(
+        lambda t: counts @ np.minimum(1, np.sqrt(t / shares) + t / shares) - kept,
+        settings.subsample / 100,
+        settings.subsample,
+    )
+    model = Word2Vec(
+        sg=method == "sgns",
+        vector_size=settings.dim,
+        window=settings.window,
+        negative=int(settings.value("shift")),
+        alpha=settings.learning_rate,
+        min_count=track.min_count,
+        max_final_vocab=settings.max_vocab,
+        sample=sample,
+        workers=THREADS,
+    )
+    model.build_vocab(corpus_file=str(track.tokens))
+    start = time.perf_counter()
+    positions, _ = model.train(
+        corpus_file=str(track.tokens), total_words=model.corpus_total_words, epochs=settings.epochs
+    )
+    elapsed = time.perf_counter() - start
+    return Lap(
+        elapsed, {"men": _men(model.wv.index_to_key, model.wv.vectors), "positions": positions}
+    )
+
+
+def _harmonic(track: Track) -> Pipeline:
+    """The pairs that Stanford's own counter would give: harmonic weights and no subsampling."""
+    return track.pipeline(method="glove", weighting="harmonic", subsample=0)
+
+
+def our_glove(track: Track) -> Lap:
+    _warm_up("glove")
+    stages = _harmonic(track)
+    counts = stages.counts()
+    with working(THREADS) as workers:
+        elapsed, fit = timed(lambda: train_glove(counts, stages.settings, workers))
+    assert fit.losses is not None
+    men = _men(stages.corpus.types[: stages.vocabulary], fit.words)
+    return Lap(elapsed, {"loss": fit.losses[-1], "men": men})
+
+
+def stanford_glove(track: Track) -> Lap:
+    """Only its `glove` program is timed. It gets our counts, already shuffled; ours shuffles."""
+    assert track.glove_programs is not None
+    stages = _harmonic(track)
+    counts, settings = stages.counts().tocoo(), stages.settings
+    records = np.empty(counts.nnz, "i4, i4, f8")
+    records["f0"], records["f1"], records["f2"] = counts.row + 1, counts.col + 1, counts.data
+    records[np.random.default_rng(0).permutation(counts.nnz)].tofile(track.folder / "pairs.bin")
+    words = stages.corpus.types[: stages.vocabulary]
+    vocabulary = "".join(f"{word} {stages.corpus.counts[word]}\n" for word in words)
+    (track.folder / "vocabulary.txt").write_text(vocabulary, "utf-8")
+    flags = {
+        "input-file": "pairs.bin",
+        "vocab-file": "vocabulary.txt",
+        "save-file": "glove",
+        "binary": 1,
+        "threads": THREADS,
+        "vector-size": settings.dim,
+        "iter": settings.epochs,
+        "eta": settings.learning_rate,
+        "x-max": settings.x_max,
+        "seed": 1,
+    }
+    command = [track.glove_programs / "glove"]
+    command += [part for name, value in flags.items() for part in (f"-{name}", str(value))]
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(command, cwd=track.folder, stderr=subprocess.PIPE, text=True) as program:
+        for line in program.stderr:
+            if cost := re.search(r"cost: ([\d.]+)", line):
+                loss, peak = float(cost[1]), max(peak, program.memory_info().rss)
+    elapsed = time.perf_counter() - start
+    vectors = np.fromfile(track.folder / "glove.bin").reshape(2, len(words), -1)[0, :, :-1]
+    men = _men(words, vectors.astype(np.float32))
+    return Lap(elapsed, {"loss": loss, "men": men, "megabytes": peak / 1e6})
+
+
+def _neighbors(u: np.ndarray, s: np.ndarray) -> np.ndarray:
+    """The top ten of a thousand words spread evenly over the vocabulary, at p = 0.5."""
+    model = Model(words=[""] * len(u), vectors=(u * np.sqrt(s)).astype(np.float32))
+    rows = np.linspace(0, len(u) - 1, 1000).astype(int)
+    return np.array([np.argsort(-model.cosines_to([row])[0])[1:11] for row in rows])
+
+
+def our_svd(track: Track) -> Lap:
+    _warm_up("svd")
+    matrix = track.pipeline().ppmi()
+    with working(THREADS) as workers:
+        elapsed, fit = timed(lambda: factorize(matrix, engine.Settings().dim, workers))
+    assert fit.singular_values is not None
+    return Lap(elapsed, {"neighbors": _neighbors(fit.words, fit.singular_values)})
+
+
+def scipy_svd(track: Track) -> Lap:
+    matrix = track.pipeline().ppmi()
+    elapsed, (u, s, _) = timed(lambda: svds(matrix, engine.Settings().dim, rng=0))
+    return Lap(elapsed, {"neighbors": _neighbors(u, s)})
+
+
+def our_analogies(track: Track) -> Lap:
+    _warm_up("svd")
+    model = engine.load(track.folder / "svd.bin")
+    engine.evaluate(model, ["google"])
+    # A fresh copy each time, so that no lap reuses the word index or the unit vectors.
+    elapsed, scores = timed(lambda: engine.evaluate(dataclasses.replace(model), ["google"]))
+    return Lap(elapsed, {"accuracy": scores["google_add"].value})
+
+
+def gensim_analogies(track: Track) -> Lap:
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors.load_word2vec_format(track.folder / "svd.bin", binary=True)
+    questions = written_test_set("google", track.folder)
+    elapsed, (accuracy, _) = timed(lambda: vectors.evaluate_word_analogies(questions, len(vectors)))
+    return Lap(elapsed, {"accuracy": accuracy})
+
+
+def written_test_set(name: str, folder: Path) -> str:
+    """A built-in test set as a file that gensim can read."""
+    path = folder / f"{name}.txt"
+    path.write_text(TEST_SETS[name].text(), "utf-8")
+    return str(path)

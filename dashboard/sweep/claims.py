@@ -1,0 +1,122 @@
+"""The paper's claims, each beside what the current corpus shows."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dashboard.server.lab import lab
+from dashboard.state import actions
+from dashboard.state.panels import with_suggestions
+from dashboard.state.slots import Slot
+from dashboard.state.sources import test_sets_for
+from dashboard.state.visit import visit
+from dashboard.sweep.figures import claim_figure
+from dashboard.sweep.running import experiment
+from dashboard.ui.status import status, watch
+from dashboard.ui.text import line, plain, small
+from dashboard.ui.widgets import chart, select, table
+from engine.experiments.claims import CAVEAT, CLAIMS, PAPER
+from engine.experiments.grid import describe
+from engine.experiments.judging import Finding
+from engine.experiments.trial import Trial
+from engine.experiments.verdicts import Verdict
+from engine.settings import Settings
+from engine.text.corpus import Corpus
+
+_ALREADY_COMPUTED_SECONDS = 0.01
+_BADGES: dict[Verdict, Any] = {
+    Verdict.HOLDS: "green",
+    Verdict.REVERSED: "orange",
+    Verdict.TOO_CLOSE: "gray",
+    Verdict.NOT_JUDGED: "gray",
+}
+
+
+def show(source: str, corpus: Corpus) -> None:
+    base, test_sets = with_suggestions(Settings(), corpus), test_sets_for(source)
+    key = ("claims", source, corpus.fingerprint, corpus.options, test_sets)
+    name = (
+        chosen
+        if (chosen := visit().view.choices.get("claim", "")) in CLAIMS
+        else next(iter(CLAIMS))
+    )
+
+    def run(slot: str, names: tuple[str, ...]) -> Slot[Any]:
+        trial = partial(Trial, corpus, base, test_sets, lab().cache, names)
+        return experiment(
+            slot,
+            (*key, names),
+            source,
+            lambda: trial().sweep,
+            lambda workers: trial().run(workers),
+            _ALREADY_COMPUTED_SECONDS,
+        )
+
+    # Findings stay when another claim is opened, and go when the corpus or the test sets change.
+    if visit().memory.get("findings", (None,))[0] != key:
+        visit().memory["findings"] = key, {}
+    findings: dict[str, Finding] = visit().memory["findings"][1]
+    everything = run("claims", tuple(CLAIMS))
+    findings.update((finding.name, finding) for finding in everything.parts)
+    single = None if name in findings or everything.is_working else run("claims one", (name,))
+    findings.update((finding.name, finding) for finding in (single.parts if single else ()))
+
+    plain(f"Do the claims of {PAPER} hold here? {Trial(corpus, base, test_sets, names=()).sizes}")
+    left, right = st.columns(2, gap="medium")
+    with left.container(gap="xsmall"):
+        with st.container(key="status-claims", vertical_alignment="center"):
+            if status(everything, f"Check all {len(CLAIMS)}"):
+                line("All checked. Click a claim for its details.")
+        _overview(findings)
+        small(CAVEAT)
+    with right.container(border=True, gap="xsmall"):
+        titles = {each: claim.statement for each, claim in CLAIMS.items()}
+        choose = partial(visit().choose, "claim")
+        select("Claim", "claim", titles, name, choose, label_visibility="collapsed")
+        st.markdown("**In the paper.** " + CLAIMS[name].paper)
+        if name in findings:
+            _finding(findings[name])
+        elif single:
+            status(single, "Check this claim")
+        if single and name in findings:
+            watch(single)
+        _design(name, [test_set.title for test_set in test_sets])
+        st.button(
+            "Open its two key models on Compare",
+            icon=":material/compare_arrows:",
+            on_click=actions.open_on_compare,
+            args=(source, CLAIMS[name].key_settings(base)),
+        )
+
+
+def _overview(findings: dict[str, Finding]) -> None:
+    rows = []
+    for name, claim in CLAIMS.items():
+        found = findings.get(name)
+        deciding = found.deciding[0].shown if found and found.deciding else None
+        rows.append([claim.statement, str(found.verdict) if found else None, deciding])
+    table(
+        "claims",
+        ["Claim", "Here", "Deciding difference"],
+        rows,
+        on_pick=lambda row: visit().choose("claim", list(CLAIMS)[row]),
+        height="content",
+    )
+
+
+def _finding(finding: Finding) -> None:
+    st.markdown(f"**On this corpus.** :{_BADGES[finding.verdict]}-badge[{finding.verdict}]")
+    plain(finding.summary)
+    if finding.comparisons:
+        chart("claim", claim_figure(finding), "The claim's comparisons, with their intervals")
+    if finding.left_out:
+        small(f"Left out for lack of coverage: {', '.join(finding.left_out)}.")
+
+
+def _design(name: str, test_sets: list[str]) -> None:
+    claim = CLAIMS[name]
+    st.markdown(f"**The experiment, fixed in advance.** {claim.design} {claim.rule_text}")
+    with st.expander(f"Its {len(claim.configurations)} models, and the test sets"):
+        st.code("\n".join(map(describe, claim.configurations)), None, wrap_lines=True)
+        small(f"All else is at the corpus's defaults. Test sets: {', '.join(test_sets)}.")

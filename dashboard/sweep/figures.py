@@ -1,0 +1,210 @@
+"""The pictures of sweeps and claims. A point's `customdata` is its number among the averages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from dashboard.sweep.form import Request
+from dashboard.ui.style import GROUP_SYMBOLS, MUTED, PANEL_COLORS
+from dashboard.ui.text import for_chart
+from dashboard.ui.widgets import new_figure
+from engine.experiments.judging import Finding
+from engine.experiments.results import Average
+from engine.experiments.variance import Shares
+from engine.settings import METHOD_NAMES, SPECS
+
+_HEIGHT = 420
+# The same colours as in the "Four methods" preset.
+_COLORS = dict(zip(METHOD_NAMES, (*PANEL_COLORS, MUTED), strict=True))
+_SYMBOLS = dict(zip(METHOD_NAMES, GROUP_SYMBOLS, strict=False))
+_SHADES = [[0, "#f7fbff"], [1, "#5aa5d8"]]  # All light enough for dark figures on top.
+_OUTCOME_COLORS = {"won": PANEL_COLORS[2], "lost": PANEL_COLORS[1]}
+
+
+def sweep_figure(asked: Request, averages: Sequence[Average], score: str) -> go.Figure:
+    return (_curves if len(asked.axes) == 1 else _heat_maps)(asked, averages, for_chart(score))
+
+
+def _levels(asked: Request, name: str) -> list[Any]:
+    values = dict(asked.values)[name]
+    return list(values) if SPECS[name].choices else sorted(values)
+
+
+def _axis(asked: Request, name: str, margin: float) -> dict[str, Any]:
+    """Values stand evenly spaced, since some are words and others span powers of ten."""
+    levels = _levels(asked, name)
+    return {
+        "title": SPECS[name].title,
+        "tickvals": list(range(len(levels))),
+        "ticktext": [SPECS[name].show(level) for level in levels],
+        "range": [-margin, len(levels) - 1 + margin],
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def _tooltip(average: Average) -> str:
+    seeds = f", mean of {average.seeds} seeds" if average.seeds > 1 else ""
+    return (
+        f"{average.value:.3f} ({average.low:.3f} to {average.high:.3f})<br>"
+        f"{average.covered:,} of {average.total:,} items{seeds}"
+    )
+
+
+def _curves(asked: Request, averages: Sequence[Average], score: str) -> go.Figure:
+    (name,), methods = asked.axes, _levels(asked, "method")
+    levels = _levels(asked, name)
+    figure = new_figure(
+        _HEIGHT,
+        xaxis=_axis(asked, name, 0.3),
+        yaxis={
+            "title": f"{score}, with its 95% interval",
+            **({} if averages else {"range": [0, 1]}),
+        },
+        showlegend=True,
+    )
+    for order, method in enumerate(methods):
+        own = sorted(
+            (levels.index(average.choices[name]), index, average)
+            for index, average in enumerate(averages)
+            if average.settings.method == method
+        )
+        ignores = "" if method in SPECS[name].methods else " (ignores this setting)"
+        figure.add_scatter(
+            name=METHOD_NAMES[method] + ignores,
+            # Each method a little aside, so that intervals do not hide each other.
+            x=[place + 0.03 * (order - (len(methods) - 1) / 2) for place, _, _ in own],
+            y=[average.value for _, _, average in own],
+            error_y={
+                "array": [average.high - average.value for _, _, average in own],
+                "arrayminus": [average.value - average.low for _, _, average in own],
+                "width": 0,
+                "thickness": 1.5,
+            },
+            customdata=[index for _, index, _ in own],
+            text=[_tooltip(average) for _, _, average in own],
+            hoverinfo="text+name",
+            mode="lines+markers",
+            line={"color": _COLORS[method], "dash": "dot" if ignores else "solid"},
+            marker={"size": 10, "symbol": _SYMBOLS[method]},
+        )
+    return figure
+
+
+def _heat_maps(asked: Request, averages: Sequence[Average], score: str) -> go.Figure:
+    (across, up), methods = asked.axes, _levels(asked, "method")
+    columns, rows = _levels(asked, across), _levels(asked, up)
+    figure = new_figure(
+        _HEIGHT,
+        margin={"l": 0, "r": 0, "t": 30, "b": 0},
+        showlegend=False,
+        dragmode=False,
+        yaxis=_axis(asked, up, 0.5),
+        coloraxis={"colorscale": _SHADES, "colorbar": {"title": score[:14], "thickness": 12}},
+    )
+    has_room = len(columns) * len(methods) <= 20 and len(rows) <= 16
+    for order, method in enumerate(methods):
+        axis, start = order + 1, order / len(methods)
+        domain = [start, start + 0.96 / len(methods)]
+        figure.layout[f"xaxis{axis}"] = {
+            **_axis(asked, across, 0.5),
+            "domain": domain,
+            "anchor": "y",
+        }
+        figure.add_annotation(
+            text=f"<b>{METHOD_NAMES[method]}</b>",
+            x=sum(domain) / 2,
+            y=1,
+            xref="paper",
+            yref="paper",
+            xanchor="center",
+            yanchor="bottom",
+            showarrow=False,
+        )
+        cells = {
+            (columns.index(each.choices[across]), rows.index(each.choices[up])): index
+            for index, each in enumerate(averages)
+            if each.settings.method == method
+        }
+        values = {place: averages[index].value for place, index in cells.items()}
+        figure.add_heatmap(
+            z=[[values.get((x, y)) for x in range(len(columns))] for y in range(len(rows))],
+            texttemplate="%{z:.3f}" if has_room else None,
+            textfont={"color": "#1b1b1f", "size": 13},
+            coloraxis="coloraxis",
+            hoverinfo="skip",
+            xgap=2,
+            ygap=2,
+            xaxis=f"x{axis}",
+        )
+        figure.add_scatter(  # A heat map's cells cannot be clicked, but unseen points on them can.
+            x=[x for x, _ in cells],
+            y=[y for _, y in cells],
+            mode="markers",
+            marker={"size": 44, "opacity": 0, "symbol": "square"},
+            customdata=list(cells.values()),
+            text=[_tooltip(averages[index]) for index in cells.values()],
+            hoverinfo="text",
+            xaxis=f"x{axis}",
+        )
+    return figure
+
+
+def shares_figure(shares: Shares) -> go.Figure:
+    parts = {SPECS[name].title: share for name, share in shares.settings.items()}
+    parts = dict(sorted(parts.items(), key=lambda part: -part[1]))
+    if len(parts) > 2 or shares.interactions > 0.005:
+        parts["Interactions"] = shares.interactions
+    figure = new_figure(
+        20 + 32 * len(parts),
+        xaxis={"visible": False, "range": [0, 1.18]},
+        yaxis={"autorange": "reversed"},
+        dragmode=False,
+    )
+    figure.add_bar(
+        x=list(parts.values()),
+        y=list(parts),
+        orientation="h",
+        text=[f"{share:.0%}" for share in parts.values()],
+        textposition="outside",
+        marker_color="#6f82d6",
+        hoverinfo="skip",
+    )
+    return figure
+
+
+def claim_figure(finding: Finding) -> go.Figure:
+    measured = finding.comparisons
+    differences = [each.difference for each in measured]
+    figure = new_figure(
+        80 + 38 * len(measured),
+        xaxis={"title": "Difference in points, with its 95% interval", "zeroline": False},
+        yaxis={
+            "tickvals": list(range(len(measured))),
+            "ticktext": [f"{each.label}<br>{for_chart(each.scope[:40])}" for each in measured],
+            "range": [len(measured) - 0.5, -0.5],
+            "zeroline": False,
+        },
+        dragmode=False,
+        showlegend=False,
+    )
+    figure.add_vline(100 * finding.claim.bar, line={"color": MUTED, "dash": "dash"})
+    figure.add_scatter(
+        x=[100 * each.value for each in differences],
+        y=list(range(len(measured))),
+        error_x={
+            "array": [100 * (each.high - each.value) for each in differences],
+            "arrayminus": [100 * (each.value - each.low) for each in differences],
+            "width": 0,
+            "color": MUTED,
+        },
+        mode="markers+text",
+        text=[each.outcome for each in measured],
+        textposition="top center",
+        cliponaxis=False,
+        hovertext=[each.shown for each in measured],
+        hoverinfo="text",
+        marker={"size": 10, "color": [_OUTCOME_COLORS.get(e.outcome, MUTED) for e in measured]},
+    )
+    return figure

@@ -1,0 +1,87 @@
+"""`embedlab prepare`."""
+
+from collections import deque
+
+import click
+
+import sample_corpora
+from engine.analysis.projection import PROJECTIONS, project
+from engine.cache import Cache
+from engine.cli.output import print_notes, progress_bars
+from engine.cli.reading import reading_options
+from engine.errors import Error
+from engine.evaluation.reading import load_test_sets
+from engine.evaluation.scores import score_all
+from engine.experiments.presets import PRESETS
+from engine.experiments.trial import Trial
+from engine.folders import cache_folder
+from engine.lessons.plan import lesson_settings
+from engine.pipeline import Pipeline
+from engine.progress import Progress
+from engine.settings import METHODS, Settings
+from engine.text.corpus import Corpus
+from engine.text.loading import read_corpus
+from engine.text.options import ReadingOptions
+from engine.text.suggestions import suggest_settings
+from engine.threads import working
+
+
+@click.command()
+@click.argument("corpora", metavar="[CORPUS]...", nargs=-1)
+@reading_options
+def prepare(corpora: tuple[str, ...], reading: ReadingOptions) -> None:
+    """Compile everything, and compute the presets, lessons and claims ahead of a class.
+
+    Each CORPUS is prepared on its own; without any, WordNet is.
+    """
+    cache = Cache(cache_folder())
+    with progress_bars() as progress:
+        texts = [read_corpus(each, reading, progress=progress) for each in corpora or ["wordnet"]]
+        _compile(progress)
+        problems = [problem for text in texts for problem in _compute(text, cache, progress)]
+    print_notes(list(dict.fromkeys(problems)))
+    size = sum(size for _, size in cache.usage().values())
+    click.echo(f"Ready. The cache holds {size / 1e6:,.0f} MB.")
+
+
+def _compile(progress: Progress) -> None:
+    """Run every kernel once on a small text, so that its machine code is on disk."""
+    corpus = read_corpus("toyland", ReadingOptions())
+    test_sets = load_test_sets(sample_corpora.CORPORA["toyland"].test_sets)
+    with working() as workers:
+        for done, method in enumerate(METHODS):
+            progress("Compiling", done / len(METHODS))
+            model = Pipeline(
+                corpus, Settings(method=method, dim=8, epochs=1), None, workers
+            ).model()
+            score_all(model, test_sets, workers)
+    for projection in PROJECTIONS:
+        project(model, model.words[:20], projection, lambda *_: progress("Compiling UMAP", 0))
+
+
+def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
+    """Fill the cache for one corpus, and return why any model could not be trained."""
+    sample = sample_corpora.CORPORA.get(corpus.sample or "")
+    test_sets = load_test_sets(sample.test_sets if sample else None)
+    suggested = {name: each.value for name, each in suggest_settings(corpus).items()}
+    base = Settings(**suggested)
+
+    # The claims go first: theirs are the models that the cache may drop if it runs out of room.
+    problems = []
+    with working(progress=lambda _, done: progress("Claims", done)) as workers:
+        try:
+            deque(Trial(corpus, base, test_sets, cache).run(workers), maxlen=0)
+        except Error as error:
+            problems.append(f"{corpus.name}: {error}")
+
+    models = [each for preset in PRESETS.values() for each in preset.settings(suggested)]
+    models = list(dict.fromkeys([*models, *lesson_settings(base)]))
+    with working() as workers:
+        for done, settings in enumerate(models):
+            progress("Presets and lessons", done / len(models))
+            try:
+                model = Pipeline(corpus, settings, cache, workers).model()
+                score_all(model, test_sets, workers, cache)
+            except Error as error:
+                problems.append(f"{corpus.name}: {error}")
+    return problems

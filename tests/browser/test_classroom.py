@@ -1,0 +1,126 @@
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import (
+    choose,
+    click,
+    go_to,
+    panel,
+    settle,
+    table_rows,
+    traces,
+    upload,
+    visit,
+)
+from tests.browser.server import Server
+
+TINY = "a=blackboard~min_count-1~subsample-0~dim-4"
+ODD_WORDS = ["<img/src=x.png>", "<b>bold</b>", "![a](b.png)", "**stars**", "=1+1", "$x$", "@home"]
+ODD_NAME = "![n](n.png) **name** `x` $y$.txt"
+
+
+@pytest.fixture(scope="module")
+def classroom(browser, tmp_path_factory):
+    flags = "--classroom", "--host", "127.0.0.1", "--code", "owl & hoot"
+    with Server(tmp_path_factory.mktemp("class"), *flags) as server:
+        yield server
+    assert "Traceback" not in server.log, server.log
+
+
+def link(server, page, view):
+    return f"{server.link.replace('/?', f'/{page}?')}&{view}&v=1"
+
+
+def random_text(words, seed=0):
+    choices = random.Random(seed).choices
+    return "\n".join(" ".join(choices(words, k=6)) for _ in range(300)).encode()
+
+
+def files_in(server):
+    return {path for part in ("cache", "data") for path in (server.home / part).rglob("*.*")}
+
+
+def test_an_upload_belongs_to_its_browser_and_leaves_nothing_when_deleted(new_page, classroom):
+    owner, neighbour = new_page(), new_page()
+    visit(owner, link(classroom, "", TINY))
+    before = files_in(classroom)
+    go_to(owner, "Data")
+    upload(owner, ("diary.txt", random_text([f"secret{n}" for n in range(30)])))
+    click(owner, "Train on this")
+    assert any(path.suffix == ".npz" for path in files_in(classroom) - before)
+    visit(owner, owner.url)
+    assert "secret1" in traces(owner, "map-A")[1]["text"]
+    assert [row["Corpus"] for row in table_rows(owner, "history")] == ["diary.txt", "Blackboard"]
+
+    visit(neighbour, owner.url)
+    expect(panel(neighbour, "A").get_by_role("alert")).to_contain_text("not available")
+    for title in ("Words", "Sweep", "Learn", "Data"):
+        go_to(neighbour, title)
+        assert "secret" not in neighbour.content() and "diary" not in neighbour.content()
+
+    go_to(owner, "Data")
+    click(owner, "Delete")
+    click(owner, "Delete for good")
+    left = files_in(classroom) - before
+    assert not [path for path in left if b"secret" in path.read_bytes() or "diary" in path.name]
+    upload_cache = {path.parent for path in left if path.name.startswith("svd-")}
+    assert not upload_cache
+    assert all(b"upload." not in path.read_bytes() for path in classroom.home.rglob("history.json"))
+
+
+def test_oversized_work_is_refused_with_the_limit(page, classroom):
+    visit(page, link(classroom, "", "a=toyland~method-sgns~epochs-99999&b=wordnet~dim-2000"))
+    expect(panel(page, "A").get_by_role("alert")).to_contain_text("the limit is 5 min")
+    expect(panel(page, "B").get_by_role("alert")).to_contain_text("the limit here is 1.0 GB")
+
+
+def test_a_second_person_sees_their_place_and_outlasts_the_firsts_cancel(new_page, classroom):
+    first, second = new_page(), new_page()
+    slow = "toyland~method-sgns~epochs-1500"
+    visit(first, link(classroom, "", f"a={slow}"))
+    first.get_by_role("button", name="Train (about").click()
+    expect(first.get_by_text("Training SGNS")).to_be_visible(timeout=60_000)
+    second.goto(link(classroom, "", f"a={slow}&b={slow}~seed-1"))
+    panel(second, "B").get_by_role("button", name="Train (about").click()
+    expect(panel(second, "B")).to_contain_text("In the queue, 1 ahead of you")
+
+    first.get_by_role("button", name="Cancel").click()
+    settle(first)
+    expect(panel(second, "A")).to_contain_text("Training SGNS")
+    panel(second, "A").get_by_role("button", name="Cancel").click()
+    expect(panel(second, "B")).to_contain_text("Training SGNS")
+    panel(second, "B").get_by_role("button", name="Cancel").click()
+    settle(second)
+
+
+def test_words_and_names_that_look_like_markup_stay_text(page, classroom):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url.partition("?")[0]))
+    visit(page, link(classroom, "data", TINY))
+    upload(page, (ODD_NAME, random_text(ODD_WORDS)))
+    choose(page, "Tokeniser", "Split at spaces")
+    assert {"<b>bold</b>", "=1+1"} < set(page.locator(".lab-tokens span").all_inner_texts())
+    click(page, "Frequencies and thresholds")
+    assert {"'=1+1", "'@home"} < {row["Word"] for row in table_rows(page, "frequent-words")}
+
+    click(page, "Train on this")
+    labels = page.locator(".st-key-map-A .textpoint").all_text_contents()
+    assert set(labels) == set(ODD_WORDS)
+    for title in ("Compare", "Words", "Sweep", "Learn", "Data"):
+        go_to(page, title)
+        assert not page.locator("strong, b").filter(has_text="name").count()
+        assert not page.locator("strong, b").get_by_text("stars", exact=True).count()
+        assert not page.locator("strong, b").get_by_text("bold", exact=True).count()
+    assert not [url for url in fetched if url.endswith(("/x.png", "/b.png", "/n.png"))]
+
+
+def test_ctrl_c_stops_the_server_during_training(page, browser, tmp_path):
+    with Server(tmp_path) as server:
+        visit(page, f"{server.url}/?a=toyland~method-sgns~epochs-99999&v=1")
+        page.get_by_role("button", name="Train (about").click()
+        expect(page.get_by_text("Training SGNS")).to_be_visible(timeout=60_000)
+        assert server.stop() == 0  # Hours of work were left, and `stop` waits half a minute.
+    assert "Traceback" not in server.log
+    assert not list(tmp_path.rglob("sgns-*"))
