@@ -24,6 +24,10 @@ _ROOMY = 1300
 _ROUNDING = 1e-4
 
 
+def is_narrow() -> bool:
+    return visit().width < _ROOMY
+
+
 def label(word: str) -> str:
     return for_chart(word if len(word) <= _LONGEST_LABEL else word[: _LONGEST_LABEL - 1] + "…")
 
@@ -32,8 +36,10 @@ def axis(title: str, **rest: Any) -> dict[str, Any]:
     return {"title": {"text": title, "standoff": 12}, "fixedrange": True} | rest
 
 
-def log_axis(title: str, **rest: Any) -> dict[str, Any]:
-    return axis(title, type="log", dtick=1, tickformat=",~g", **rest)
+def log_axis(title: str, values: Sequence[float]) -> dict[str, Any]:
+    """Ticks at powers of ten, and also at 2 and 5 where `values` span few of those."""
+    ticks = 1 if max(values) > 100 * min(values) else "D2"
+    return axis(title, type="log", dtick=ticks, tickformat=",~g" if min(values) < 2 else "~s")
 
 
 def heat_map(
@@ -46,7 +52,7 @@ def heat_map(
     is_half_width: bool = True,
 ) -> go.Figure:
     """A matrix with its numbers. A cell's `customdata` is its place, counted row by row."""
-    is_tight = is_half_width and visit().width < _ROOMY
+    is_tight = is_half_width and is_narrow()
 
     def ticks(names: Sequence[str]) -> dict[str, Any]:
         places = {"tickvals": list(range(len(names))), "ticktext": [label(n) for n in names]}

@@ -90,8 +90,11 @@ def _weighting(weighting: Weighting) -> None:
 
 
 def _weight_curve(weighting: Weighting) -> go.Figure:
+    counts = weighting.counts.tolist()
     figure = new_figure(
-        230, xaxis=log_axis("The pair's count x"), yaxis=axis("Weight, or share", range=[0, 1.05])
+        230,
+        xaxis=log_axis("The pair's count x", counts),
+        yaxis=axis("Weight, or share", range=[0, 1.05]),
     )
     octaves, shares = weighting.octaves.tolist(), weighting.pair_shares.tolist()
     figure.add_scatter(
@@ -106,7 +109,7 @@ def _weight_curve(weighting: Weighting) -> go.Figure:
     )
     figure.add_scatter(
         name="weight f(x)",
-        x=weighting.counts.tolist(),
+        x=counts,
         y=weighting.weights.tolist(),
         mode="lines",
         line={"color": BLUE, "width": 3},

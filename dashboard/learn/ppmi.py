@@ -49,7 +49,11 @@ def _on_typed_text() -> Question | None:
                 choices.setting("ppmi", settings, name)
         pickers = st.container()
         typed_text.editor(height=215)
-        small(f"Counted as in lesson 1: window {settings.window}, {settings.weighting} weighting.")
+        dropped = ", some words dropped" if settings.subsample or settings.min_count > 1 else ""
+        small(
+            f"Counted as in lesson 1: window {settings.window}, {settings.weighting} "
+            f"weighting{dropped}."
+        )
     try:
         counted = typed_text.tally()
         weighed = association.weigh(counted, settings.alpha, settings.value("shift"))
@@ -160,10 +164,9 @@ def _smoothing(survival: Survival) -> go.Figure:
     figure = new_figure(
         250,
         margin={"l": 0, "r": 30, "t": 25, "b": 0},
-        xaxis=log_axis("The context's total #(c)"),
+        xaxis=log_axis("The context's total #(c)", totals),
         yaxis=axis("Change in PMI", zerolinecolor=MUTED),
     )
-    figure.update_xaxes(tickformat="~s" if max(totals) >= 1000 and min(totals) >= 1 else ",~g")
     figure.add_scatter(
         x=totals,
         y=changes,

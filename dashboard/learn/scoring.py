@@ -6,9 +6,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.learn import choices
-from dashboard.learn.figures import BLUE, GREEN, ORANGE, axis, label
+from dashboard.learn.figures import BLUE, GREEN, ORANGE, axis, is_narrow, label
 from dashboard.learn.layout import ending, formula, heading, part, tex
 from dashboard.learn.study import Study, latest
+from dashboard.state.view import DEFAULT_CORPUS
 from dashboard.ui.style import FAINT, MUTED
 from dashboard.ui.text import for_chart, notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, select, table
@@ -36,7 +37,6 @@ _CHANCE = """
     winner keeps changing, the difference means nothing. The fewer the pairs, and the less alike
     the two models, the larger a difference has to be.
 """
-_STAND_IN = "toyland"
 _INVITATION = "Compare runs this test on every test set, and stars the differences that pass it."
 
 
@@ -47,13 +47,14 @@ def show(own: Study) -> None:
     if (coverage := slot.result) is None:
         return
     usable = [each.test_set for each in coverage if each.applies(own.base.min_count)]
-    study = own if usable else own.on_sample(_STAND_IN)
+    study = own if usable else own.on_sample(DEFAULT_CORPUS)
     if study is None:
         return
     if not usable:
         notice(
-            f"No test set has {FEWEST_ITEMS} pairs that {own.corpus.name} covers, so the scores "
-            f"below are from {study.corpus.name}. You can add a test set on the Data page."
+            f"No test set has {FEWEST_ITEMS} pairs that {own.corpus.name} covers with these "
+            f"settings, so the scores below are from {study.corpus.name} at the defaults. You can "
+            "add a test set on the Data page."
         )
     first = plan.for_method(study.base, "svd")
     change = choices.one_of("scoring.rival", plan.RIVALS, plan.OPENING_RIVAL)
@@ -101,7 +102,8 @@ def _test_set(usable: list[SimilaritySet]) -> SimilaritySet:
 
 
 def _spearman(few: Handful) -> None:
-    left, right = st.columns([4, 5])
+    # The table's six columns need the whole width of a small window.
+    left, right = (st.container(), st.container()) if is_narrow() else st.columns([4, 5])
     with left.container(gap=None):
         heading("Each crossing is a disagreement")
         chart("ranks", _slopes(few), "Each pair's rank by rating and by cosine")
@@ -198,8 +200,9 @@ def _chance(contest: Contest, size: int) -> Question:
         heading("The middle 95% of the redraws")
         chart("intervals", _intervals(contest, size), "The interval for each size of test")
     plain(
-        f"On all the pairs, A scores {shown()} and B {contest.second.show()}. In the redraws of "
-        f"{size:,} pairs, B is ahead {trial.share_ahead:.0%} of the time."
+        f"On all the pairs, A scores {shown()} and B {contest.second.show()}. Of the redraws of "
+        f"{size:,} pairs, A wins {trial.losses:,} and B wins {trial.wins:,}"
+        + (f"; {trial.ties:,} are ties." if trial.ties else ".")
     )
     return scoring.question(contest, size)
 

@@ -26,7 +26,7 @@ _TRUNCATION = """
 """
 _WEIGHT = """
     A word's vector is its row of $U$, with each dimension stretched by its singular value to a
-    power $p$. At $p = 1$, the textbook choice, the first few dimensions outweigh the rest in
+    power $p$. At the textbook's $p = 1$ the first few dimensions outweigh the rest in
     every cosine. At $p = 0$ all count the same. The patterns stay as they are, so moving $p$
     trains nothing.
 """

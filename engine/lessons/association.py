@@ -151,7 +151,9 @@ def survival(pipeline: Pipeline) -> Survival:
 
     used = np.flatnonzero(totals)
     levels = np.linspace(np.log(totals.max()), np.log(totals[used].min()), _LANDMARKS)
-    nearest = np.abs(np.log(totals[used]) - levels[:, None]).argmin(axis=1)
+    distances = np.abs(np.log(totals[used]) - levels[:, None])
+    # A level with no word near it is left out, or its label would crowd the next one.
+    nearest = distances.argmin(axis=1)[distances.min(axis=1) <= (levels[0] - levels[1]) / 4 + 1e-9]
     one = np.ones(len(used))
     change = pmi(one, one, shares[alpha][used]) - pmi(one, one, shares[1][used])
     landmarks = [

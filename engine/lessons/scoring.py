@@ -110,8 +110,11 @@ class Trial:
     difference: Difference
     bars: np.ndarray
     heights: np.ndarray
-    share_ahead: float
-    """Of the resamples, those in which B scores higher."""
+    """Of the bars centred on `bars`. None straddles 0, and ties are in none."""
+    wins: int
+    losses: int
+    ties: int
+    """In how many resamples B scores higher, lower and the same."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,20 +133,24 @@ def contest(first: Pipeline, second: Pipeline, test_set: SimilaritySet) -> Conte
         chosen = np.isin(np.arange(a.total), order[:size])
         if difference := paired_difference(a, b, chosen):
             resampled = bootstrap(test_set, b.items, chosen) - bootstrap(test_set, a.items, chosen)
-            resampled = resampled[~np.isnan(resampled)]
-            heights, edges = np.histogram(resampled, _BARS)
-            trials[size] = Trial(
-                corrected({test_set.name: difference})[test_set.name],
-                (edges[:-1] + edges[1:]) / 2,
-                heights,
-                float((resampled > 0).mean()),
-            )
+            judged = corrected({test_set.name: difference})[test_set.name]
+            trials[size] = _trial(judged, resampled)
     if not trials:
         raise Error(
             f"On {test_set.title} the ratings or the cosines are all tied, so there is no ranking "
             "to score. Choose another test set, or other settings."
         )
     return Contest(a, b, trials)
+
+
+def _trial(difference: Difference, resampled: np.ndarray) -> Trial:
+    resampled = resampled[~np.isnan(resampled)].round(9)  # Equal rankings must tie exactly.
+    decided = resampled[resampled != 0]
+    width = float(np.ptp(np.append(resampled, 0))) / _BARS or 1
+    bars, heights = np.unique(np.floor(decided / width), return_counts=True)
+    wins, losses = int((decided > 0).sum()), int((decided < 0).sum())
+    ties = len(resampled) - len(decided)
+    return Trial(difference, (bars + 0.5) * width, heights, wins, losses, ties)
 
 
 _CONCLUSIONS = ("A is better", "B is better", "These pairs cannot tell them apart")
@@ -163,7 +170,7 @@ def question(shown: Contest, size: int) -> Question:
     else:
         answer = _CONCLUSIONS[2]
         verb = "includes" if difference.low <= 0 <= difference.high else "all but touches"
-        reason = f"{verb} 0, so other pairs could well give the other winner."
+        reason = f"{verb} 0, so other pairs might well give another result."
     return Question(
         f"On these {size:,} pairs, B's score minus A's is {value}. What may you conclude?",
         _CONCLUSIONS,

@@ -82,7 +82,7 @@ def worked_update(drawn: Draw, rate: float, number: int) -> Update:
     rows = [distinct.index(target) for target in drawn.targets]
     word, contexts = padded_zeros(1, _DIM), padded_zeros(len(distinct), _DIM)
     # Spread round the circle, so that the arrows can be told apart.
-    random, count = np.random.default_rng(drawn.seed), len(distinct) + 1
+    random, count = np.random.default_rng([drawn.seed, 1]), len(distinct) + 1
     angles = 2 * np.pi * (random.permutation(count) + random.uniform(0, 0.6, count)) / count
     start = np.column_stack([np.cos(angles), np.sin(angles)]) * random.uniform(0.7, 1, (count, 1))
     word[:, :_DIM], contexts[:, :_DIM] = np.split(start.round(2), [1])

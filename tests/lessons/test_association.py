@@ -1,0 +1,89 @@
+from dataclasses import replace
+from math import log
+
+import numpy as np
+import pytest
+
+import engine
+from engine.lessons import association, counting
+from engine.lessons.plan import ON_THE_BLACKBOARD
+from engine.pipeline import Pipeline
+
+# Window 1: #(a,b) = 3, #(a,c) = 1 and #(d,e) = 4, so the totals are a 4, b 3, c 1, d 4 and e 4.
+TEXT = "a b\n" * 3 + "a c\n" + "d e\n" * 4
+
+
+def weighed(text, alpha=1, shift=1):
+    counted = counting.tally(counting.read_text(text), ON_THE_BLACKBOARD)
+    return association.weigh(counted, alpha, shift)
+
+
+def cell(table, word, context):
+    return table.cell(table.words.index(word), table.words.index(context))
+
+
+def test_a_cell_worked_by_hand():
+    worked = cell(weighed(TEXT, alpha=0.5, shift=2), "a", "b")
+    smoothed = 2 + 3**0.5 + 1 + 2 + 2
+    assert (worked.count, worked.word_total, worked.context_total) == (3, 4, 3)
+    assert worked.smoothed_total == pytest.approx(smoothed)
+    assert worked.expected == pytest.approx(4 * 3**0.5 / smoothed)
+    assert worked.pmi == pytest.approx(log(3 / worked.expected))
+    assert worked.value == pytest.approx(worked.pmi - log(2))
+
+
+@pytest.mark.parametrize("alpha, shift", [(1, 1), (0.75, 1), (0.3, 2), (0, 3)])
+def test_every_worked_cell_ends_at_the_trained_value(blackboard, alpha, shift):
+    table = weighed(counting.blackboard_text(), alpha, shift)
+    settings = replace(ON_THE_BLACKBOARD, alpha=alpha, shift=shift, normalize="none")
+    trained = engine.train(blackboard, settings).vectors
+    assert table.surviving == trained.nnz
+    for place, value in np.ndenumerate(trained.toarray()):
+        worked = table.cell(*place)
+        assert worked.value == value
+        by_formula = 0 if worked.pmi is None else max(0, worked.pmi - worked.log_shift)
+        assert by_formula == pytest.approx(value, abs=1e-6)
+
+
+@pytest.mark.parametrize("alpha", [1, 0.6])
+def test_the_answer_is_the_first_shift_that_empties_the_cell(alpha):
+    # At α = 1 the pair (d, e) is exactly four times as common as chance.
+    for word, context in ("de", "ab", "ca", "ad"):
+        answer = association.question(cell(weighed(TEXT, alpha), word, context)).answer
+        values = [cell(weighed(TEXT, alpha, k), word, context).value for k in range(1, 9)]
+        assert int(answer) == 1 + values.index(0)
+
+
+def test_text_without_pairs_gets_a_plain_message():
+    with pytest.raises(engine.Error, match="No two words share a window"):
+        weighed("a\nb")
+
+
+def test_the_surviving_cells_are_those_of_the_trained_matrices(zipf, monkeypatch):
+    monkeypatch.setattr(association, "_CELLS_AT_ONCE", 777)
+    settings = engine.Settings(method="ppmi", alpha=0.5, subsample=0)
+    survival = association.survival(Pipeline(zipf, settings))
+    for alpha in (1, 0.5):
+        for shift in (1, 2, 5):
+            matrix = Pipeline(zipf, replace(settings, alpha=alpha, shift=shift)).ppmi()
+            assert survival.surviving[alpha][shift - 1] == matrix.nnz
+    assert survival.cells == matrix.shape[0] ** 2
+
+
+def test_smoothing_takes_from_rare_contexts_and_gives_to_common_ones():
+    settings = replace(ON_THE_BLACKBOARD, alpha=0)
+    landmarks = association.survival(Pipeline(counting.read_text(TEXT), settings)).landmarks
+    # At α = 0 each of the five contexts has a fifth.
+    assert landmarks[0] == ("a", 4, pytest.approx(log((4 / 16) / (1 / 5))))
+    assert landmarks[-1] == ("c", 1, pytest.approx(log((1 / 16) / (1 / 5))))
+
+
+def test_the_strongest_contexts_are_the_largest_cells_of_the_trained_row(zipf):
+    settings = engine.Settings(method="ppmi", alpha=0.3, subsample=0, normalize="none")
+    strongest = association.strongest_contexts(Pipeline(zipf, settings), "W7")
+    assert strongest.contexts[1] != strongest.contexts[0.3]
+    for alpha, contexts in strongest.contexts.items():
+        model = engine.train(zipf, replace(settings, alpha=alpha))
+        row = model.vectors[[model.row("w7")]].toarray()[0]
+        listed = [row[model.row(context)] for context, _ in contexts]
+        assert listed == pytest.approx(sorted(row, reverse=True)[: len(listed)])
