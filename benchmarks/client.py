@@ -1,4 +1,4 @@
-"""A browser without the drawing: it speaks Streamlit's websocket protocol to a server on loopback."""
+"""A browser without the drawing: it speaks Streamlit's protocol to a server on loopback."""
 
 import asyncio
 import time
@@ -12,6 +12,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
 _PATIENCE_SECONDS = 120
+_WHOLE_RUN = ForwardMsg.FINISHED_SUCCESSFULLY
 
 
 class Client:
@@ -26,7 +27,7 @@ class Client:
         self._pages: dict[str, str] = {}
 
     async def open(self) -> float:
-        """Follow the teacher's link. Like every action, it returns the seconds until all is shown."""
+        """Follow the teacher's link. Every action returns the seconds until all is shown."""
         origin = f"http://{self._link.netloc}"
         for address in (self._link.geturl(), f"{origin}/_stcore/health"):
             (await asyncio.to_thread(self._http.get, address)).raise_for_status()
@@ -117,9 +118,8 @@ class Client:
                 poll, self._widgets = None, {}
             elif kind == "auto_rerun":
                 poll, due = message.auto_rerun, time.perf_counter() + message.auto_rerun.interval
-            elif kind == "script_finished" and not poll:
-                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
-                    return time.perf_counter() - start
+            elif kind == "script_finished" and message.script_finished == _WHOLE_RUN and not poll:
+                return time.perf_counter() - start
             self._note(message)
         raise TimeoutError("The page never finished.")
 

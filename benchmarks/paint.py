@@ -26,7 +26,8 @@ _UNTIL_REPAINTED = """() => {
   const before = look()
   window.repainted = new Promise(resolve => {
     let start
-    document.addEventListener("keyup", () => { start = performance.now() }, {once: true, capture: true})
+    const begin = () => { start = performance.now() }
+    document.addEventListener("keydown", begin, {once: true, capture: true})
     const check = () => look().every((now, i) => now && now !== before[i])
       ? requestAnimationFrame(() => resolve((performance.now() - start) / 1000))
       : requestAnimationFrame(check)

@@ -66,10 +66,11 @@ def panel_states() -> list[PanelState]:
     count = len(visit().view.panels)
     drop_slots(lambda name: name.startswith("panel ") and name[6] in LETTERS[count:])
     steps = [_advance(index) for index in range(count)]
-    settle(steps)
+    models: list[Slot[Trained]] = [slot_named(_slot_name(index, "model")) for index in range(count)]
+    settle(models)
     states = []
-    for index, (panel, step) in enumerate(zip(visit().view.panels, steps, strict=True)):
-        model: Slot[Trained] = slot_named(_slot_name(index, "model"))
+    for index, (step, model) in enumerate(zip(steps, models, strict=True)):
+        panel = visit().view.panels[index]
         # What was deleted, or is someone else's, must not linger as an out-of-date result.
         trained = model.last if model.last and _still_exists(model.last.source) else None
         states.append(PanelState(index, panel, step, trained, model.result is not None))

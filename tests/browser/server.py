@@ -42,7 +42,15 @@ class Server:
 
     def start(self):
         """Start, or start again on the same port and with the same saved work."""
-        command = [sys.executable, "-c", self.script, "serve", "--no-browser", "--port", str(self.port)]
+        command = [
+            sys.executable,
+            "-c",
+            self.script,
+            "serve",
+            "--no-browser",
+            "--port",
+            str(self.port),
+        ]
         with (self.home / "server.log").open("w") as log:
             self.process = subprocess.Popen(
                 [*command, *self.flags],

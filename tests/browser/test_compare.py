@@ -162,7 +162,7 @@ def test_the_address_restores_the_view(new_page, server):
     page, other = new_page(), new_page()
     visit(page, f"{server.url}/?a={TOY}&v=1")
     alone = page.url
-    page.get_by_role("button", name="Panel").click()
+    page.get_by_role("button", name="Panel", exact=True).click()
     settle(page)
     slide(page, "Window", -1, panel(page, "B"))
     click(page, "t-SNE")
