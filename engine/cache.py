@@ -101,7 +101,9 @@ class Cache:
         self._bookkeeping = threading.Lock()
         self._written_since_trim = disk_limit
 
-    def __contains__(self, key: Key) -> bool:
+    def __contains__(self, key: object) -> bool:
+        if not isinstance(key, Key):
+            return False
         return key in self._memory or (self.folder is not None and self._path(key).is_file())
 
     def get(self, key: Key, compute: Callable[[], Arrays], progress: Progress = silent) -> Arrays:

@@ -58,6 +58,15 @@ def test_recent_keeps_the_newest_that_fit(puts):
     assert {name: recent.get(name) for name in range(6) if name in recent} == expected
 
 
+def test_reading_a_recent_value_makes_it_the_newest():
+    recent = Recent(2)
+    recent.put("read", 1, 1)
+    recent.put("unread", 2, 1)
+    recent.get("read")
+    recent.put("new", 3, 1)
+    assert [recent.get(name) for name in ("read", "unread", "new")] == [1, None, 3]
+
+
 def test_the_disk_drops_the_least_recently_used(tmp_path):
     cache = Cache(tmp_path, memory_limit=0, disk_limit=35_000)
     for number in (1, 2, 3, 1, 4):
