@@ -14,7 +14,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -101,9 +101,7 @@ class Cache:
         self._bookkeeping = threading.Lock()
         self._written_since_trim = disk_limit
 
-    def __contains__(self, key: object) -> bool:
-        if not isinstance(key, Key):
-            return False
+    def __contains__(self, key: Any) -> bool:
         return key in self._memory or (self.folder is not None and self._path(key).is_file())
 
     def get(self, key: Key, compute: Callable[[], Arrays], progress: Progress = silent) -> Arrays:
