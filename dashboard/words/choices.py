@@ -89,8 +89,13 @@ def word_input(
     )
 
 
-def current_word_input(word: str) -> None:
+def current_word_input(states: Sequence[PanelState]) -> None:
+    word, models = current_word(states), models_of(states)
     word_input("Word", "word", word, go_to, icon=":material/search:")
+    # After a change of corpus, the user may know none of its words.
+    with st.container(width="content"):
+        if models and all(model.find(word) < 0 for model in models):
+            st.button("Show an example", on_click=go_to, args=("",))
 
 
 def neighbor_count() -> int:

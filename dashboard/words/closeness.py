@@ -64,7 +64,7 @@ def show(states: Sequence[PanelState]) -> None:
 
     slots = frames.ask_each("why", states, explaining)
     passages = frames.ask_each("why passages", states, finding)
-    _controls(word, other, offered or ())
+    _controls(states, other, offered or ())
     for state in frames.frames(states):
         found = frames.outcome(slots[state.index], "Count the pairs")
         if isinstance(found, Unknown):
@@ -89,9 +89,9 @@ def show(states: Sequence[PanelState]) -> None:
     )
 
 
-def _controls(word: str, other: str, offered: Sequence[str]) -> None:
+def _controls(states: Sequence[PanelState], other: str, offered: Sequence[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choices.current_word_input(word)
+        choices.current_word_input(states)
         options = [*offered, other] if other and other not in offered else offered
         st.selectbox(
             "and a neighbour, or any word",

@@ -52,7 +52,7 @@ def show(states: Sequence[PanelState]) -> None:
     maps = frames.on_show(_mapping(states, word))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choices.current_word_input(word)
+        choices.current_word_input(states)
         choices.count_input()
         small(f"{_agreement(lists)}Click a word, in a list or on a map, to go to it.")
     for state in frames.frames(states):

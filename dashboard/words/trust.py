@@ -25,6 +25,7 @@ from engine.analysis.stability import (
 _RUNS = ("5", "10", "20")
 _USUAL_RUNS = "10"
 _NEWCOMERS = 6
+_CROWDED = 4
 
 
 def show(states: Sequence[PanelState]) -> None:
@@ -58,7 +59,7 @@ def show(states: Sequence[PanelState]) -> None:
 
     retrainings = frames.ask_each("trust retraining", states, retraining, on_demand=True)
     slots = frames.ask_each("trust", states, counting)
-    _controls(word, runs)
+    _controls(states, runs)
     for state in frames.frames(states):
         with st.container():
             status(retrainings[state.index], f"Retrain {runs} times", retry=True)
@@ -69,8 +70,10 @@ def show(states: Sequence[PanelState]) -> None:
             notice("Saved and imported vectors come without their text, so cannot be retrained.")
         elif state.trained and found:
             _survivors(state, found)
+            if found.runs and (words := len(state.trained.model.words)) < _CROWDED * count:
+                small(f"Among only {words} words, many would stay in the list by chance alone.")
             if not serves_any_word(state.trained.model, runs):
-                small("This many of these models are too large to keep, so each word retrains.")
+                small("These retrainings are too large to keep, so each word needs its own.")
     small(
         "A corpus is one sample of a language. Each retraining draws as many documents from it, at "
         "random and with repeats, and uses a new seed. A neighbour that stays among the nearest "
@@ -78,9 +81,9 @@ def show(states: Sequence[PanelState]) -> None:
     )
 
 
-def _controls(word: str, runs: int) -> None:
+def _controls(states: Sequence[PanelState], runs: int) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choices.current_word_input(word)
+        choices.current_word_input(states)
         choices.count_input()
         options = {each: each for each in _RUNS}
         segments("Retrainings", "words-runs", options, str(runs), lambda n: choices.choose(runs=n))
@@ -123,6 +126,7 @@ def _figure(found: Survival, color: str) -> go.Figure:
         dragmode=False,
         showlegend=False,
         barmode="overlay",
+        margin={"l": 0, "r": 10, "t": 0, "b": 0},
         xaxis={
             "range": [0, max(found.runs, 1)],
             "dtick": 1 if found.runs <= 10 else 2,

@@ -63,7 +63,9 @@ class AxesExample:
 def typical_words(models: Sequence[Model], groups: Groups) -> tuple[str, ...]:
     """Words that every model knows, or if there are none, that the first does."""
     shared = map_words.themed(models, groups, _WORDS).words
-    return shared or map_words.themed(models[:1], groups, _WORDS).words
+    words = shared or map_words.themed(models[:1], groups, _WORDS).words
+    # A tiny vocabulary is offered whole, and its commonest word is the dullest.
+    return tuple(sorted(words, key=lambda word: word == models[0].words[0]))
 
 
 def partners(models: Sequence[Model], word: str, count: int) -> list[str]:

@@ -37,8 +37,8 @@ def test_made_up_axes_lie_across_each_other():
 
 def test_models_with_no_word_in_common_still_have_a_word_to_show():
     models = [on_circle(COMPASS), on_circle({"p": 0, "q": 9})]
-    assert examples.typical_words(models, EVERYDAY)[0] == "ост"
-    assert examples.analogy_questions(models, [], EVERYDAY)[0][0] == "ост"
+    assert examples.typical_words(models, EVERYDAY)[0] == "вест"
+    assert examples.analogy_questions(models, [], EVERYDAY)[0][0] == "вест"
 
 
 def test_partners_that_every_model_knows_come_first():

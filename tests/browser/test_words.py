@@ -143,8 +143,9 @@ def test_going_from_word_to_word_and_asking_questions(page, server, models):
     assert in_link(page, "word") == "kitten"
     click_row(page, "neighbours-A", 1)
     assert in_link(page, "word") == model.neighbors("kitten")[1][0]
-    word = traces(page, "neighbour-map-A")[1]["text"][0]
-    assert word == in_link(page, "word")
+    labels = traces(page, "neighbour-map-A")[2]["text"]
+    click_point(page, "neighbour-map-A", -1, len(labels) - 1)
+    assert in_link(page, "word") == labels[-1]
 
     click(page, "Analogies")
     click(page, "Another example")
@@ -158,7 +159,7 @@ def test_going_from_word_to_word_and_asking_questions(page, server, models):
 
     # A word clicked on Compare's map comes into view, whichever part was open.
     go_to(page, "Compare")
-    click_point(page, "map-A", 2, 0)
+    click_point(page, "map-A", -1, 0)
     assert f"Nearest to “{in_link(page, 'word')}”" in panel(page, "A").inner_text()
 
 
@@ -187,6 +188,10 @@ def test_a_link_with_nonsense_says_what_is_wrong(page, server):
     assert "“cat” is not a pair." in page.get_by_role("alert").inner_text()
     click(page, "What changed")
     assert "5 words keep" in page.inner_text("body")
+    click(page, "Neighbours")
+    type_into(page, "Word", "zebra")
+    click(page, "Show an example")
+    assert "Nearest to “cat”" in panel(page, "B").inner_text()
 
 
 def test_imported_vectors_and_words_that_look_like_markup(page, tmp_path):
