@@ -4,6 +4,7 @@ Everything here is disposable. An entry that is damaged is computed again, and o
 written is simply not kept.
 """
 
+import logging
 import os
 import threading
 import time
@@ -116,6 +117,7 @@ class Cache:
                 arrays = compute()
                 with self._bookkeeping:
                     self.computed[key.stage] += 1
+                logging.getLogger(__name__).debug("Computed %s %s", key.stage, key.digest)
                 self._write(key, arrays)
             self._memory.put(key, arrays, _size(arrays))
             return arrays

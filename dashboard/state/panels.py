@@ -20,6 +20,7 @@ from engine.pipeline import Pipeline
 from engine.settings import Settings
 from engine.stages import stage_keys
 from engine.text.corpus import Corpus
+from engine.text.suggestions import suggested_values
 from engine.threads import Workers
 
 _ANALOGY_SECONDS_PER_NUMBER = 5e-8
@@ -99,7 +100,7 @@ def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
 def with_suggestions(settings: Settings, corpus: Corpus) -> Settings:
     """`settings`, with the corpus's suggestion for each that is still at its default."""
     defaults = vars(Settings())
-    advice = sources.suggested(corpus).items()
+    advice = suggested_values(corpus).items()
     return dataclasses.replace(
         settings, **{n: value for n, value in advice if getattr(settings, n) == defaults[n]}
     )
@@ -108,7 +109,7 @@ def with_suggestions(settings: Settings, corpus: Corpus) -> Settings:
 def without_suggestions(settings: Settings, corpus: Corpus) -> Settings:
     """The inverse, for a panel that moves on to another corpus."""
     defaults = vars(Settings())
-    advice = sources.suggested(corpus).items()
+    advice = suggested_values(corpus).items()
     return dataclasses.replace(
         settings, **{n: defaults[n] for n, value in advice if getattr(settings, n) == value}
     )

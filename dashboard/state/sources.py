@@ -6,7 +6,6 @@ that a browser sends is opened as a path or an address.
 
 from contextlib import suppress
 from functools import cache
-from typing import Any
 
 import sample_corpora
 from dashboard.server.jobs import Task
@@ -21,7 +20,6 @@ from engine.evaluation.test_sets import TestSet
 from engine.text.corpus import Corpus
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
-from engine.text.suggestions import suggest_settings
 from engine.threads import Workers
 from engine.workspace import Item
 from sample_corpora import Download
@@ -98,10 +96,6 @@ def corpus_task(source: str) -> Task[Corpus]:
     # Reading needs no start button, as nothing else can be done or estimated without it.
     lane = "reading" if item.size < _BYTES_READ_A_SECOND else "long reading"
     return Task(("corpus", source, item.name, item.reading), read, owners=(item.id,), lane=lane)
-
-
-def suggested(corpus: Corpus) -> dict[str, Any]:
-    return {name: suggestion.value for name, suggestion in suggest_settings(corpus).items()}
 
 
 def test_sets_for(source: str) -> tuple[TestSet, ...]:

@@ -60,10 +60,13 @@ def verdict(
     if brief:
         against = f", {len(clear[trailer])} the other way" if clear[trailer] else ""
         return f"{opening} ({len(clear[leader]) or 'none'} beyond chance{against})."
+    unclear = [scores[name].title for name in ahead[leader] if not differences[name].beyond_chance]
     if not clear[leader]:
         extent = "none of them beyond chance"
-    elif len(clear[leader]) == len(ahead[leader]):
+    elif not unclear:
         extent = "each beyond chance"
+    elif len(clear[leader]) > 2 * len(unclear):
+        extent = f"beyond chance on all but {in_words(unclear)}"
     else:
         extent = f"beyond chance on {in_words(clear[leader])}"
     against = (

@@ -12,7 +12,7 @@ from engine.cli.reading import reading_options
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
-from engine.experiments.presets import PRESETS
+from engine.experiments.presets import OPENING_PRESET, PRESETS
 from engine.experiments.trial import Trial
 from engine.folders import cache_folder
 from engine.lessons.plan import lesson_settings
@@ -22,7 +22,7 @@ from engine.settings import METHODS, Settings
 from engine.text.corpus import Corpus
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
-from engine.text.suggestions import suggest_settings
+from engine.text.suggestions import suggested_values
 from engine.threads import working
 
 
@@ -63,7 +63,7 @@ def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
     """Fill the cache for one corpus, and return why any model could not be trained."""
     sample = sample_corpora.CORPORA.get(corpus.sample or "")
     test_sets = load_test_sets(sample.test_sets if sample else None)
-    suggested = {name: each.value for name, each in suggest_settings(corpus).items()}
+    suggested = suggested_values(corpus)
     base = Settings(**suggested)
 
     # The claims go first: theirs are the models that the cache may drop if it runs out of room.
@@ -75,7 +75,9 @@ def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
             problems.append(f"{corpus.name}: {error}")
 
     models = [each for preset in PRESETS.values() for each in preset.settings(suggested)]
-    models = list(dict.fromkeys([*models, *lesson_settings(base)]))
+    # Lessons start from the defaults, or from the first panel.
+    first_panel = PRESETS[OPENING_PRESET].settings(suggested)[0]
+    models = list(dict.fromkeys([*models, *lesson_settings(base), *lesson_settings(first_panel)]))
     with working() as workers:
         for done, settings in enumerate(models):
             progress("Presets and lessons", done / len(models))

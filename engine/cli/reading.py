@@ -65,7 +65,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(command)
     def with_reading(*arguments: Any, **flags: Any) -> Any:
         given = {field.name: flags.pop(field.name) for field in dataclasses.fields(ReadingOptions)}
-        given["stop_words"] = _stop_words(given["stop_words"] or "")
+        given["stop_words"] = listed_words(given["stop_words"] or "", "stop-word file")
         if given["lowercase"] is None:
             given["lowercase"] = lowercase_by_default(given["tokenizer"])
         return command(*arguments, reading=ReadingOptions(**given), **flags)
@@ -75,10 +75,11 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_reading
 
 
-def _stop_words(value: str) -> list[str]:
+def listed_words(value: str, kind_of_file: str) -> list[str]:
+    """The words of a FILE_OR_LIST flag."""
     if os.path.isfile(value):  # noqa: PTH113 (Path raises if a long list is too long for a name.)
         # Published lists mark their comments with # or |.
         value = re.sub(r"(?m)(^|\s)[#|](\s.*|$)", " ", read_text(Path(value)))
     elif re.fullmatch(r"[^,]*([/\\][^,]+|\w\.(txt|csv|tsv|lst))", value):
-        raise Error(f"There is no stop-word file “{value}”. Give a file, or a list such as the,of.")
+        raise Error(f"There is no {kind_of_file} “{value}”. Give a file, or a list such as the,of.")
     return value.replace(",", " ").split()

@@ -1,16 +1,13 @@
 """`embedlab train`."""
 
-import os
-import re
 from pathlib import Path
 
 import click
 
-from engine.analysis.map_words import split_words
 from engine.cache import Cache
 from engine.cli import flags
 from engine.cli.output import print_notes, print_scores, progress_bars
-from engine.cli.reading import reading_options
+from engine.cli.reading import listed_words, reading_options
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
@@ -19,7 +16,6 @@ from engine.formats.catalogue import FORMATS
 from engine.formats.saving import check_target, save
 from engine.pipeline import Pipeline
 from engine.settings import Settings
-from engine.text.decoding import read_text
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.threads import working
@@ -55,7 +51,9 @@ def train(
         raise click.UsageError("--format, --top and --words say what to save, so they need --out.")
     if top and words is not None:
         raise click.UsageError("Give either --top or --words.")
-    listed = None if words is None else _word_list(words)
+    listed = None if words is None else listed_words(words, "word list")
+    if listed == []:
+        raise Error("--words names no word. Give a file, or a list such as cat,dog.")
     sets = load_test_sets(test_sets or None)
     cache = Cache(cache_folder(), memory_limit=0)
     with progress_bars() as progress, working(threads, progress) as workers:
@@ -68,13 +66,3 @@ def train(
     print_scores(model, scores, as_json)
     if out is not None:
         click.echo(f"Saved {out}.", err=True)
-
-
-def _word_list(value: str) -> list[str]:
-    if os.path.isfile(value):  # noqa: PTH113 (Path raises if a long list is too long for a name.)
-        value = read_text(Path(value))
-    elif re.fullmatch(r"[^,]*\w\.(txt|csv|tsv|lst)", value):
-        raise Error(f"There is no word list “{value}”. Give a file, or a list such as cat,dog.")
-    if not (words := split_words(value)):
-        raise Error("--words names no word. Give a file, or a list such as cat,dog.")
-    return words

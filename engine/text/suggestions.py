@@ -1,6 +1,7 @@
 """Settings that suit a corpus's size. These are rules of thumb, not tuned on any test set."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,11 @@ def suggest_settings(corpus: Corpus) -> dict[str, Suggestion]:
         "dim": _dim(len(corpus.tokens), words),
     }
     return {name: one for name, one in suggestions.items() if one.value != SPECS[name].default}
+
+
+def suggested_values(corpus: Corpus) -> dict[str, Any]:
+    """The suggestions without their reasons, as keywords for `Settings`."""
+    return {name: suggestion.value for name, suggestion in suggest_settings(corpus).items()}
 
 
 def _min_count(corpus: Corpus) -> Suggestion:

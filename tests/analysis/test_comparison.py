@@ -45,6 +45,11 @@ def test_what_differs(blackboard, zipf):
             "B beats A on 2 of 3 scores, beyond chance on Y. A wins beyond chance on Z.",
             "1 beyond chance, 1 the other way",
         ),
+        (
+            "+! +! + +!",
+            "B beats A on 4 of 4 scores, beyond chance on all but Z.",
+            "3 beyond chance",
+        ),
         ("0 0", "A and B score the same.", None),
         ("", "A and B share too few test items to be compared.", None),
     ],
@@ -53,7 +58,7 @@ def test_verdicts(outcomes, sentence, brief):
     """Each outcome is the sign of B minus A, with ! where it is beyond chance."""
     differences = {
         name: Difference("-0+".index(outcome[0]) - 1, 0, 0, 99, 0, "!" in outcome)
-        for name, outcome in zip("xyz", outcomes.split(), strict=False)
+        for name, outcome in zip("xyzw", outcomes.split(), strict=False)
     }
     scores = {name: SimpleNamespace(title=name.upper()) for name in differences}
     assert verdict("A", "B", differences, scores) == sentence

@@ -1,0 +1,28 @@
+from click.testing import CliRunner
+
+from dashboard.command import main
+from engine.cache import Cache
+from engine.cli import prepare
+from engine.evaluation.reading import load_test_sets
+from engine.experiments.presets import PRESETS
+from engine.experiments.trial import Trial
+from engine.lessons.plan import lesson_settings
+from engine.pipeline import Pipeline
+from engine.settings import Settings
+from engine.text.suggestions import suggested_values
+
+
+def test_afterwards_presets_lessons_and_claims_train_nothing(embedlab_home, toyland, monkeypatch):
+    projected = []  # UMAP's own tests compile it.
+    monkeypatch.setattr(prepare, "project", lambda model, words, name, _: projected.append(name))
+    result = CliRunner().invoke(main, ["prepare", "toyland"])
+    assert result.exit_code == 0 and "umap" in projected
+
+    cache, suggested = Cache(embedlab_home / "cache"), suggested_values(toyland)
+    presets = [each for preset in PRESETS.values() for each in preset.settings(suggested)]
+    for settings in [*presets, *lesson_settings(presets[0])]:
+        Pipeline(toyland, settings, cache).model()
+    assert not cache.computed
+    test_sets = load_test_sets(["toyland_pairs", "toyland_analogies"])
+    sweep = Trial(toyland, Settings(**suggested), test_sets, cache).sweep
+    assert sweep.models_done == sweep.model_count > 20
