@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard.state.visit import visit
-from dashboard.ui.style import FAINT, GROUP_SYMBOLS, MUTED, PANEL_COLORS
+from dashboard.ui.style import GROUP_SYMBOLS, MUTED, PANEL_COLORS
 from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure, table
 from engine.lessons.pair_fit import PairFit
@@ -133,7 +133,7 @@ def fit_scatter(fit: PairFit, chosen: int, x_title: str, y_title: str, height: i
     figure = new_figure(height, xaxis=axis(x_title, zeroline=False), yaxis=axis(y_title))
     figure.update_layout(legend={"title": {"text": "Count", "side": "left"}})
     figure.add_scatter(
-        x=ends, y=ends, mode="lines", line={"color": FAINT}, showlegend=False, hoverinfo="skip"
+        x=ends, y=ends, mode="lines", line={"color": MUTED}, showlegend=False, hoverinfo="skip"
     )
     first = 0
     for band, color, symbol in zip(fit.bands, _BAND_COLORS, GROUP_SYMBOLS, strict=False):

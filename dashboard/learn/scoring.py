@@ -5,19 +5,18 @@ from functools import partial
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.learn import choices
-from dashboard.learn.figures import BLUE, GREEN, ORANGE, axis, is_narrow, label
+from dashboard.learn import bootstrap, choices
+from dashboard.learn.figures import BLUE, axis, is_narrow, label
 from dashboard.learn.layout import ending, formula, heading, part, tex
 from dashboard.learn.study import Study, latest
 from dashboard.state.view import DEFAULT_CORPUS
-from dashboard.ui.style import FAINT, MUTED
+from dashboard.ui.style import FAINT
 from dashboard.ui.text import for_chart, notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, select, table
 from engine.evaluation.scores import FEWEST_ITEMS
 from engine.evaluation.test_sets import SimilaritySet
 from engine.lessons import plan, scoring
-from engine.lessons.questions import Question
-from engine.lessons.scoring import Contest, Coverage, Handful, Trial
+from engine.lessons.scoring import Coverage, Handful
 from engine.settings import SPECS
 
 _SPEARMAN = """
@@ -30,12 +29,6 @@ _COVERAGE = f"""
     A pair is scored only if both words have a vector. The share of such pairs is the
     **coverage**. A model that knows fewer words sits a different exam, so compare scores only on
     the same pairs. Below {FEWEST_ITEMS} pairs there is no score at all.
-"""
-_CHANCE = """
-    Other pairs would have given another score. To see by how much, draw a new test set from the
-    old one, with repeats, and score both models again, a thousand times: a **bootstrap**. If the
-    winner keeps changing, the difference means nothing. The fewer the pairs, and the less alike
-    the two models, the larger a difference has to be.
 """
 _INVITATION = "Compare runs this test on every test set, and stars the differences that pass it."
 
@@ -57,8 +50,7 @@ def show(own: Study) -> None:
             "add a test set on the Data page."
         )
     first = plan.for_method(study.base, "svd")
-    change = choices.one_of("scoring.rival", plan.RIVALS, plan.OPENING_RIVAL)
-    panels = [first, plan.rival(first, change)]
+    panels = [first, plan.rival(first, bootstrap.change())]
 
     text, picture = part("A score compares two rankings", _SPEARMAN)
     with text:
@@ -74,22 +66,7 @@ def show(own: Study) -> None:
 
     _coverage(own, coverage)
 
-    text, picture = part("A small difference may be luck", _CHANCE)
-    question = None
-    with text:
-        keep = partial(choices.keep, "scoring.rival")
-        select("Model B is model A with", "scoring.rival", plan.RIVALS, change, keep)
-    if scored.result:
-        with picture:
-            contested = study.compute(scoring.contest, panels, test_set)
-            contest = latest(contested)
-        if contest:
-            with text:
-                sizes = list(contest.trials)
-                size = choices.slider("Pairs in the test", "scoring.pairs", sizes, sizes[-1])
-            with picture:
-                question = _chance(contest, size)
-            question = question if contested.result else None
+    question = bootstrap.show(study, panels, test_set if scored.result else None)
     ending(question, study, _INVITATION, panels)
 
 
@@ -188,60 +165,3 @@ def _coverage(study: Study, coverage: list[Coverage]) -> None:
     with picture:
         heading(f"Pairs that {study.corpus.name} covers at a minimum count of {low:,}")
         chart("coverage", figure, "The share of each test set's pairs that is covered")
-
-
-def _chance(contest: Contest, size: int) -> Question:
-    trial, shown = contest.trials[size], contest.first.show
-    left, right = st.columns(2)
-    with left.container(gap=None):
-        heading(f"A thousand redraws of {size:,} pairs")
-        chart("bootstrap", _histogram(trial), "B's score minus A's in each resample")
-    with right.container(gap=None):
-        heading("The middle 95% of the redraws")
-        chart("intervals", _intervals(contest, size), "The interval for each size of test")
-    plain(
-        f"On all the pairs, A scores {shown()} and B {contest.second.show()}. Of the redraws of "
-        f"{size:,} pairs, A wins {trial.losses:,} and B wins {trial.wins:,}"
-        + (f"; {trial.ties:,} are ties." if trial.ties else ".")
-    )
-    return scoring.question(contest, size)
-
-
-def _histogram(trial: Trial) -> go.Figure:
-    figure = new_figure(
-        280,
-        bargap=0.05,
-        barmode="overlay",
-        showlegend=True,
-        xaxis=axis("B's score minus A's", rangemode="tozero"),
-        yaxis=axis("Redraws"),
-    )
-    for name, color, side in (
-        ("A ahead", BLUE, trial.bars < 0),
-        ("B ahead", ORANGE, trial.bars > 0),
-    ):
-        x, y = trial.bars[side].tolist(), trial.heights[side].tolist()
-        figure.add_bar(name=name, x=x, y=y, marker={"color": color})
-    figure.add_vline(0, line={"color": MUTED})
-    return figure
-
-
-def _intervals(contest: Contest, chosen: int) -> go.Figure:
-    figure = new_figure(
-        280,
-        showlegend=False,
-        xaxis=axis("Pairs in the test", type="category"),
-        yaxis=axis("B's score minus A's", zerolinecolor=MUTED, rangemode="tozero"),
-    )
-    for size, trial in contest.trials.items():
-        change, color = trial.difference, GREEN if size == chosen else MUTED
-        line = {"color": color, "width": 4 if size == chosen else 2}
-        figure.add_scatter(
-            x=[f"{size:,}"] * 3,
-            y=[change.low, change.value, change.high],
-            mode="lines+markers",
-            line=line,
-            marker={"size": [0, 11, 0], "opacity": 1},
-            hovertemplate="%{y:+.3f}<extra></extra>",
-        )
-    return figure

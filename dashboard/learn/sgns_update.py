@@ -93,11 +93,18 @@ def _arrows(drawn: Draw, update: Update) -> go.Figure:
         row = drawn.targets.index(target)
         kind = ("negative", ORANGE, "x") if row else ("real", GREEN, "square")
         moves.append((*kind, target, update.targets[0][row], update.targets[1][row]))
-    reach = 1.35 * max(float(np.abs([*update.word, *np.vstack(update.targets)]).max()), 1)
+    reach = 1.12 * max(float(np.abs([*update.word, *np.vstack(update.targets)]).max()), 1)
     plane = {"range": [-reach, reach], "showgrid": False, "zeroline": True, "fixedrange": True}
     arrows = [
         {"ax": float(before[0]), "ay": float(before[1]), "x": float(after[0]), "y": float(after[1])}
-        | {"axref": "x", "ayref": "y", "arrowcolor": color, "arrowhead": 2, "text": ""}
+        | {
+            "axref": "x",
+            "ayref": "y",
+            "arrowcolor": color,
+            "arrowwidth": 1.5,
+            "arrowhead": 2,
+            "text": "",
+        }
         for _, color, _, _, before, after in moves
     ]
     figure = new_figure(330, xaxis=plane, yaxis=plane | {"scaleanchor": "x"}, annotations=arrows)
@@ -110,7 +117,7 @@ def _arrows(drawn: Draw, update: Update) -> go.Figure:
             text=[label(word) for word, _, _ in own],
             textposition=["bottom center" if b[1] > a[1] else "top center" for _, a, b in own],
             mode="markers+text",
-            marker={"color": color, "size": 9, "symbol": symbol},
+            marker={"color": color, "size": 7, "symbol": symbol},
             cliponaxis=False,
         )
     return figure

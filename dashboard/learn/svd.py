@@ -100,7 +100,7 @@ def _weights(factors: Factors, eig: float) -> go.Figure:
         290,
         showlegend=True,
         bargap=0.15 if factors.rank <= 50 else 0,
-        xaxis=axis("Dimension", dtick=1 if factors.rank <= 10 else None),
+        xaxis=axis("Dimension", dtick=1 if factors.rank <= 10 else None, nticks=8),
         yaxis=axis("Weight, as a share of the first", tickformat=".0%", range=[0, 1.03]),
     )
     weights = factors.relative_weights(eig).tolist()

@@ -60,7 +60,7 @@ def draw_pair(pipeline: Pipeline, asked: str, seed: int) -> Draw:
     corpus, settings, chosen = pipeline.corpus, pipeline.settings, example(pipeline, asked)
     stream = token_stream(corpus, pipeline.vocabulary, settings)
     weights = window_weights(settings.window, settings.weighting)
-    key = random_key("lesson", seed)
+    key = random_key("worked update", seed)
     occurrences = np.random.default_rng(seed).permutation(np.flatnonzero(stream == chosen.row))
     for position in occurrences[:_OCCURRENCES_TRIED].tolist():
         (_, size), members = draw_windows(stream, position, position + 1, weights, key)

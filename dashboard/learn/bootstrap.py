@@ -1,0 +1,109 @@
+"""The last part of lesson 6: whether a difference between two scores means anything."""
+
+from functools import partial
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.learn import choices
+from dashboard.learn.figures import BLUE, GREEN, ORANGE, axis
+from dashboard.learn.layout import heading, part
+from dashboard.learn.study import Study, latest
+from dashboard.ui.style import MUTED
+from dashboard.ui.text import plain, small
+from dashboard.ui.widgets import chart, new_figure, select
+from engine.evaluation.test_sets import SimilaritySet
+from engine.lessons import plan, scoring
+from engine.lessons.questions import Question
+from engine.lessons.scoring import Contest, Trial
+from engine.settings import Settings
+
+_PROSE = """
+    Other pairs would have given another score. To see by how much, draw a new test set from the
+    old one, with repeats, and score both models again, a thousand times: a **bootstrap**. Unless
+    the middle 95% of the redraws all have the same winner, the difference may be luck. The fewer
+    the pairs, and the less alike the two models, the larger it has to be.
+"""
+_RIVAL = "scoring.rival"
+
+
+def change() -> str:
+    """In what model B differs from model A."""
+    return choices.one_of(_RIVAL, plan.RIVALS, plan.OPENING_RIVAL)
+
+
+def show(study: Study, panels: list[Settings], test_set: SimilaritySet | None) -> Question | None:
+    """There is no `test_set` until model A has been scored."""
+    text, picture = part("A small difference may be luck", _PROSE)
+    with text:
+        keep = partial(choices.keep, _RIVAL)
+        select("Model B is model A with", _RIVAL, plan.RIVALS, change(), keep)
+    with picture:
+        if test_set is None:
+            small("This follows when the model is trained.")
+            return None
+        slot = study.compute(scoring.contest, panels, test_set)
+        if (contest := latest(slot)) is None:
+            return None
+    with text:
+        sizes = list(contest.trials)
+        size = choices.slider("Pairs in the test", "scoring.pairs", sizes, sizes[-1])
+    with picture:
+        _redraws(contest, size)
+    return scoring.question(contest, size) if slot.result else None
+
+
+def _redraws(contest: Contest, size: int) -> None:
+    trial, shown = contest.trials[size], contest.first.show
+    left, right = st.columns(2)
+    with left.container(gap=None):
+        heading(f"A thousand redraws of {size:,} pairs")
+        chart("bootstrap", _histogram(trial), "B's score minus A's in each resample")
+    with right.container(gap=None):
+        heading("The middle 95% of the redraws")
+        chart("intervals", _intervals(contest, size), "The interval for each size of test")
+    plain(
+        f"On all the pairs, A scores {shown()} and B {contest.second.show()}. Of the redraws of "
+        f"{size:,} pairs, A wins {trial.losses:,} and B wins {trial.wins:,}"
+        + (f"; {trial.ties:,} are ties." if trial.ties else ".")
+    )
+
+
+def _histogram(trial: Trial) -> go.Figure:
+    figure = new_figure(
+        280,
+        bargap=0.05,
+        barmode="overlay",
+        showlegend=True,
+        xaxis=axis("B's score minus A's", rangemode="tozero"),
+        yaxis=axis("Redraws"),
+    )
+    for name, color, side in (
+        ("A ahead", BLUE, trial.bars < 0),
+        ("B ahead", ORANGE, trial.bars > 0),
+    ):
+        x, y = trial.bars[side].tolist(), trial.heights[side].tolist()
+        figure.add_bar(name=name, x=x, y=y, marker={"color": color})
+    figure.add_vline(0, line={"color": MUTED})
+    return figure
+
+
+def _intervals(contest: Contest, chosen: int) -> go.Figure:
+    figure = new_figure(
+        280,
+        showlegend=False,
+        xaxis=axis("Pairs in the test", type="category"),
+        yaxis=axis("B's score minus A's", zerolinecolor=MUTED, rangemode="tozero"),
+    )
+    for size, trial in contest.trials.items():
+        change, color = trial.difference, GREEN if size == chosen else MUTED
+        line = {"color": color, "width": 4 if size == chosen else 2}
+        figure.add_scatter(
+            x=[f"{size:,}"] * 3,
+            y=[change.low, change.value, change.high],
+            mode="lines+markers",
+            line=line,
+            marker={"size": [0, 11, 0], "opacity": 1},
+            hovertemplate="%{y:+.3f}<extra></extra>",
+        )
+    return figure
