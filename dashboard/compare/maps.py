@@ -8,12 +8,12 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-import sample_corpora
 from dashboard.server.jobs import Task
 from dashboard.state import actions
 from dashboard.state.links import LONGEST_TEXT
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.slots import Slot, request, settle
+from dashboard.state.sources import word_groups
 from dashboard.state.view import MAP_MODES
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
@@ -25,7 +25,6 @@ from engine.analysis.map_words import MapWords
 from engine.analysis.projection import PROJECTIONS, WordMap, aligned, project
 from engine.errors import Error
 from engine.model import Model
-from sample_corpora.word_groups import EVERYDAY
 
 _WORDS = 40
 _SECONDS_PER_PAIR = {"pca": 0, "tsne": 5e-5, "umap": 0}
@@ -109,10 +108,7 @@ def _choose_words(usable: dict[PanelState, Trained]) -> MapWords:
     elif view.map_mode == "list" and view.word_list.strip():
         chosen = map_words.listed(list(models.values()), view.word_list)
     else:
-        sample = sample_corpora.CORPORA.get(view.corpus)
-        chosen = map_words.themed(
-            list(models.values()), sample.groups if sample else EVERYDAY, _WORDS
-        )
+        chosen = map_words.themed(list(models.values()), word_groups(), _WORDS)
     if len(chosen.words) < 2:
         unknown = f" Not known: {', '.join(chosen.missing[:10])}." if chosen.missing else ""
         raise Error(f"A map needs at least two words that every panel knows.{unknown}")

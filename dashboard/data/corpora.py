@@ -35,8 +35,8 @@ _TOKENIZERS = {
 
 def show() -> None:
     titles = corpus_titles()
-    source = visit().view.choices.get("text", visit().view.corpus)
-    source = source if source in titles else next(iter(titles))
+    in_use = visit().view.corpus
+    source = visit().chosen("text", titles, in_use if in_use in titles else next(iter(titles)))
     item = item_of(source) if source.startswith(UPLOAD) else None
     slot = corpus_slot(source)
 

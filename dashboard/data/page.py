@@ -21,8 +21,7 @@ _SECTIONS = {
 
 def show() -> None:
     current = visit()
-    section = current.view.choices.get("data", "")
-    section = section if section in _SECTIONS else "corpora"
+    section = current.chosen("data", _SECTIONS, "corpora")
     with st.container(horizontal=True, vertical_alignment="center"):
         titles = {name: title for name, (title, _) in _SECTIONS.items()}
         choose = partial(current.choose, "data")

@@ -45,7 +45,11 @@ def open_on_compare(source: str, settings: Sequence[Settings]) -> None:
 
 
 def look_up(word: str) -> None:
-    visit().show(dataclasses.replace(visit().view, word=word), "words")
+    """Open the Words page on the neighbours of `word`, whatever it showed before."""
+    view = visit().view
+    stale = ("words.part", "words.other", "words.context")
+    choices = {name: value for name, value in view.choices.items() if name not in stale}
+    visit().show(dataclasses.replace(view, word=word, choices=choices), "words")
 
 
 def apply_preset(name: str) -> None:

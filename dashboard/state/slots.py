@@ -45,6 +45,10 @@ class Slot(Generic[Result]):
         return list(self.job.parts) if self.job else []
 
     @property
+    def owners(self) -> tuple[str, ...]:
+        return self.task.owners if self.task else ()
+
+    @property
     def error(self) -> str | None:
         return self.refusal or (self._finished.error if self._finished else None)
 

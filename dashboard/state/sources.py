@@ -4,6 +4,7 @@ A source is only ever a sample's name or the id of an item in the visitor's own 
 that a browser sends is opened as a path or an address.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 
@@ -23,6 +24,7 @@ from engine.text.options import ReadingOptions
 from engine.threads import Workers
 from engine.workspace import Item
 from sample_corpora import Download
+from sample_corpora.word_groups import EVERYDAY
 
 _BYTES_READ_A_SECOND = 15e6
 _NOT_AVAILABLE = (
@@ -107,6 +109,12 @@ def test_sets_for(source: str) -> tuple[TestSet, ...]:
         names += [n for n, s in listed if isinstance(s.text, Download) and is_downloaded(s.text)]
     own = [own_test_set(item).result for item in visit().workspace.items("test_set")]
     return (*filter(None, own), *(_built_in(name) for name in names))
+
+
+def word_groups() -> Mapping[str, list[str]]:
+    """The themed words that suit the current corpus, if it knows them."""
+    sample = sample_corpora.CORPORA.get(visit().view.corpus)
+    return sample.groups if sample else EVERYDAY
 
 
 def owners_of(source: str) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import secrets
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,6 +39,11 @@ class Visit:
     def choose(self, name: str, value: str) -> None:
         """Keep one of a page's own choices in the view, and so in the link."""
         self.change(choices={**self.view.choices, name: value})
+
+    def chosen(self, name: str, allowed: Container[str], default: str) -> str:
+        """What `choose` kept, if it is `allowed`. A link may hold anything."""
+        value = self.view.choices.get(name, default)
+        return value if value in allowed else default
 
     def show(self, view: View, page: str | None = None) -> None:
         self.view, self.destination, self.messages = view, page, []

@@ -13,7 +13,7 @@ from dashboard.state.sources import test_sets_for
 from dashboard.state.visit import visit
 from dashboard.sweep.figures import claim_figure
 from dashboard.sweep.running import experiment
-from dashboard.ui.status import status, watch
+from dashboard.ui.status import status
 from dashboard.ui.text import line, plain, small
 from dashboard.ui.widgets import chart, select, table
 from engine.experiments.claims import CAVEAT, CLAIMS, PAPER
@@ -36,11 +36,7 @@ _BADGES: dict[Verdict, Any] = {
 def show(source: str, corpus: Corpus) -> None:
     base, test_sets = with_suggestions(Settings(), corpus), test_sets_for(source)
     key = ("claims", source, corpus.fingerprint, corpus.options, test_sets)
-    name = (
-        chosen
-        if (chosen := visit().view.choices.get("claim", "")) in CLAIMS
-        else next(iter(CLAIMS))
-    )
+    name = visit().chosen("claim", CLAIMS, next(iter(CLAIMS)))
 
     def run(slot: str, names: tuple[str, ...]) -> Slot[Any]:
         trial = partial(Trial, corpus, base, test_sets, lab().cache, names)
@@ -79,8 +75,6 @@ def show(source: str, corpus: Corpus) -> None:
             _finding(findings[name])
         elif single:
             status(single, "Check this claim")
-        if single and name in findings:
-            watch(single)
         _design(name, [test_set.title for test_set in test_sets])
         st.button(
             "Open its two key models on Compare",

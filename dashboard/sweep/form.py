@@ -47,16 +47,16 @@ class Request:
 
 def show(corpus: Corpus) -> Request:
     """Draw every control, and only then raise an error about what was typed into one."""
-    first = _one_of("vary", _VARIABLE, "window")
+    first = visit().chosen("vary", _VARIABLE, "window")
     select("Vary", "vary", _VARIABLE, first, partial(_vary, "vary"), help=SPECS[first].help)
     typed = {first: _values_input("vary", first)}
     others = {"": "Nothing: draw curves"} | {n: t for n, t in _VARIABLE.items() if n != first}
-    second = _one_of("and", others, "")
+    second = visit().chosen("and", others, "")
     select("And, for a heat map", "and", others, second, partial(_vary, "and"))
     if second:
         typed[second] = _values_input("and", second)
     methods = _methods_input(first)
-    seeds = _one_of("seeds", _SEEDS, "1")
+    seeds = visit().chosen("seeds", _SEEDS, "1")
     select(
         "Seeds",
         "seeds",
@@ -82,11 +82,6 @@ def show(corpus: Corpus) -> Request:
             "fewer values, or use embedlab sweep."
         )
     return Request(base, tuple(typed), tuple(values.items()))
-
-
-def _one_of(name: str, allowed: Any, default: str) -> str:
-    value = visit().view.choices.get(name, default)
-    return value if value in allowed else default
 
 
 def _vary(axis: str, name: str) -> None:
@@ -130,7 +125,7 @@ def _base_input(corpus: Corpus) -> Settings:
                 with_suggestions(settings, corpus) if panel.awaits_suggestions else settings
             )
     titles = {key: f"As in panel {key}" if key else "The corpus's defaults" for key in bases}
-    chosen = _one_of("base", bases, "")
+    chosen = visit().chosen("base", bases, "")
     select("Other settings", "base", titles, chosen, partial(visit().choose, "base"))
     if changes := describe(bases[chosen]).partition(", ")[2]:
         small(changes)

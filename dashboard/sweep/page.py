@@ -16,7 +16,7 @@ _TITLES = {"settings": "Vary settings", "claims": "The paper's claims"}
 
 def show() -> None:
     current = visit()
-    section = "claims" if current.view.choices.get("sweep") == "claims" else "settings"
+    section = current.chosen("sweep", _TITLES, "settings")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         corpus_picker()
         choose = partial(current.choose, "sweep")

@@ -65,7 +65,7 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
     titles = {name: title for each in test_sets for name, title in score_titles(each).items()}
     scored = [name for name in titles if not points or any(_has(p, name) for p in points)]
     usual = "men" if "men" in scored else next(iter(scored or titles))
-    score = chosen if (chosen := visit().view.choices.get("score", "")) in titles else usual
+    score = visit().chosen("score", titles, usual)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         choose = partial(visit().choose, "score")

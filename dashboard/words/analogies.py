@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, Trained
+from dashboard.state.sources import word_groups
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, chart, table
 from dashboard.words import accuracy, choices, frames
@@ -60,7 +61,7 @@ def show(states: Sequence[PanelState]) -> None:
 
 
 def _examples(states: Sequence[PanelState]) -> list[Question]:
-    test_sets, groups = accuracy.analogy_sets(states), choices.word_groups()
+    test_sets, groups = accuracy.analogy_sets(states), word_groups()
     slot = frames.ask_all(
         "analogies examples",
         states,

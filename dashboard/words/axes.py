@@ -12,6 +12,7 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.links import LONGEST_TEXT
 from dashboard.state.panels import PanelState, Trained
+from dashboard.state.sources import word_groups
 from dashboard.ui.style import FAINT, GROUP_COLORS, GROUP_SYMBOLS
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import bound, chart, csv_download
@@ -80,7 +81,7 @@ def show(states: Sequence[PanelState]) -> None:
 
 
 def _example(states: Sequence[PanelState]) -> dict[str, str]:
-    groups = choices.word_groups()
+    groups = word_groups()
 
     def find(models: list[Model]) -> dict[str, str]:
         example = axes_example(models, groups)

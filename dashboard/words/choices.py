@@ -4,20 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
 
-import sample_corpora
 from dashboard.state.panels import PanelState
-from dashboard.state.view import View
+from dashboard.state.sources import word_groups
 from dashboard.state.visit import visit
 from dashboard.ui.widgets import bound, segments
-from engine.analysis.examples import Groups, typical_words
+from engine.analysis.examples import typical_words
 from engine.model import Model
-from sample_corpora.word_groups import EVERYDAY
 
 LONGEST_WORD = 100
 
 _PREFIX = "words."
 _COUNTS = ("10", "20", "50")
-_ABOUT_ONE_WORD = ("neighbors", "why", "trust")
 
 
 def chosen(name: str, default: str = "") -> str:
@@ -31,7 +28,7 @@ def chosen_word(name: str, default: str = "") -> str:
 def one_of(name: str, options: Iterable[str], default: str | None = None) -> str:
     """The choice if it is among `options`; otherwise `default`, or the first of them."""
     allowed = list(options)
-    return chosen(name) if chosen(name) in allowed else default or allowed[0]
+    return visit().chosen(_PREFIX + name, allowed, default or allowed[0])
 
 
 def choose(**values: str | None) -> None:
@@ -43,25 +40,11 @@ def go_to(word: str, **values: str | None) -> None:
     visit().change(word=word.strip(), choices=_with({"other": None, "context": None} | values))
 
 
-def forget_last_word() -> None:
-    """A click on another page's map sets only the word, which must then come into view."""
-    view: View = visit().view
-    drawn: View = visit().memory.get("words drawn", view)
-    if view.word != drawn.word and _own(view) == _own(drawn) and _own(view):
-        part = chosen("part")
-        go_to(view.word, part=part if part in _ABOUT_ONE_WORD else None)
-
-
 def models_of(states: Sequence[PanelState]) -> list[Model]:
     """The models to take examples from. One of a corpus that was shown before has no say."""
     trained = [(state.panel.source, state.trained) for state in states if state.trained]
     fresh = [each.model for source, each in trained if each.source == source]
     return fresh or [each.model for _, each in trained]
-
-
-def word_groups() -> Groups:
-    sample = sample_corpora.CORPORA.get(visit().view.corpus)
-    return sample.groups if sample else EVERYDAY
 
 
 def current_word(states: Sequence[PanelState]) -> str:
@@ -110,7 +93,3 @@ def count_input() -> None:
 def _with(values: dict[str, str | None]) -> dict[str, str]:
     merged = {**visit().view.choices, **{_PREFIX + name: value for name, value in values.items()}}
     return {name: value for name, value in merged.items() if value is not None}
-
-
-def _own(view: View) -> dict[str, str]:
-    return {name: value for name, value in view.choices.items() if name.startswith(_PREFIX)}

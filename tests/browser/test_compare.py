@@ -105,7 +105,7 @@ def test_choosing_the_words_on_the_map(page, server):
     type_into(page, "Word at the centre", "king")
     words, _ = shown_map(page, "A")
     assert words[0] == "king" and "queen" in words
-    click_point(page, "map-A", trace=2, point=0)
+    click_point(page, "map-A", trace=-1, point=0)
     assert "/words?" in page.url and "word=king" in page.url
 
 
