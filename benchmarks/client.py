@@ -114,7 +114,7 @@ class Client:
                     await self._rerun(fragment_id=poll.fragment_id, is_auto_rerun=True)
                 continue
             kind = message.WhichOneof("type")
-            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+            if kind == "navigation":  # A run of the whole page has begun.
                 poll, self._widgets = None, {}
             elif kind == "auto_rerun":
                 poll, due = message.auto_rerun, time.perf_counter() + message.auto_rerun.interval

@@ -10,6 +10,7 @@ from dashboard.data import report
 from dashboard.data.items import delete_button, download_button, rename_button
 from dashboard.server.lab import lab
 from dashboard.state import actions
+from dashboard.state.panels import current_corpus
 from dashboard.state.sources import corpus_slot, corpus_titles, item_of
 from dashboard.state.view import UPLOAD, Panel
 from dashboard.state.visit import visit
@@ -38,7 +39,8 @@ def show() -> None:
     in_use = visit().view.corpus
     source = visit().chosen("text", titles, in_use if in_use in titles else next(iter(titles)))
     item = item_of(source) if source.startswith(UPLOAD) else None
-    slot = corpus_slot(source)
+    current_corpus()  # Moving the panels on takes its suggestions back, so it must be known.
+    slot = corpus_slot(source, "corpus on show")
 
     left, right = st.columns([1, 2.4], gap="medium")
     with left:

@@ -1,7 +1,7 @@
 """The corpus and settings that the lessons build on, and the tasks that compute from them."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -9,9 +9,9 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state import sources
-from dashboard.state.panels import with_suggestions
+from dashboard.state.panels import current_corpus, with_suggestions
 from dashboard.state.slots import Slot, drop_slots, need, slot_named
-from dashboard.state.view import LETTERS, Panel
+from dashboard.state.view import LETTERS
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import small
@@ -65,10 +65,7 @@ class Study:
             pipelines = [Pipeline(self.corpus, each, lab().cache, workers) for each in models]
             return function(*pipelines, *inputs)
 
-        owners = [Panel(self.source).item_id or ""]
-        if any(isinstance(each, SimilaritySet | tuple) for each in inputs):
-            owners += [item.id for item in visit().workspace.items("test_set")]
-        return need(name, Task(key, run, seconds, tuple(owners)))
+        return need(name, Task(key, run, seconds, sources.owners_of(self.source)))
 
     def similarity_sets(self) -> tuple[SimilaritySet, ...]:
         return tuple(s for s in sources.test_sets_for(self.source) if isinstance(s, SimilaritySet))
@@ -93,30 +90,15 @@ def open_study(lesson: str, from_panel: bool) -> tuple[Slot[Corpus], Study | Non
     if visit().memory.get("open lesson") != (lesson, source):
         visit().memory["open lesson"] = lesson, source
         drop_slots(lambda name: name.startswith("lesson "))
-    reading = sources.corpus_slot(source)
+    reading = current_corpus()
     if (corpus := reading.result) is None:
         return reading, None
-    _settle_panels(source, corpus)
     panels = zip(LETTERS, visit().view.panels, strict=False)
     first = next(((letter, panel) for letter, panel in panels if not panel.is_read_only), None)
     if first and from_panel:
         return reading, Study(lesson, source, corpus, first[1].settings, f"panel {first[0]}")
     origin = "the defaults" + (", as saved vectors cannot be trained" if from_panel else "")
     return reading, Study(lesson, source, corpus, with_suggestions(Settings(), corpus), origin)
-
-
-def _settle_panels(source: str, corpus: Corpus) -> None:
-    """Give the panels their corpus and its suggestions, as Compare would, but train none of them.
-
-    The link must hold the suggestions, and the corpus picker needs the corpus to take them back.
-    """
-    for index, panel in enumerate(visit().view.panels):
-        if panel.source == source:
-            sources.corpus_slot(source, f"panel {LETTERS[index]} corpus")
-            if panel.awaits_suggestions:
-                settings = with_suggestions(panel.settings, corpus)
-                settled = replace(panel, settings=settings, awaits_suggestions=False)
-                visit().view = visit().view.with_panel(index, settled)
 
 
 def latest(slot: Slot[Result], verb: str = "Train") -> Result | None:

@@ -78,6 +78,16 @@ def panel_states() -> list[PanelState]:
     return states
 
 
+def current_corpus() -> Slot[Corpus]:
+    """The view's corpus, for a page that trains no panel. Its panels still get its suggestions."""
+    view = visit().view
+    slot = sources.corpus_slot(view.corpus)
+    for index, panel in enumerate(view.panels):
+        if slot.result and panel.source == view.corpus:
+            _read(index)
+    return slot
+
+
 def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
     """The analogy scores of `state.trained`. Call `settle` to wait a moment for them."""
     name = _slot_name(state.index, "analogies")
@@ -124,20 +134,26 @@ def _slot_name(index: int, step: str) -> str:
     return f"panel {LETTERS[index]} {step}"
 
 
+def _read(index: int) -> Slot[Corpus]:
+    panel = visit().view.panels[index]
+    slot = sources.corpus_slot(panel.source, _slot_name(index, "corpus"))
+    if slot.result and panel.awaits_suggestions:
+        panel = Panel(panel.source, with_suggestions(panel.settings, slot.result))
+        visit().view = visit().view.with_panel(index, panel)
+    return slot
+
+
 def _advance(index: int) -> Slot[Any]:
     panel, name = visit().view.panels[index], _slot_name(index, "model")
     try:
         if panel.is_read_only:
             slot_named(_slot_name(index, "corpus")).refuse(None)
             return request(name, _opening(panel.source))
-        reading = sources.corpus_slot(panel.source, _slot_name(index, "corpus"))
+        reading = _read(index)
         if (corpus := reading.result) is None:
             slot_named(name).refuse(None)
             return reading
-        if panel.awaits_suggestions:
-            panel = Panel(panel.source, with_suggestions(panel.settings, corpus))
-            visit().view = visit().view.with_panel(index, panel)
-        return request(name, _training(panel, corpus))
+        return request(name, _training(visit().view.panels[index], corpus))
     except Error as error:
         slot_named(name).refuse(str(error))
         return slot_named(name)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.state.sources import corpus_slot
+from dashboard.state.panels import current_corpus
 from dashboard.state.visit import visit
 from dashboard.sweep import claims, sweeps
 from dashboard.ui.corpus_picker import corpus_picker
@@ -21,6 +21,6 @@ def show() -> None:
         corpus_picker()
         choose = partial(current.choose, "sweep")
         segments("Experiment", "sweep", _TITLES, section, choose, label_visibility="collapsed")
-    slot = corpus_slot(current.view.corpus)
+    slot = current_corpus()
     if status(slot, "Read") and slot.result:
         (claims if section == "claims" else sweeps).show(current.view.corpus, slot.result)
