@@ -4,7 +4,6 @@ import sys
 import textwrap
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Any
 
 import click
 from tqdm import tqdm
@@ -24,7 +23,7 @@ from engine.folders import cache_folder
 from engine.settings import Settings
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
-from engine.text.suggestions import suggest_settings
+from engine.text.suggestions import suggested_values
 from engine.threads import working
 
 _WIDTH = 100
@@ -54,8 +53,7 @@ def claims(
         sets = load_test_sets(test_sets or (sample.test_sets if sample else None), progress)
         text = read_corpus(corpus, reading, progress=progress)
     print_notes(text.notes)
-    base: dict[str, Any] = {name: each.value for name, each in suggest_settings(text).items()}
-    base |= {name: getattr(settings, name) for name in given_settings()}
+    base = suggested_values(text) | {name: getattr(settings, name) for name in given_settings()}
     trial = Trial(text, Settings(**base), sets, Cache(cache_folder(), memory_limit=0))
 
     _say(f"The claims of {PAPER}, on {text.name}. {trial.sizes}")

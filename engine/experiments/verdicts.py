@@ -70,6 +70,7 @@ NONE_LOST = Rule(
     "Holds if some comparison is won and none is lost; reversed if any is lost.",
     holds=lambda tally: tally.won > 0 and tally.lost == 0,
     reversed=lambda tally: tally.lost > 0,
+    turns_on="strongest",
 )
 SOME_WON = Rule(
     "Holds if any comparison is won; reversed if none is, and at least half are lost.",

@@ -114,6 +114,12 @@ def test_a_robust_baseline_may_trail_by_five_points(gap, verdict):
     assert found.deciding[0].difference.value == pytest.approx(-gap, abs=1e-6)
 
 
+@pytest.mark.parametrize("name", sorted(set(CLAIMS) - {"no-winner"}))
+def test_the_deciding_comparison_agrees_with_the_verdict(name):
+    for world, outcome in zip(WORLDS[name], ("won", "lost"), strict=True):
+        assert [each.outcome for each in finding(name, where(world)).deciding] == [outcome]
+
+
 def test_a_split_shows_each_sides_win():
     found = finding("no-winner", where(WORLDS["no-winner"][0]))
     outcomes = [(each.scope, each.outcome) for each in found.deciding]
