@@ -27,8 +27,11 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper that becomes part of each kernel that calls it."""
-    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+    """A helper that becomes part of each kernel that calls it.
+
+    It may not allocate. In return, passing it an array costs no reference counting.
+    """
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, **_OPTIONS)(function))
 
 
 def random_key(*parts: object) -> np.uint64:

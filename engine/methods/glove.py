@@ -10,6 +10,8 @@ dealt into groups, and cells that share no group are trained at the same time. S
 use stay in the processor's cache, and any number of threads gives the same bits.
 """
 
+import math
+
 import numpy as np
 from scipy import sparse
 
@@ -25,7 +27,8 @@ WEIGHT_POWER = 0.75
 """Fixed by GloVe's authors. It is not the smoothing α of the other methods."""
 
 _WORDS_PER_GROUP = 1024
-_FEWEST_GROUPS = 16
+_FEWEST_GROUPS, _MOST_GROUPS = 16, 64  # With more, the buckets get too small to be worth a call.
+_LARGEST_GROUP = 2**16  # A word's place in its group takes 16 bits.
 _X_MAX_IN_FLOAT32 = 1e-20, 1e30
 
 
@@ -40,8 +43,9 @@ def train_glove(counts: sparse.csr_array, settings: Settings, workers: Workers) 
     random = np.random.default_rng(settings.seed)
 
     # Dealing by rank gives each group a like share of frequent words. A group's rows are adjacent.
-    groups = max(_FEWEST_GROUPS, 2 * -(-vocabulary // (2 * _WORDS_PER_GROUP)))
-    group_size = -(-vocabulary // groups)
+    groups = max(_FEWEST_GROUPS, 2 * math.ceil(vocabulary / (2 * _WORDS_PER_GROUP)))
+    groups = max(min(groups, _MOST_GROUPS), math.ceil(vocabulary / _LARGEST_GROUP))
+    group_size = math.ceil(vocabulary / groups)
     rows = np.arange(vocabulary) % groups * group_size + np.arange(vocabulary) // groups
     buckets = _bucketed(counts, groups, settings, workers)
 

@@ -3,11 +3,12 @@
 import numpy as np
 
 from engine.methods.compiled import inlined, kernel, random_fraction
-from engine.methods.simd import parts, row, splat, total
+from engine.methods.simd import parts, prefetch_row, row, splat, total
 
 # Beside each vector: its bias, and the AdaGrad accumulators G of the vector and of the bias.
 BIAS, VECTOR_G, BIAS_G = range(3)
 SIDE_COLUMNS = 4  # A power of two, so that no row straddles two cache lines.
+_CELLS_AHEAD = 6
 
 Side = tuple[np.ndarray, np.ndarray]
 
@@ -71,6 +72,9 @@ def train_cells(
     rate, per_component = np.float32(learning_rate), np.float32(1 / dim)
     loss = 0.0
     for cell in range(len(places)):
+        soon = min(cell + _CELLS_AHEAD, len(places) - 1)
+        prefetch_row(words, places[soon, 0])
+        prefetch_row(contexts, places[soon, 1])
         i, j = places[cell, 0], places[cell, 1]
         w, c = row(words, i), row(contexts, j)
         dot, w_squared, c_squared = splat(0), splat(0), splat(0)

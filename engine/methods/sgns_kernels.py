@@ -18,7 +18,7 @@ from engine.methods.simd import (
     clamp,
     padded_zeros,
     parts,
-    prefetch,
+    prefetch_row,
     registers,
     row,
     splat,
@@ -30,7 +30,7 @@ BLOCK = 6
 BATCH = 10
 """Most inputs in one step. With many more, their summed pull on a target would overshoot."""
 
-_WORDS_AHEAD = 6
+_WORDS_AHEAD = 8
 
 
 class Scratch(NamedTuple):
@@ -201,9 +201,5 @@ def _prefetch_after(
     """Fetch the next position's targets, and a word that is about to enter the window."""
     last = len(targets) - 1
     for slot in range(targets.shape[1]):
-        c = row(contexts, targets[min(index + 1, last), slot])
-        for part in range(parts(words)):
-            prefetch(c, part)
-    w = row(words, targets[min(index + _WORDS_AHEAD, last), 0])
-    for part in range(parts(words)):
-        prefetch(w, part)
+        prefetch_row(contexts, targets[min(index + 1, last), slot])
+    prefetch_row(words, targets[min(index + _WORDS_AHEAD, last), 0])

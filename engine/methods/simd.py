@@ -131,7 +131,7 @@ def clamp(typing: Any, vector: Any, low: Any, high: Any) -> Any:
 
 
 @intrinsic
-def prefetch(typing: Any, vectors: Any, part: Any) -> Any:
+def _prefetch(typing: Any, vectors: Any, part: Any) -> Any:
     """Start loading `vectors[part]` into the cache, without waiting for it."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -141,6 +141,12 @@ def prefetch(typing: Any, vectors: Any, part: Any) -> Any:
         builder.call(hint, [address, _INT(1), _INT(3), _INT(1)])  # To write, keep close, data.
 
     return types.void(_pointer, types.intp), emit
+
+
+@inlined
+def prefetch_row(matrix: np.ndarray, index: int) -> None:
+    for part in range(parts(matrix)):
+        _prefetch(row(matrix, index), part)
 
 
 def _define(instruction: str, *operators: Callable[..., Any]) -> None:

@@ -1,4 +1,4 @@
-"""Numbering the chunks of text between white space, in a hash table over UTF-8 bytes.
+"""Numbering the chunks of text between gaps, in a hash table over UTF-8 bytes.
 
 This is the only step of reading that meets every token, so it is compiled. It makes no Python
 strings and releases the GIL, which keeps a server answering while it reads a large upload.
@@ -12,11 +12,15 @@ END_OF_DOCUMENT = 0
 """The number that stands for a newline. Chunks are numbered from 1, in order of appearance."""
 
 _NEWLINE = ord("\n")
-_IS_SPACE = np.array([code == 0 or (code < 128 and chr(code).isspace()) for code in range(256)])
+_WHITE_SPACE = "\0\t\n\v\f\r\x1c\x1d\x1e\x1f "
+
+Table = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class ChunkTable:
-    def __init__(self) -> None:
+    def __init__(self, separators: str = "") -> None:
+        """Chunks end at white space, and at any of the ASCII `separators`."""
+        self._is_gap = np.isin(np.arange(256), list((_WHITE_SPACE + separators).encode()))
         self.count = 0
         # Chunk n, followed by a newline, is _bytes[_ends[n - 1]:_ends[n]].
         self._bytes = np.zeros(0, np.uint8)
@@ -28,6 +32,10 @@ class ChunkTable:
         """The bytes that the distinct chunks take."""
         return int(self._ends[self.count])
 
+    @property
+    def _table(self) -> Table:
+        return self._slots, self._bytes, self._ends
+
     def numbers(self, text: str) -> np.ndarray:
         """The number of each chunk and newline of `text`."""
         data = np.frombuffer(text.encode(errors="surrogatepass") + b" ", np.uint8)
@@ -36,10 +44,10 @@ class ChunkTable:
         position = found = 0
         while position < len(data):
             if 2 * self.count >= len(self._slots):
-                self._slots = _rehashed(self._bytes, self._ends, self.count, 4 * len(self._slots))
+                self._slots = _rehashed(self._is_gap, self._table, self.count)
             self._ends = with_room(self._ends, len(self._slots) // 2 + 1)
             position, found, self.count = _scan(
-                data, position, numbers, found, self._slots, self._bytes, self._ends, self.count
+                data, position, numbers, found, self._is_gap, self._table, self.count
             )
         return numbers[:found]
 
@@ -63,19 +71,19 @@ def _scan(
     position: int,
     numbers: np.ndarray,
     found: int,
-    slots: np.ndarray,
-    stored: np.ndarray,
-    ends: np.ndarray,
+    is_gap: np.ndarray,
+    table: Table,
     count: int,
 ) -> tuple[int, int, int]:
     """Go on from `position` until `data` ends or the table is half full."""
+    slots, stored, ends = table
     while position < len(data) and 2 * count < len(slots):
-        if _IS_SPACE[data[position]]:
+        if is_gap[data[position]]:
             numbers[found] = END_OF_DOCUMENT
             found += data[position] == _NEWLINE
             position += 1
             continue
-        slot, length = _home(data, position, len(slots))
+        slot, length = _home(is_gap, data, position, len(slots))
         while slots[slot] and not _holds(stored, ends, slots[slot], data, position, length):
             slot = (slot + 1) & (len(slots) - 1)
         if not slots[slot]:
@@ -92,10 +100,12 @@ def _scan(
 
 
 @kernel
-def _rehashed(stored: np.ndarray, ends: np.ndarray, count: int, capacity: int) -> np.ndarray:
+def _rehashed(is_gap: np.ndarray, table: Table, count: int) -> np.ndarray:
+    old_slots, stored, ends = table
+    capacity = 4 * len(old_slots)
     slots = np.zeros(capacity, np.int32)
     for number in range(1, count + 1):
-        slot, _ = _home(stored, ends[number - 1], capacity)
+        slot, _ = _home(is_gap, stored, ends[number - 1], capacity)
         while slots[slot]:
             slot = (slot + 1) & (capacity - 1)
         slots[slot] = number
@@ -103,10 +113,10 @@ def _rehashed(stored: np.ndarray, ends: np.ndarray, count: int, capacity: int) -
 
 
 @inlined
-def _home(data: np.ndarray, start: int, capacity: int) -> tuple[int, int]:
+def _home(is_gap: np.ndarray, data: np.ndarray, start: int, capacity: int) -> tuple[int, int]:
     """The first slot to try for the chunk at `start`, by FNV-1a, and the chunk's length."""
     code, stop = np.uint64(0xCBF29CE484222325), np.uint64(start)
-    while not _IS_SPACE[data[stop]]:
+    while not is_gap[data[stop]]:
         code = (code ^ np.uint64(data[stop])) * np.uint64(0x100000001B3)
         stop += np.uint64(1)
     return int(np.int64(code ^ (code >> np.uint64(29))) & (capacity - 1)), int(

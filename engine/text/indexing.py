@@ -1,6 +1,6 @@
 """From a stream of text to token ids, without ever holding the text whole.
 
-Text is first cut at white space, which is cheap. Most of those chunks ("the", "dog,") have been
+Text is first cut at white space and punctuation, which is cheap. Most of those chunks have been
 seen before, so the tokeniser proper only meets each distinct chunk once.
 """
 
@@ -14,7 +14,7 @@ from engine.limits import LIMITS
 from engine.text.chunks import END_OF_DOCUMENT, ChunkTable, with_room
 from engine.text.corpus import Corpus, Source, ranked
 from engine.text.options import ReadingOptions
-from engine.text.tokenizer import LINE_BREAK, tokenize_lines
+from engine.text.tokenizer import LINE_BREAK, separators, tokenize_lines
 
 _REMEMBERED_BYTES = 50_000_000
 
@@ -87,7 +87,7 @@ class CorpusBuilder:
         )
 
     def _forget_chunks(self) -> None:
-        self._chunks = ChunkTable()
+        self._chunks = ChunkTable(separators(self._options))
         # Chunk n stands for the tokens _expansions[_expansion_bounds[n]:_expansion_bounds[n + 1]].
         self._expansions = np.zeros(0, np.int32)
         self._expansion_bounds = np.zeros(2, np.int64)

@@ -1,5 +1,7 @@
 """From text to tokens: NFC-normalised runs of letters, marks and digits."""
 
+import re
+import string
 import unicodedata
 from functools import lru_cache
 
@@ -17,6 +19,10 @@ _PATTERNS = {
     "spaces": regex.compile(r"[^\s\0\x1c-\x1f]+|\n"),
     "characters": regex.compile(r"[\p{L}\p{N}]\p{M}*|\n"),
 }
+_ASCII_WORDS = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*|\n")  # The same, four times as fast.
+# Not the apostrophe, which may be inside a word, nor what a combining mark can compose with.
+_SEPARATORS = "".join(sorted(set(string.punctuation) - set("'<=>")))
+_SEPARATORS_TO_SPACES = str.maketrans(dict.fromkeys(_SEPARATORS, " "))
 # Soft hyphens, zero-width spaces and joiners, direction marks, variation selectors; and halves of
 # characters, which broken JSON can hold and no file can.
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}]+")
@@ -39,12 +45,22 @@ def normalize(text: str, options: ReadingOptions) -> str:
     return unicodedata.normalize("NFC", text.replace("İ", "i").lower())
 
 
+def separators(options: ReadingOptions) -> str:
+    """ASCII characters other than white space at which text can be cut without changing tokens."""
+    return "" if options.tokenizer == "spaces" else _SEPARATORS
+
+
 def tokenize_lines(text: str, options: ReadingOptions) -> list[str]:
     """The tokens of `text` but for stop words, with a `LINE_BREAK` wherever a line ends."""
+    if "Σ" in text and separators(options):  # Its lower case depends on what ends the word.
+        text = text.translate(_SEPARATORS_TO_SPACES)
     text = normalize(text, options)
-    if options.tokenizer == "words":
-        text = unspaced.with_spaces(text)
-    tokens = _PATTERNS[options.tokenizer].findall(text)
+    if options.tokenizer != "words":
+        tokens = _PATTERNS[options.tokenizer].findall(text)
+    elif text.isascii():
+        tokens = _ASCII_WORDS.findall(text)
+    else:
+        tokens = _PATTERNS["words"].findall(unspaced.with_spaces(text))
     if not options.stop_words:
         return tokens
     dropped = stop_tokens(options)

@@ -11,7 +11,7 @@ LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\
 RUN = regex.compile(rf"[{LETTERS}][{LETTERS}\p{{M}}]*")
 
 REMEDY = (
-    'Install the icu extra (pip install "embedding-lab[icu]"), or set the tokenizer to '
+    'Install the icu extra (in the project\'s folder: pip install ".[icu]"), or set the tokenizer to '
     "“characters”."
 )
 

@@ -246,4 +246,4 @@ def test_without_dask_only_a_cluster_is_refused(tmp_path):
     )
     assert (tmp_path / "out.csv").exists()
     assert result.returncode == 2
-    assert "embedding-lab[dask]" in result.stderr.splitlines()[-1]
+    assert ".[dask]" in result.stderr.splitlines()[-1]

@@ -1,6 +1,12 @@
 import random
 
+from hypothesis import example, given
+from hypothesis import strategies as st
+
 from engine.text.chunks import END_OF_DOCUMENT, ChunkTable
+from engine.text.loading import corpus_from_text
+from engine.text.options import TOKENIZERS, ReadingOptions
+from engine.text.tokenizer import tokenize
 
 
 def test_chunks_are_numbered_as_a_dictionary_would_while_the_table_grows():
@@ -12,3 +18,11 @@ def test_chunks_are_numbered_as_a_dictionary_would_while_the_table_grows():
         assert table.numbers(text).tolist() == [known.setdefault(c, len(known)) for c in chunks]
     assert table.count > 5000
     assert table.lines_after(0).split("\n")[:-1] == list(known)[1:]
+
+
+@given(st.text("aZ1 .,'’:<=_-\n\u0338\u0301\u00adΑΣς猫", max_size=30), st.sampled_from(TOKENIZERS))
+@example("ΑΣ.Β A.Σ a=\u0338b l'a", "words")
+def test_cutting_text_into_chunks_changes_no_token(text, tokenizer):
+    options = ReadingOptions(tokenizer=tokenizer)
+    corpus = corpus_from_text(text, options)
+    assert [corpus.types[token] for token in corpus.tokens] == tokenize(text, options)
