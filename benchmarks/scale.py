@@ -10,9 +10,10 @@ from typing import Any
 import click
 
 import engine
-from benchmarks.measuring import hardware, isolated, print_table, seconds
-from engine.cache import Cache
+from benchmarks.measuring import hardware, isolated, print_table, seconds, timed
 from engine.costs import bytes_needed, seconds_needed
+from engine.methods.glove import train_glove
+from engine.methods.ppmi import pair_totals, ppmi_matrix
 from engine.methods.svd import factorize
 from engine.pipeline import Pipeline
 from engine.settings import METHOD_NAMES
@@ -21,34 +22,28 @@ from engine.threads import working
 _WIDE = {"min_count": 1, "max_vocab": 200_000, "dim": 300}
 
 
-def _stages(source: str) -> dict[str, tuple[float, float, str]]:
-    """For each stage: its seconds, its work, and the unit of that."""
+def _stages(source: str) -> dict[str, tuple[float, dict[str, float]]]:
+    """For each stage: its seconds, and the measures of its work."""
     for method in METHOD_NAMES:
         engine.train(engine.load_corpus("toyland"), engine.Settings(method=method, dim=8, epochs=1))
     laps = {}
 
     def lap(stage: str, work: Callable[[], Any]) -> Any:
-        start = time.perf_counter()
-        result = work()
-        laps[stage] = time.perf_counter() - start
+        laps[stage], result = timed(work)
         return result
 
-    corpus, cache = lap("Reading", lambda: engine.load_corpus(source)), Cache()
+    corpus, settings = lap("Reading", lambda: engine.load_corpus(source)), engine.Settings()
     with working() as workers:
-
-        def stages(method: str) -> Pipeline:
-            return Pipeline(corpus, engine.Settings(method=method), cache, workers)
-
-        counts = lap("Counting", stages("svd").counts)
-        matrix = lap("PPMI", stages("svd").ppmi)
-        lap("SVD", lambda: factorize(matrix, engine.Settings().dim, workers))
-        lap("GloVe", stages("glove").fit)
-        lap("SGNS", stages("sgns").fit)
-    cells = {"PPMI": counts.nnz, "SVD": matrix.nnz, "GloVe": counts.nnz}
-    return {
-        stage: (time, cells.get(stage, len(corpus.tokens)), "cells" if stage in cells else "tokens")
-        for stage, time in laps.items()
-    }
+        counts = lap("Counting", Pipeline(corpus, settings, None, workers).counts)
+        matrix = lap("PPMI", lambda: ppmi_matrix(counts, settings.alpha, 1, workers))
+        lap("SVD", lambda: factorize(matrix, settings.dim, workers))
+        lap("GloVe", lambda: train_glove(counts, engine.Settings(method="glove"), workers))
+        lap("SGNS", Pipeline(corpus, engine.Settings(method="sgns"), None, workers).fit)
+    tokens, cells = {"tokens": len(corpus.tokens)}, {"cells": counts.nnz}
+    # Windows stop where a document does, so longer documents give more pairs for each token.
+    pairs = tokens | {"pairs": pair_totals(counts).sum()}
+    work = {"Reading": tokens, "Counting": pairs, "SGNS": pairs, "SVD": {"cells": matrix.nnz}}
+    return {stage: (elapsed, work.get(stage, cells)) for stage, elapsed in laps.items()}
 
 
 def _whole_run(source: str, choices: dict[str, Any]) -> tuple[int, float, float, float]:
@@ -63,14 +58,14 @@ def _whole_run(source: str, choices: dict[str, Any]) -> tuple[int, float, float,
 
 def _growth(large: str) -> Iterator[tuple[str, ...]]:
     before, after = (isolated(_stages, source)[0] for source in ("wordnet", large))
-    for stage, (time_after, work_after, unit) in after.items():
-        time_before, work_before, _ = before[stage]
+    for stage, (time_after, work) in after.items():
+        time_before, work_before = before[stage]
         yield (
             stage,
             seconds(time_before),
             seconds(time_after),
             f"{time_after / time_before:.1f}x",
-            f"{work_after / work_before:.1f}x the {unit}, to {work_after / 1e6:.1f}M",
+            ", ".join(f"{size / work_before[unit]:.1f}x the {unit}" for unit, size in work.items()),
         )
 
 

@@ -45,6 +45,8 @@ def _toolbar(panels: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         corpus_picker()
         preset = actions.current_preset()
+        about = "\n\n".join(f"**{each.title}.** {each.description}" for each in PRESETS.values())
+        st.markdown("Presets", width="content", help=about)
         with st.container():
             st.pills(
                 "Presets",

@@ -7,7 +7,7 @@ import streamlit as st
 
 import sample_corpora
 from dashboard.data import report
-from dashboard.data.items import delete_button, download_button, rename_button
+from dashboard.data.items import delete_button, download_button, rename_button, take_uploads
 from dashboard.server.lab import lab
 from dashboard.state import actions
 from dashboard.state.panels import current_corpus
@@ -100,7 +100,7 @@ def _add_text(is_open: bool) -> None:
 
 
 def _keep_text() -> None:
-    files = [(file.name, file.getvalue()) for file in st.session_state["text-files"] or ()]
+    files = [(file.name, file.getvalue()) for file in take_uploads("text-files")]
     pasted, name = st.session_state["text-pasted"], st.session_state["text-name"].strip()
     if not files and not pasted.strip():
         raise Error("There is nothing to add yet. Choose some files, or paste some text.")

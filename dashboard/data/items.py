@@ -1,6 +1,9 @@
 """Buttons that every kind of saved item and download has."""
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
@@ -14,6 +17,18 @@ from engine.downloads import fetch
 from engine.limits import show_size
 from engine.workspace import Item
 from sample_corpora import Download
+
+
+def take_uploads(key: str) -> list[UploadedFile]:
+    """The files in an uploader, which Streamlit would otherwise hold until the tab is closed."""
+    chosen = st.session_state[key]
+    listed = chosen if isinstance(chosen, list) else [chosen]
+    files = [file for file in listed if isinstance(file, UploadedFile)]
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        for file in files:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    return files
 
 
 def delete_button(item_id: str) -> None:

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from dashboard.data.items import delete_button, rename_button
+from dashboard.data.items import delete_button, rename_button, take_uploads
 from dashboard.server.jobs import QUICK_SECONDS, Task
 from dashboard.server.lab import lab
 from dashboard.state import actions
@@ -50,8 +50,9 @@ def show() -> None:
 
 
 def _start_import() -> None:
-    if (file := st.session_state["vectors-file"]) is None:
+    if not (files := take_uploads("vectors-file")):
         raise Error("There is nothing to add yet. Choose a file first.")
+    (file,) = files
     workspace, most_bytes = visit().workspace, int(lab().job_bytes / 3)
 
     def keep(workers: Workers) -> Item:

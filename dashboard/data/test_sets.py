@@ -3,7 +3,7 @@
 import streamlit as st
 
 import sample_corpora
-from dashboard.data.items import delete_button, download_button, rename_button
+from dashboard.data.items import delete_button, download_button, rename_button, take_uploads
 from dashboard.state.sources import own_test_set
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
@@ -48,7 +48,7 @@ def show() -> None:
 
 def _keep() -> None:
     workspace, problems = visit().workspace, []
-    if not (files := st.session_state["test-set-files"]):
+    if not (files := take_uploads("test-set-files")):
         raise Error("There is nothing to add yet. Choose a file first.")
     for file in files:
         item = workspace.add_test_set(file.name, file.getvalue())

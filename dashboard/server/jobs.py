@@ -63,7 +63,7 @@ class Job(Generic[Result]):
     result: Result | None = None
     error: str | None = None
     started: float | None = None
-    seconds: float = 0
+    stage_started: float = field(default_factory=time.monotonic)
     is_done: bool = False
     is_stopped: bool = False
     subscribers: dict[Subscriber, float] = field(default_factory=dict)
@@ -186,6 +186,8 @@ class JobQueue:
         def report(stage: str, fraction: float) -> None:
             if job.is_stopped:
                 raise _Stopped
+            if stage != job.stage:
+                job.stage_started = time.monotonic()
             job.stage, job.fraction = stage, fraction
 
         try:
@@ -210,7 +212,6 @@ class JobQueue:
         size = footprint(job.result)
         with self._changed:
             self._running.discard(job)
-            job.seconds = time.monotonic() - (job.started or 0)
             job.is_done = not job.is_stopped
             job.subscribers.clear()
             if job.error is None and job.is_done:

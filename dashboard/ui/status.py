@@ -16,7 +16,7 @@ from engine.costs import duration
 
 _POLL_SECONDS = 0.5
 _SECONDS_BETWEEN_PARTS = 1.0
-_SECONDS_BEFORE_ESTIMATE = 3
+_SECONDS_TO_JUDGE = 2  # Before this, the time left would be a wild guess.
 
 
 @dataclass
@@ -94,10 +94,8 @@ def _bar(slot: Slot[Any], prefix: str) -> str:
     text, fraction = (job.stage, min(max(job.fraction, 0), 1)) if job else ("", 0)
     if job and (ahead := lab().queue.ahead_of(job)):
         text = f"In the queue, {ahead} ahead of you"
-    elif job and job.started and slot.task and slot.task.seconds > _SECONDS_BEFORE_ESTIMATE:
-        elapsed = time.monotonic() - job.started
-        if elapsed > _SECONDS_BEFORE_ESTIMATE and fraction > 0.1 and "left" not in text:
-            text += f", about {duration(elapsed * (1 - fraction) / fraction)} left"
+    elif job and fraction and (spent := time.monotonic() - job.stage_started) > _SECONDS_TO_JUDGE:
+        text += f", about {duration(spent * (1 - fraction) / fraction)} left"
     return (
         f'<div class="lab-line lab-small">{escape(prefix + text)}</div>'
         f'<div class="lab-bar" role="progressbar" aria-valuenow="{fraction * 100:.0f}">'

@@ -9,10 +9,12 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
 from engine.methods.compiled import kernel
+from engine.methods.simd import prefetch
 from engine.methods.stream import END
 from engine.threads import Span, Workers, balanced_spans
 
 _PAIRS_PER_TASK = 1_000_000
+_POSITIONS_AHEAD = 8
 
 
 def count_pairs(
@@ -70,6 +72,10 @@ def _count_rows(
     cells = 0
     for word in range(first_word, stop_word):
         for index in range(offsets[word], offsets[word + 1]):
+            # A word's positions lie far apart, in a text that is larger than any cache.
+            soon = np.int64(positions[min(index + _POSITIONS_AHEAD, len(positions) - 1)])
+            prefetch(stream, soon - len(weights))
+            prefetch(stream, soon + len(weights))
             for direction in (-1, 1):
                 position = np.int64(positions[index])
                 for distance in range(len(weights)):

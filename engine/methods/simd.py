@@ -131,22 +131,23 @@ def clamp(typing: Any, vector: Any, low: Any, high: Any) -> Any:
 
 
 @intrinsic
-def _prefetch(typing: Any, vectors: Any, part: Any) -> Any:
-    """Start loading `vectors[part]` into the cache, without waiting for it."""
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start loading `array.flat[index]` into the cache, without waiting for it."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.bitcast(builder.gep(arguments[0], [arguments[1]]), cgutils.voidptr_t)
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, _INT(1), _INT(3), _INT(1)])  # To write, keep close, data.
+        builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])  # To read, keep close, data.
 
-    return types.void(_pointer, types.intp), emit
+    return types.void(array, types.intp), emit
 
 
 @inlined
 def prefetch_row(matrix: np.ndarray, index: int) -> None:
     for part in range(parts(matrix)):
-        _prefetch(row(matrix, index), part)
+        prefetch(matrix, index * matrix.shape[1] + part * LANES)
 
 
 def _define(instruction: str, *operators: Callable[..., Any]) -> None:

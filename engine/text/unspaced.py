@@ -11,8 +11,8 @@ LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\
 RUN = regex.compile(rf"[{LETTERS}][{LETTERS}\p{{M}}]*")
 
 REMEDY = (
-    'Install the icu extra (in the project\'s folder: pip install ".[icu]"), or set the tokenizer to '
-    "“characters”."
+    'Install the icu extra (pip install ".[icu]" in the folder of the project), or set the '
+    "tokenizer to “characters”."
 )
 
 # Below this share it is names and quotations within another language, and no reason to refuse.

@@ -62,7 +62,7 @@ def test_tokens(tmp_path, text, options, expected):
 
 @pytest.mark.parametrize("text", ["小猫在家喝水。", "แมวกินน้ำที่บ้าน"])
 def test_without_icu_the_message_names_both_remedies(tmp_path, without_icu, text):
-    with pytest.raises(Error, match=r"a\.txt.*embedding-lab\[icu\].*characters"):
+    with pytest.raises(Error, match=r"a\.txt.*\.\[icu\].*characters"):
         read(tmp_path, "a.txt", text)
     assert len(read(tmp_path, "a.txt", text, tokenizer="characters").tokens) >= 6
 
