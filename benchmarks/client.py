@@ -121,7 +121,7 @@ class Client:
             elif kind == "script_finished" and message.script_finished == _WHOLE_RUN and not poll:
                 return time.perf_counter() - start
             self._note(message)
-        raise TimeoutError("The page never finished.")
+        raise TimeoutError(f"The page never finished: {self._query}")
 
     async def _rerun(self, **state: Any) -> None:
         rerun = {"query_string": self._query, "page_script_hash": self._page, **state}

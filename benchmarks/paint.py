@@ -21,7 +21,7 @@ _UNTIL_REPAINTED = """() => {
   const panel = () => document.querySelector(".st-key-panel-B")
   const look = () => [
     panel().querySelector("[data-score=men]")?.title.split("items")[0],
-    JSON.stringify(panel().querySelector(".js-plotly-plot")?._fullData?.[1]?.x),
+    JSON.stringify(panel().querySelector(".js-plotly-plot")?._fullData?.[0]?.x),
   ]
   const before = look()
   window.repainted = new Promise(resolve => {

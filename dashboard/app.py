@@ -52,7 +52,7 @@ def main() -> None:
     except Error as error:
         notice(str(error), "warning")
     current.write_link()
-    status.poll()
+    status.follow_work()
 
 
 def explain_failure(error: Exception) -> bool:

@@ -7,6 +7,15 @@ from sample_corpora.catalogue import (
     Download,
     SampleCorpus,
     SampleTestSet,
+    usual_test_sets,
 )
 
-__all__ = ["CORPORA", "DEFAULT_TEST_SETS", "TEST_SETS", "Download", "SampleCorpus", "SampleTestSet"]
+__all__ = [
+    "CORPORA",
+    "DEFAULT_TEST_SETS",
+    "TEST_SETS",
+    "Download",
+    "SampleCorpus",
+    "SampleTestSet",
+    "usual_test_sets",
+]

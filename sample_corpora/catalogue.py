@@ -114,6 +114,11 @@ CORPORA = {
 }
 
 
+def usual_test_sets(sample: str | None) -> tuple[str, ...]:
+    """A sample's own test sets; for any other corpus, the default ones."""
+    return CORPORA[sample].test_sets if sample in CORPORA else DEFAULT_TEST_SETS
+
+
 def _packaged(title: str, credit: str, path: str) -> SampleTestSet:
     return SampleTestSet(title=title, credit=credit, text=partial(wheels.test_set, path))
 

@@ -6,10 +6,13 @@ waits behind long work, and within a lane people take turns. A job stops when no
 
 import itertools
 import logging
+import os
+import sys
 import threading
 import time
 import weakref
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -24,6 +27,8 @@ LONG_SECONDS = 15
 
 _RESULTS_BYTES = 500_000_000
 _THREADS_IN_LANE = {"quick": 2}
+_TRAINING_NICENESS = 6
+"""Drawing a page and quick work get the processor before training does."""
 _GRACE_SECONDS = 10
 """How long a job outlives a closed tab, so that a refresh finds it still running."""
 
@@ -167,6 +172,10 @@ class JobQueue:
                 threading.Thread(target=self._serve, args=(lane,), name=lane, daemon=True).start()
 
     def _serve(self, lane: str) -> None:
+        # On Linux, and only there, a priority belongs to a thread and those that it starts.
+        if lane in ("normal", "long") and sys.platform == "linux":
+            with suppress(OSError):
+                os.nice(_TRAINING_NICENESS)
         while taken := self._take(lane):
             self._run(*taken)
             del taken  # Or an idle thread would keep the last result alive.

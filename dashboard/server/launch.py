@@ -3,6 +3,7 @@
 import ipaddress
 import secrets
 import socket
+import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -36,7 +37,7 @@ _CONFIG = {
     # Its welcome text would ask an outside host for this machine's address.
     "logger.hideWelcomeMessage": True,
     "logger.level": "warning",
-    # A full collection after every run costs ten times as much as a poll for progress.
+    # A full collection after every run costs more than drawing the page.
     "runner.postScriptGC": False,
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",
@@ -78,6 +79,9 @@ def serve(
         "server.port": port,
         "server.maxUploadSize": lab().allowance.upload_megabytes,
     }
+    # Training needs the GIL briefly, thousands of times. At the usual 5 ms a turn, pages being
+    # drawn for other people would make it crawl.
+    sys.setswitchinterval(0.0005)
     with suppress(KeyboardInterrupt):
         server.run(config=_CONFIG | THEME | listening)
 

@@ -13,7 +13,7 @@ from dashboard.state.view import LETTERS, Panel
 from dashboard.state.visit import visit
 from engine.costs import check_memory, seconds_needed
 from engine.errors import Error
-from engine.evaluation.scores import Score, score_all
+from engine.evaluation.scores import Score, outcomes_key, score_all
 from engine.evaluation.test_sets import AnalogySet, TestSet
 from engine.model import Model
 from engine.pipeline import Pipeline
@@ -98,6 +98,8 @@ def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
     numbers = trained.model.vectors.size * (3 if trained.model.is_sparse else 1)
     # Nothing is cached from saved vectors, so deleting them leaves nothing behind.
     cache = None if Panel(trained.source).is_read_only else lab().cache
+    if cache and all(outcomes_key(trained.model, test_set) in cache for test_set in sets):
+        numbers = 0
     task = Task(
         ("analogies", trained.key, *sets),
         lambda workers: score_all(trained.model, sets, workers, cache),

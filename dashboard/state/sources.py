@@ -102,8 +102,7 @@ def corpus_task(source: str) -> Task[Corpus]:
 
 def test_sets_for(source: str) -> tuple[TestSet, ...]:
     """The visitor's own sets, the sample's or the default ones, and any that were downloaded."""
-    sample = sample_corpora.CORPORA.get(source)
-    names = list(sample.test_sets if sample else sample_corpora.DEFAULT_TEST_SETS)
+    names = list(sample_corpora.usual_test_sets(source))
     if tuple(names) == sample_corpora.DEFAULT_TEST_SETS:
         listed = sample_corpora.TEST_SETS.items()
         names += [n for n, s in listed if isinstance(s.text, Download) and is_downloaded(s.text)]

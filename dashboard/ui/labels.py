@@ -1,11 +1,17 @@
-"""Placing labels so that none covers another. Everything here is in pixels."""
+"""Placing labels so that none covers another."""
 
 import unicodedata
+from collections.abc import Mapping
 
 import numpy as np
+import plotly.graph_objects as go
+
+from dashboard.ui.style import FAINT
+from dashboard.ui.text import for_chart
 
 FONT_SIZE = 13
 
+_LONGEST_LABEL = 26
 _HEIGHT = FONT_SIZE + 1
 _MARKER = 4
 _DISTANCES = (6, 11, 18, 26, 36, 48, 62, 78)
@@ -29,7 +35,8 @@ def place_labels(
     points: np.ndarray, texts: list[str], half_size: np.ndarray, order: list[int]
 ) -> dict[int, tuple[np.ndarray, np.ndarray | None]]:
     """For the points in `order`, the centre of the label, and the end of its leader line if it
-    had to move away. The box is `half_size` around the origin. A label with no room is left out.
+    had to move away. All is in pixels, in a box of `half_size` around the origin.
+    A label with no room is left out.
     """
     directions = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
     reach = np.repeat(_DISTANCES, len(directions))[:, None]
@@ -47,3 +54,49 @@ def place_labels(
             placed[index] = candidates[best], anchors[best] if reach[best] > _DISTANCES[0] else None
             centres, halves = np.vstack([centres, candidates[best]]), np.vstack([halves, half])
     return placed
+
+
+def add_labels(
+    figure: go.Figure,
+    points: np.ndarray,
+    labels: Mapping[int, str],
+    half_size: np.ndarray,
+    obstacles: np.ndarray | None = None,
+) -> None:
+    """The figure's ranges are set, and span twice `half_size` pixels. No label covers another,
+    a labelled point or one of the `obstacles`."""
+    low, high = np.array([figure.layout.xaxis.range, figure.layout.yaxis.range]).T
+    centre, scale = (low + high) / 2, (high - low) / 2 / half_size
+    numbers, texts = list(labels), [_shortened(text) for text in labels.values()]
+    taken = points[numbers] if obstacles is None else np.vstack([points[numbers], obstacles])
+    placed = place_labels((taken - centre) / scale, texts, half_size, list(range(len(numbers))))
+    leaders = [
+        end
+        for index, (_, anchor) in placed.items()
+        if anchor is not None
+        for end in (points[numbers[index]], centre + anchor * scale, (None, None))
+    ]
+    figure.add_scatter(
+        name="leaders",
+        x=[x for x, _ in leaders],
+        y=[y for _, y in leaders],
+        mode="lines",
+        line={"color": FAINT, "width": 1},
+        hoverinfo="skip",
+    )
+    middles = [centre + middle * scale for middle, _ in placed.values()]
+    figure.add_scatter(
+        name="labels",
+        x=[x for x, _ in middles],
+        y=[y for _, y in middles],
+        mode="markers+text",
+        marker={"size": 20, "opacity": 0},  # Unseen, and there to be clicked.
+        text=[for_chart(texts[index]) for index in placed],
+        textfont={"size": FONT_SIZE},
+        customdata=[numbers[index] for index in placed],
+        hoverinfo="none",
+    )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"

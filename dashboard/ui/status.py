@@ -1,4 +1,4 @@
-"""Progress, Cancel and start buttons for slots, and the one poll that keeps them fresh."""
+"""Progress, Cancel and start buttons for slots, and the loop that keeps them fresh."""
 
 import time
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from dashboard.state.visit import visit
 from dashboard.ui.text import line, notice
 from engine.costs import duration
 
-_POLL_SECONDS = 0.5
+_TICK_SECONDS = 0.3
 _SECONDS_BETWEEN_PARTS = 1.0
 _SECONDS_TO_JUDGE = 2  # Before this, the time left would be a wild guess.
 
@@ -66,27 +66,33 @@ def watch(slot: Slot[Any], place: DeltaGenerator | None = None, prefix: str = ""
         watched.parts += len(slot.parts)
 
 
-def poll() -> None:
-    """Call last. Only while something is being waited for does the browser ask for news."""
+def follow_work() -> None:
+    """Call last. If the page waits for anything, keep its bars moving and redraw it on news.
+
+    The waiting happens in a fragment that the browser starts once this run has ended, since only
+    then does Streamlit clear away what the page no longer shows.
+    """
     watched: _Watched = visit().memory["watched"]
     if watched.bars:
         with st.container(key="hidden"):
-            st.fragment(_refresh, run_every=_POLL_SECONDS)(watched)
+            st.fragment(_follow, run_every=_TICK_SECONDS)(watched)
 
 
-def _refresh(watched: _Watched) -> None:
+def _follow(watched: _Watched) -> None:
     slots = [slot for slot, _, _ in watched.bars]
-    for slot, place, prefix in watched.bars:
-        if place is not None:
-            place.html(_bar(slot, prefix))
-    if watched.drawn_at is None:
-        watched.drawn_at = time.monotonic()
-        return
-    # Waiting out most of the interval here shows a result when it is ready, not at the next poll.
-    has_ended = lab().queue.wait(lambda: any(s.has_news for s in slots), 0.85 * _POLL_SECONDS)
-    has_parts = sum(len(slot.parts) for slot in slots) > watched.parts
-    if has_ended or (has_parts and time.monotonic() - watched.drawn_at > _SECONDS_BETWEEN_PARTS):
-        st.rerun()
+    while True:
+        visit()  # Reading the session's state is where a user's next action interrupts this.
+        for slot, place, prefix in watched.bars:
+            if place is not None:
+                place.html(_bar(slot, prefix))
+        if watched.drawn_at is None:  # Still within the run of the whole page.
+            watched.drawn_at = time.monotonic()
+            return
+        has_ended = lab().queue.wait(lambda: any(s.has_news for s in slots), _TICK_SECONDS)
+        has_parts = sum(len(slot.parts) for slot in slots) > watched.parts
+        is_due = time.monotonic() - watched.drawn_at > _SECONDS_BETWEEN_PARTS
+        if has_ended or (has_parts and is_due):
+            st.rerun()
 
 
 def _bar(slot: Slot[Any], prefix: str) -> str:

@@ -7,12 +7,12 @@ from itertools import zip_longest
 import numpy as np
 import plotly.graph_objects as go
 
-from dashboard.ui.labels import FONT_SIZE, place_labels
-from dashboard.ui.style import FAINT, GROUP_COLORS, GROUP_GLYPHS, GROUP_SYMBOLS
+from dashboard.ui.labels import add_labels
+from dashboard.ui.style import GROUP_COLORS, GROUP_GLYPHS, GROUP_SYMBOLS
 from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure
 
-_LONGEST_LABEL = 22
+_LONGEST_NAME = 22
 _PIXELS_PER_LABEL = 3000
 _MOST_LABELS = 70
 _PADDING = np.array([34, 22])
@@ -32,16 +32,8 @@ def word_map_figure(
     group_of = [number % len(GROUP_COLORS) for number, group in enumerate(members) for _ in group]
     # Groups take turns, so that where labels run out every group has some.
     order = [int(index) for turn in zip_longest(*members) for index in turn if index is not None]
-    texts = [w if len(w) <= _LONGEST_LABEL else w[: _LONGEST_LABEL - 1] + "…" for w in words]
     most = min(_MOST_LABELS, width * height // _PIXELS_PER_LABEL)
-    labels = place_labels(pixels, texts, half_size, order[:most])
 
-    leaders = [
-        end
-        for index, (_, anchor) in labels.items()
-        if anchor is not None
-        for end in (pixels[index].round(1).tolist(), anchor.round(1).tolist(), [None, None])
-    ]
     # The ranges are the box in pixels. Plotly's own `scaleanchor` would spoil them on each resize.
     hidden_axis = {"visible": False, "zeroline": False}
     figure = new_figure(
@@ -51,13 +43,6 @@ def word_map_figure(
         xaxis={**hidden_axis, "range": [-half_size[0], half_size[0]]},
         yaxis={**hidden_axis, "range": [-half_size[1], half_size[1]]},
         dragmode="zoom",
-    )
-    figure.add_scatter(
-        x=[x for x, _ in leaders],
-        y=[y for _, y in leaders],
-        mode="lines",
-        line={"color": FAINT, "width": 1},
-        hoverinfo="skip",
     )
     figure.add_scatter(
         name="words",
@@ -73,24 +58,14 @@ def word_map_figure(
         customdata=list(range(len(words))),
         hoverinfo="text",
     )
-    figure.add_scatter(
-        name="labels",
-        x=[round(centre[0], 1) for centre, _ in labels.values()],
-        y=[round(centre[1], 1) for centre, _ in labels.values()],
-        mode="markers+text",
-        marker={"size": 24, "opacity": 0},  # Unseen, and there to be clicked.
-        text=[for_chart(texts[index]) for index in labels],
-        textfont={"size": FONT_SIZE},
-        customdata=list(labels),
-        hoverinfo="none",
-    )
+    add_labels(figure, pixels, {i: words[i] for i in order[:most]}, half_size, obstacles=pixels)
     return figure
 
 
 def legend_html(groups: Mapping[str, Sequence[str]]) -> str:
     entries = (
         f'<span><b style="color:{GROUP_COLORS[number % len(GROUP_COLORS)]}">'
-        f"{GROUP_GLYPHS[number % len(GROUP_GLYPHS)]}</b> {escape(name[:_LONGEST_LABEL])}</span>"
+        f"{GROUP_GLYPHS[number % len(GROUP_GLYPHS)]}</b> {escape(name[:_LONGEST_NAME])}</span>"
         for number, name in enumerate(groups)
     )
     return f'<div class="lab-legend">{"".join(entries)}</div>'

@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 import plotly.graph_objects as go
 
+from dashboard.ui.labels import add_labels
 from dashboard.ui.style import GROUP_COLORS, MUTED
 from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure
-from dashboard.words.scatter import add_labels
 from engine.analysis.analogy_answers import Offsets
 
 _HEIGHT = 250

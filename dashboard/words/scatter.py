@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from dashboard.ui.labels import FONT_SIZE, place_labels
+from dashboard.ui.labels import add_labels
 from dashboard.ui.style import FAINT
 from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure
 
-_LONGEST_LABEL = 26
 _LEFT, _BOTTOM, _TOP = 62, 48, 6
 _ROOM_AROUND = 1.16
 
@@ -56,48 +55,3 @@ def labelled_scatter(
     )
     add_labels(figure, points, labels, half_size)
     return figure
-
-
-def add_labels(
-    figure: go.Figure,
-    points: np.ndarray,
-    labels: Mapping[int, str],
-    half_size: np.ndarray,
-    obstacles: np.ndarray | None = None,
-) -> None:
-    """The figure's ranges are set, and span twice `half_size` pixels. No label covers another,
-    a labelled point or one of the `obstacles`."""
-    low, high = np.array([figure.layout.xaxis.range, figure.layout.yaxis.range]).T
-    centre, scale = (low + high) / 2, (high - low) / 2 / half_size
-    numbers, texts = list(labels), [_shortened(text) for text in labels.values()]
-    taken = points[numbers] if obstacles is None else np.vstack([points[numbers], obstacles])
-    placed = place_labels((taken - centre) / scale, texts, half_size, list(range(len(numbers))))
-    leaders = [
-        end
-        for index, (_, anchor) in placed.items()
-        if anchor is not None
-        for end in (points[numbers[index]], centre + anchor * scale, (None, None))
-    ]
-    figure.add_scatter(
-        x=[x for x, _ in leaders],
-        y=[y for _, y in leaders],
-        mode="lines",
-        line={"color": FAINT, "width": 1},
-        hoverinfo="skip",
-    )
-    middles = [centre + middle * scale for middle, _ in placed.values()]
-    figure.add_scatter(
-        name="labels",
-        x=[x for x, _ in middles],
-        y=[y for _, y in middles],
-        mode="markers+text",
-        marker={"size": 20, "opacity": 0},  # Unseen, and there to be clicked.
-        text=[for_chart(texts[index]) for index in placed],
-        textfont={"size": FONT_SIZE},
-        customdata=[numbers[index] for index in placed],
-        hoverinfo="none",
-    )
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"

@@ -48,9 +48,9 @@ def claims(
     Each claim changes a few settings. The rest are those suggested for the corpus, or the flags'.
     """
     refuse_flags(["method"], "each claim")
-    sample = sample_corpora.CORPORA.get(corpus[0]) if len(corpus) == 1 else None
+    usual = sample_corpora.usual_test_sets(corpus[0] if len(corpus) == 1 else None)
     with progress_bars() as progress:
-        sets = load_test_sets(test_sets or (sample.test_sets if sample else None), progress)
+        sets = load_test_sets(test_sets or usual, progress)
         text = read_corpus(corpus, reading, progress=progress)
     print_notes(text.notes)
     base = suggested_values(text) | {name: getattr(settings, name) for name in given_settings()}

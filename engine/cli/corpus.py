@@ -37,9 +37,9 @@ def corpus(
     settings = Settings(
         **{name: SPECS[name].parse(text) for name, text in flags.items() if text is not None}
     )
-    sample = sample_corpora.CORPORA.get(sources[0]) if len(sources) == 1 else None
+    usual = sample_corpora.usual_test_sets(sources[0] if len(sources) == 1 else None)
     with progress_bars() as progress:
-        test_sets = load_test_sets(choices or (sample.test_sets if sample else None), progress)
+        test_sets = load_test_sets(choices or usual, progress)
         text = read_corpus(sources, reading, progress=progress)
 
     report = corpus_report(text, settings, test_sets)

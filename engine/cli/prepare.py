@@ -12,13 +12,14 @@ from engine.cli.reading import reading_options
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
-from engine.experiments.presets import OPENING_PRESET, PRESETS
+from engine.experiments.presets import PRESETS
 from engine.experiments.trial import Trial
 from engine.folders import cache_folder
 from engine.lessons.plan import lesson_settings
 from engine.pipeline import Pipeline
 from engine.progress import Progress
 from engine.settings import METHODS, Settings
+from engine.stages import stage_keys
 from engine.text.corpus import Corpus
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
@@ -47,7 +48,7 @@ def prepare(corpora: tuple[str, ...], reading: ReadingOptions) -> None:
 def _compile(progress: Progress) -> None:
     """Run every kernel once on a small text, so that its machine code is on disk."""
     corpus = read_corpus("toyland", ReadingOptions())
-    test_sets = load_test_sets(sample_corpora.CORPORA["toyland"].test_sets)
+    test_sets = load_test_sets(sample_corpora.usual_test_sets("toyland"))
     with working() as workers:
         for done, method in enumerate(METHODS):
             progress("Compiling", done / len(METHODS))
@@ -61,8 +62,7 @@ def _compile(progress: Progress) -> None:
 
 def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
     """Fill the cache for one corpus, and return why any model could not be trained."""
-    sample = sample_corpora.CORPORA.get(corpus.sample or "")
-    test_sets = load_test_sets(sample.test_sets if sample else None)
+    test_sets = load_test_sets(sample_corpora.usual_test_sets(corpus.sample))
     suggested = suggested_values(corpus)
     base = Settings(**suggested)
 
@@ -75,9 +75,10 @@ def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
             problems.append(f"{corpus.name}: {error}")
 
     models = [each for preset in PRESETS.values() for each in preset.settings(suggested)]
-    # Lessons start from the defaults, or from the first panel.
-    first_panel = PRESETS[OPENING_PRESET].settings(suggested)[0]
-    models = list(dict.fromkeys([*models, *lesson_settings(base), *lesson_settings(first_panel)]))
+    # Lessons start from the defaults, or from the first panel of whichever preset is on show.
+    for start in (base, *(preset.settings(suggested)[0] for preset in PRESETS.values())):
+        models += lesson_settings(start)
+    models = list({stage_keys(corpus, each)["model"]: each for each in models}.values())
     with working() as workers:
         for done, settings in enumerate(models):
             progress("Presets and lessons", done / len(models))

@@ -136,9 +136,12 @@ def item_outcomes(
 
     if cache is None or not isinstance(test_set, AnalogySet):  # Cosines are quicker than a disk.
         return compute()["outcomes"]
+    return cache.get(outcomes_key(model, test_set), compute, workers.progress)["outcomes"]
+
+
+def outcomes_key(model: Model, test_set: AnalogySet) -> Key:
     owner = model.origin.fingerprint if model.origin and model.corpus else model.key
-    key = Key(owner, "model", model.key).then("analogies", test_set.fingerprint, _VERSION)
-    return cache.get(key, compute, workers.progress)["outcomes"]
+    return Key(owner, "model", model.key).then("analogies", test_set.fingerprint, _VERSION)
 
 
 def summarize(

@@ -27,17 +27,14 @@ def new_page(browser):
     """Opens a page in a browser profile of its own. Nothing may fail on it or leave loopback."""
     contexts, outside = [], []
 
-    def refuse(route):
-        outside.append(route.request.url)
-        route.abort()
-
-    def is_outside(url):
-        return url.startswith("http") and urlsplit(url).hostname != "127.0.0.1"
+    def note(request):
+        if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
+            outside.append(request.url)
 
     def open_page(width=1440):
         context = browser.new_context(viewport={"width": width, "height": 900})
         context.set_default_timeout(30_000)
-        context.route(is_outside, refuse)
+        context.on("request", note)
         contexts.append(context)
         return context.new_page()
 

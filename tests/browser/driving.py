@@ -16,6 +16,7 @@ _QUIET = (
     "--disable-component-update",
     "--disable-gpu",
     "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
 )
 _IS_IDLE = """() => {

@@ -51,7 +51,7 @@ def test_an_upload_belongs_to_its_browser_and_leaves_nothing_when_deleted(new_pa
     click(owner, "Train on this")
     assert any(path.suffix == ".npz" for path in files_in(classroom) - before)
     visit(owner, owner.url)
-    assert "secret1" in traces(owner, "map-A")[1]["text"]
+    assert "secret1" in traces(owner, "map-A")[0]["text"]
     assert [row["Corpus"] for row in table_rows(owner, "history")] == ["diary.txt", "Blackboard"]
 
     visit(neighbour, owner.url)

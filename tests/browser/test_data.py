@@ -59,7 +59,7 @@ def test_from_a_zip_in_mixed_encodings_to_a_run_that_outlasts_a_restart(page, ow
     type_into(page, "Stop words", "le, un")
     click(page, "Train on this")
     expect(page.get_by_text("No test set applies")).to_be_visible()
-    assert "café" in traces(page, "map-A")[1]["text"]
+    assert "café" in traces(page, "map-A")[0]["text"]
 
     click(page, "Export")
     click(page, "Reproduce")
@@ -121,4 +121,4 @@ def test_each_panel_may_have_its_own_corpus(page, server):
     click(page, "More", panel(page, "B"))
     choose(page, "This panel's corpus", "State of the Union from 1913")
     expect(page.get_by_role("status")).to_contain_text("They differ in corpus.")
-    assert traces(page, "map-A")[1]["text"] == traces(page, "map-B")[1]["text"]
+    assert traces(page, "map-A")[0]["text"] == traces(page, "map-B")[0]["text"]
