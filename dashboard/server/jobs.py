@@ -21,12 +21,13 @@ from engine.cache import Recent
 from engine.errors import Error
 from engine.threads import Workers, working
 
-QUICK_SECONDS = 0.5
+QUICK_SECONDS = 0.2
+"""Enough to score a cached model or draw a map, and too little to train any but a tiny one."""
 LONG_SECONDS = 15
 """Work that is expected to take longer than this waits for the user to start it."""
 
 _RESULTS_BYTES = 500_000_000
-_THREADS_IN_LANE = {"quick": 2}
+_THREADS_IN_LANE = {"quick": 3}
 _TRAINING_NICENESS = 6
 """Drawing a page and quick work get the processor before training does."""
 _GRACE_SECONDS = 10

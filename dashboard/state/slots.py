@@ -14,7 +14,7 @@ from dashboard.server.lab import lab
 from dashboard.state.visit import visit
 from engine.costs import duration
 
-_PATIENCE_SECONDS = 0.35
+_PATIENCE_SECONDS = 0.7
 
 Result = TypeVar("Result")
 
