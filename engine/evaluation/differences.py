@@ -40,12 +40,19 @@ def paired_difference(
     chosen = shared_items([first, second]) if chosen is None else chosen
     if chosen.sum() < FEWEST_ITEMS:
         return None
-    test_set = first.test_set
-    value = statistic(test_set, second.items, chosen) - statistic(test_set, first.items, chosen)
-    if math.isnan(value):
+    (before, resampled_before), (after, resampled_after) = _on(first, chosen), _on(second, chosen)
+    if math.isnan(after - before):
         return None
-    resampled = bootstrap(test_set, second.items, chosen) - bootstrap(test_set, first.items, chosen)
-    return from_resamples(value, resampled, int(chosen.sum()))
+    return from_resamples(after - before, resampled_after - resampled_before, int(chosen.sum()))
+
+
+def _on(score: Score, chosen: np.ndarray) -> tuple[float, np.ndarray]:
+    """The score on the `chosen` items, and its resamples."""
+    is_whole = chosen.sum() == score.covered and np.array_equal(chosen, ~np.isnan(score.items))
+    if is_whole and score.value is not None and score.resamples is not None:
+        return score.value, score.resamples
+    arguments = score.test_set, score.items, chosen
+    return statistic(*arguments), bootstrap(*arguments)
 
 
 def from_resamples(value: float, resampled: np.ndarray, items: int) -> Difference:

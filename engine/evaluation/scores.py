@@ -38,6 +38,8 @@ class Score:
     test_set: TestSet = field(repr=False, compare=False)
     items: np.ndarray = field(repr=False, compare=False)
     """For each item, its cosine, or 1 or 0 for a right or wrong answer; NaN if not covered."""
+    resamples: np.ndarray | None = field(default=None, repr=False, compare=False)
+    """The bootstrap behind the interval, which a comparison on the same items can use again."""
     is_section: bool = field(default=False, repr=False, compare=False)
 
     @property
@@ -150,9 +152,10 @@ def summarize(
     """The score that `items` add up to, optionally over only those that `among` marks."""
     among = np.ones(len(items), bool) if among is None else among
     chosen = among & ~np.isnan(items)
-    value = low = high = None
+    value = low = high = resamples = None
     if chosen.sum() >= FEWEST_ITEMS and not math.isnan(point := statistic(test_set, items, chosen)):
-        low, high = interval(bootstrap(test_set, items, chosen))
+        resamples = bootstrap(test_set, items, chosen)
+        low, high = interval(resamples)
         if isinstance(test_set, AnalogySet) and point in (0, 1):
             # Resampling answers that are all alike shows no doubt; the rule of three does.
             doubt = min(1, 3 / len(np.unique(test_set.pairs[chosen])))
@@ -167,4 +170,5 @@ def summarize(
         title=title,
         test_set=test_set,
         items=items,
+        resamples=resamples,
     )

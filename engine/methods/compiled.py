@@ -31,7 +31,7 @@ def inlined(function: Function) -> Function:
 
     It may not allocate. In return, passing it an array costs no reference counting.
     """
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_OPTIONS | {"forceinline": True, "_nrt": False})(function))
 
 
 def random_key(*parts: object) -> np.uint64:
