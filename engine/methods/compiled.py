@@ -16,6 +16,7 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract", "reassoc", "nsz", "arcp"},
 }
+_HELPER_OPTIONS: dict[str, Any] = {**_OPTIONS, "forceinline": True, "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
@@ -31,7 +32,7 @@ def inlined(function: Function) -> Function:
 
     It may not allocate. In return, passing it an array costs no reference counting.
     """
-    return cast(Function, numba.njit(**_OPTIONS | {"forceinline": True, "_nrt": False})(function))
+    return cast(Function, numba.njit(**_HELPER_OPTIONS)(function))
 
 
 def random_key(*parts: object) -> np.uint64:
