@@ -10,13 +10,13 @@ from engine.evaluation.reading import load_test_sets
 from engine.experiments.presets import PRESETS
 from engine.lessons import (
     association,
-    lesson_settings,
     log_counts,
     plan,
     prediction,
     scoring,
     truncation,
 )
+from engine.lessons.plan import lesson_settings
 from engine.lessons.questions import numeric_question
 from engine.pipeline import Pipeline
 from engine.settings import METHODS, in_effect
