@@ -90,8 +90,10 @@ def show_summary(board: Board) -> None:
         text = "The comparison follows when every panel is up to date."
     else:
         text = " ".join(_sentences(board, brief=len(board.states) > 2)) or "Comparing…"
-        text = text.replace("beyond chance", "beyond chance*", 1)
-    st.html(f'<div class="lab-text" role="status">{escape(text)}</div>')
+    changes = [change for panel in board.differences.values() for change in panel.values()]
+    has_stars = any(change.beyond_chance for change in changes)
+    key = ' <span class="lab-small lab-line">* beyond chance</span>' if has_stars else ""
+    st.html(f'<div class="lab-text" role="status">{escape(text)}{key}</div>')
 
 
 def _sentences(board: Board, brief: bool) -> list[str]:
