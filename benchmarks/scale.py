@@ -3,15 +3,20 @@
 python -m benchmarks.scale LARGE_CORPUS
 """
 
+import dataclasses
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import click
+import numpy as np
 
 import engine
 from benchmarks.measuring import hardware, isolated, print_table, seconds, timed
-from engine.costs import bytes_needed, seconds_needed
+from engine.costs import bytes_needed, duration, seconds_needed
+from engine.experiments.claims import PAPER_TOKENS, PAPER_WORDS
+from engine.experiments.grid import distinct
+from engine.experiments.paper_grid import paper_grid
 from engine.methods.glove import train_glove
 from engine.methods.ppmi import pair_totals, ppmi_matrix
 from engine.methods.svd import factorize
@@ -83,6 +88,29 @@ def _peaks(large: str) -> Iterator[tuple[str, ...]]:
             )
 
 
+def _paper_estimates(large: str) -> Iterator[tuple[str, ...]]:
+    """The cost model's figures for the large corpus's frequencies, scaled to the paper's size."""
+    corpus = engine.load_corpus(large)
+    factor = PAPER_TOKENS / len(corpus.tokens)
+    scaled = dataclasses.replace(
+        corpus,
+        tokens=np.broadcast_to(np.int32(0), PAPER_TOKENS),
+        bounds=np.broadcast_to(np.int64(0), round(corpus.document_count * factor)),
+        frequencies=(corpus.frequencies * factor).astype(np.int64),
+    )
+    base = engine.Settings(dim=500, subsample=1e-5, max_vocab=PAPER_WORDS)
+    grid = [point.settings for point in distinct(paper_grid(base)) if point.settings]
+    for method in ("ppmi", "svd", "sgns", "glove"):
+        one = dataclasses.replace(base, method=method)
+        own = [each for each in grid if each.method == method]
+        yield (
+            METHOD_NAMES[method],
+            f"{duration(seconds_needed([(scaled, one)]))}, {bytes_needed(scaled, one) / 1e9:.0f} GB",
+            f"{len(own)}: {duration(seconds_needed((scaled, each) for each in own))}",
+            f"{max(bytes_needed(scaled, each) for each in own) / 1e9:.0f} GB",
+        )
+
+
 @click.command(help=__doc__)
 @click.argument("large_corpus")
 def main(large_corpus: str) -> None:
@@ -90,6 +118,8 @@ def main(large_corpus: str) -> None:
     print_table(("Stage", "WordNet", "Large corpus", "Time", "Work"), _growth(large_corpus))
     header = "Method", "Words", "Dimensions", "Training (estimate)", "Peak MB (estimate)"
     print_table(header, _peaks(large_corpus))
+    at_paper_size = "Method", "One model at window 5", "Its models in the grid", "Their peak"
+    print_table(at_paper_size, _paper_estimates(large_corpus))
 
 
 if __name__ == "__main__":

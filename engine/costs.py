@@ -65,7 +65,7 @@ def workload(corpus: Corpus, settings: Settings) -> Workload:
 
 
 def stage_seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
-    """Rough seconds for each stage. The rates are one core's, measured on a 2024 server CPU."""
+    """Rough seconds for each stage. The rates are one core's, as `benchmarks.scale` finds them."""
     size, cores = workload(corpus, settings), usable_cores() ** 0.8
     vectors = math.ceil(settings.dim / LANES)
     nanoseconds = {

@@ -33,7 +33,7 @@ _SLIDER_HEIGHT = 64
 
 
 def show(state: PanelState, width: int, map_words: Sequence[str]) -> None:
-    _header(state, width >= _ROOM_FOR_WORDS, map_words)
+    _header(state, width, map_words)
     across = len(_SLIDERS) if width >= _ROOM_FOR_ONE_ROW else 2
     if state.panel.is_read_only:
         with st.container(height=_SLIDER_HEIGHT * len(_SLIDERS) // across, border=False):
@@ -49,7 +49,8 @@ def show(state: PanelState, width: int, map_words: Sequence[str]) -> None:
             _input(state, name, _SHORT_LABELS.get(name) if width < 700 else None)
 
 
-def _header(state: PanelState, is_roomy: bool, map_words: Sequence[str]) -> None:
+def _header(state: PanelState, width: int, map_words: Sequence[str]) -> None:
+    is_roomy, has_hint = width >= _ROOM_FOR_WORDS, width >= _ROOM_FOR_ONE_ROW
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.html(badge(state.index), width="content")
         if state.panel.is_read_only:
@@ -63,9 +64,9 @@ def _header(state: PanelState, is_roomy: bool, map_words: Sequence[str]) -> None
                 partial(actions.set_setting, state.index, "method"),
                 label_visibility="collapsed",
                 filter_mode=None,
-                width=130 if is_roomy else "stretch",
+                width=130 if has_hint else "stretch",
             )
-            if is_roomy:
+            if has_hint:
                 line(_METHOD_HINTS[state.panel.settings.method])
         # Closed popovers are not drawn, which keeps each run of the page short.
         more = st.popover(

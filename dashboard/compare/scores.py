@@ -11,18 +11,17 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, analogy_slot
 from dashboard.state.slots import need, settle
-from dashboard.state.visit import visit
 from dashboard.ui.status import watch
 from dashboard.ui.style import FAINT, GROUP_SYMBOLS, PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, table
+from dashboard.ui.window import halves
 from engine.analysis.comparison import describe, verdict, what_differs
 from engine.evaluation.differences import Difference, compare_scores
 from engine.evaluation.scores import Score, score_titles
 from sample_corpora import TEST_SETS
 
 _HEADLINES = 3
-_ROOM_FOR_BOTH = 1300
 _FAVOURITES = ("men", "simlex", "google_add")
 _SHORT_TITLES = {"simlex": "SimLex", "google_add": "Google analogies"}
 
@@ -156,8 +155,7 @@ def show_all(board: Board) -> None:
             notice("No test set has 20 items that these words cover, so there are no scores.")
         _table(board)
         return
-    is_wide = visit().width >= _ROOM_FOR_BOTH
-    left, right = st.columns(2, gap="medium") if is_wide else (st.container(), st.container())
+    left, right = halves()
     with left:
         chart("scores", _figure(board), "Every panel's scores, with 95% intervals")
     with right:

@@ -17,12 +17,7 @@ from engine.workspace import Item
 from sample_corpora import Download
 
 _UPLOAD_MEGABYTES = 20
-_EXAMPLE = """\
-word1,word2,rating
-cat,dog,7.5
-
-: capitals
-paris france rome italy"""
+_EXAMPLES = ("word1,word2,rating\ncat,dog,7.5", ": capitals\nparis france rome italy")
 
 
 def show() -> None:
@@ -39,7 +34,8 @@ def show() -> None:
             "A file holds either two words and a rating on each line, or the four words of an "
             "analogy. Text, CSV and XLSX all work. Yours are scored wherever the built-in ones are."
         )
-        st.code(_EXAMPLE, None)
+        for example in _EXAMPLES:
+            st.code(example, None)
     with right:
         for item in visit().workspace.items("test_set"):
             _own(item)

@@ -16,6 +16,7 @@ from dashboard.sweep.running import experiment
 from dashboard.ui.status import status
 from dashboard.ui.text import line, plain, small
 from dashboard.ui.widgets import chart, select, table
+from dashboard.ui.window import halves
 from engine.experiments.claims import CAVEAT, CLAIMS, PAPER
 from engine.experiments.grid import describe
 from engine.experiments.judging import Finding
@@ -59,7 +60,7 @@ def show(source: str, corpus: Corpus) -> None:
     findings.update((finding.name, finding) for finding in (single.parts if single else ()))
 
     plain(f"Do the claims of {PAPER} hold here? {Trial(corpus, base, test_sets, names=()).sizes}")
-    left, right = st.columns(2, gap="medium")
+    left, right = halves()
     with left.container(gap="xsmall"):
         with st.container(key="status-claims", vertical_alignment="center"):
             if status(everything, f"Check all {len(CLAIMS)}"):
@@ -89,7 +90,7 @@ def _overview(findings: dict[str, Finding]) -> None:
     for name, claim in CLAIMS.items():
         found = findings.get(name)
         deciding = found.deciding[0].shown if found and found.deciding else None
-        rows.append([claim.statement, str(found.verdict) if found else None, deciding])
+        rows.append([claim.statement, str(found.verdict) if found else "not checked yet", deciding])
     table(
         "claims",
         ["Claim", "Here", "Deciding difference"],

@@ -179,7 +179,7 @@ def claim_figure(finding: Finding) -> go.Figure:
     differences = [each.difference for each in measured]
     figure = new_figure(
         80 + 38 * len(measured),
-        xaxis={"title": "Difference in points, with its 95% interval", "zeroline": False},
+        xaxis={"title": "Points, with the 95% interval", "zeroline": False},
         yaxis={
             "tickvals": list(range(len(measured))),
             "ticktext": [f"{each.label}<br>{for_chart(each.scope[:40])}" for each in measured],

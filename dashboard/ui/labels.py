@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import plotly.graph_objects as go
 
-from dashboard.ui.style import FAINT
+from dashboard.ui.style import MUTED
 from dashboard.ui.text import for_chart
 
 FONT_SIZE = 13
@@ -81,7 +81,7 @@ def add_labels(
         x=[x for x, _ in leaders],
         y=[y for _, y in leaders],
         mode="lines",
-        line={"color": FAINT, "width": 1},
+        line={"color": MUTED, "width": 0.7},
         hoverinfo="skip",
     )
     middles = [centre + middle * scale for middle, _ in placed.values()]

@@ -10,6 +10,7 @@ from dashboard.state.visit import USUAL_WIDTH, visit
 from dashboard.ui.style import GAP, PAGE_MARGIN
 
 _NARROWEST_COLUMN = 300
+_ROOM_FOR_HALVES = 1300
 
 _SCRIPT = """
 export default function ({ data, setStateValue, setTriggerValue }) {
@@ -48,6 +49,13 @@ def columns_for(count: int) -> tuple[int, int]:
     across = max(1, min(count, (room + GAP) // (_NARROWEST_COLUMN + GAP)))
     across = 2 if (count, across) == (4, 3) else across
     return across, (room - GAP * (across - 1)) // across
+
+
+def halves() -> list[Any]:
+    """Two places for wide content: side by side if the window allows, else one above the other."""
+    if visit().width >= _ROOM_FOR_HALVES:
+        return list(st.columns(2, gap="medium"))
+    return [st.container(), st.container()]
 
 
 def panel_columns(count: int) -> list[Any]:

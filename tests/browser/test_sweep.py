@@ -68,7 +68,7 @@ def test_points_appear_as_they_finish_and_stay_after_cancel(page, server):
 def test_the_claims_show_the_engines_verdicts(page, server, toyland):
     visit(page, f"{server.url}/sweep?{TOY}&x.sweep=claims&v=1")
     expect(page.get_by_text("257,249 tokens")).to_contain_text("1.5 billion tokens")
-    assert {row["Here"] for row in table_rows(page, "claims")} == {""}
+    assert {row["Here"] for row in table_rows(page, "claims")} == {"not checked yet"}
     page.get_by_role("button", name="Check all 13 (about").click()
     settle(page)
 
