@@ -105,7 +105,7 @@ def _paper_estimates(large: str) -> Iterator[tuple[str, ...]]:
         own = [each for each in grid if each.method == method]
         yield (
             METHOD_NAMES[method],
-            f"{duration(seconds_needed([(scaled, one)]))}, {bytes_needed(scaled, one) / 1e9:.0f} GB",
+            duration(seconds_needed([(scaled, one)])),
             f"{len(own)}: {duration(seconds_needed((scaled, each) for each in own))}",
             f"{max(bytes_needed(scaled, each) for each in own) / 1e9:.0f} GB",
         )
@@ -118,7 +118,7 @@ def main(large_corpus: str) -> None:
     print_table(("Stage", "WordNet", "Large corpus", "Time", "Work"), _growth(large_corpus))
     header = "Method", "Words", "Dimensions", "Training (estimate)", "Peak MB (estimate)"
     print_table(header, _peaks(large_corpus))
-    at_paper_size = "Method", "One model at window 5", "Its models in the grid", "Their peak"
+    at_paper_size = "Method", "One model at window 5", "Its models in the grid", "Largest's memory"
     print_table(at_paper_size, _paper_estimates(large_corpus))
 
 
