@@ -1,9 +1,12 @@
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser import driving
 from tests.browser.server import Server
+
+expect.set_options(timeout=30_000)  # Other tests may be compiling on the same cores.
 
 
 @pytest.fixture(scope="session")
