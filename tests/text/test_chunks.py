@@ -26,3 +26,8 @@ def test_cutting_text_into_chunks_changes_no_token(text, tokenizer):
     options = ReadingOptions(tokenizer=tokenizer)
     corpus = corpus_from_text(text, options)
     assert [corpus.types[token] for token in corpus.tokens] == tokenize(text, options)
+
+
+def test_a_chunk_is_not_taken_for_a_longer_one_that_starts_with_it():
+    text = " ".join("a" * length for length in range(500, 0, -1))
+    assert ChunkTable().numbers(text).tolist() == list(range(1, 501))
