@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -68,24 +69,11 @@ def _header(state: PanelState, width: int, map_words: Sequence[str]) -> None:
             )
             if has_hint:
                 line(_METHOD_HINTS[state.panel.settings.method])
-        # Closed popovers are not drawn, which keeps each run of the page short.
-        more = st.popover(
-            "More",
-            icon=":material/tune:" if is_roomy else None,
-            key=f"more-{state.letter}",
-            on_change="rerun",
-            type="secondary" if is_roomy else "tertiary",
-        )
+        more = _popover("More", "tune", state.letter, is_roomy)
         if more.open:
             with more.container(width=620):
                 _more(state)
-        exporting = st.popover(
-            "Export",
-            icon=":material/download:" if is_roomy else None,
-            key=f"export-{state.letter}",
-            on_change="rerun",
-            type="secondary" if is_roomy else "tertiary",
-        )
+        exporting = _popover("Export", "download", state.letter, is_roomy)
         if exporting.open:
             with exporting.container(width=520):
                 export.show(state, map_words)
@@ -98,6 +86,17 @@ def _header(state: PanelState, width: int, map_words: Sequence[str]) -> None:
                 on_click=actions.remove_panel,
                 args=(state.index,),
             )
+
+
+def _popover(label: str, icon: str, letter: str, is_roomy: bool) -> Any:
+    """It reports whether it is open, so that a closed one's content need not be drawn."""
+    return st.popover(
+        label,
+        icon=f":material/{icon}:" if is_roomy else None,
+        key=f"{label.lower()}-{letter}",
+        on_change="rerun",
+        type="secondary" if is_roomy else "tertiary",
+    )
 
 
 def _more(state: PanelState) -> None:

@@ -12,15 +12,13 @@ from dashboard.ui.corpus_picker import corpus_picker
 from dashboard.ui.status import status
 from dashboard.ui.text import line, notice
 from dashboard.ui.widgets import bound
-from dashboard.ui.window import columns_for, panel_columns
+from dashboard.ui.window import panel_columns, panel_width
 from engine.experiments.presets import PRESETS
-
-_PANEL_PADDING = 26
 
 
 def show() -> None:
     states = panel_states()
-    width = columns_for(len(states))[1] - _PANEL_PADDING
+    width = panel_width(len(states))
     drawn = maps.panel_maps(states)
     board = scores.scoreboard(states)
 

@@ -10,6 +10,7 @@ from dashboard.state.visit import USUAL_WIDTH, visit
 from dashboard.ui.style import GAP, PAGE_MARGIN
 
 _NARROWEST_COLUMN = 300
+_PANEL_PADDING = 26
 _ROOM_FOR_HALVES = 1300
 
 _SCRIPT = """
@@ -49,6 +50,11 @@ def columns_for(count: int) -> tuple[int, int]:
     across = max(1, min(count, (room + GAP) // (_NARROWEST_COLUMN + GAP)))
     across = 2 if (count, across) == (4, 3) else across
     return across, (room - GAP * (across - 1)) // across
+
+
+def panel_width(count: int) -> int:
+    """The pixels inside the frame of each of `count` panels."""
+    return columns_for(count)[1] - _PANEL_PADDING
 
 
 def halves() -> list[Any]:

@@ -14,7 +14,7 @@ from dashboard.state.visit import visit
 from dashboard.ui.status import status, watch
 from dashboard.ui.text import notice, panel_heading, small
 from dashboard.ui.widgets import table
-from dashboard.ui.window import columns_for, panel_columns
+from dashboard.ui.window import panel_columns, panel_width
 from dashboard.words.choices import models_of
 from engine.analysis.comparison import describe
 from engine.analysis.neighbors import Unknown, first_unknown
@@ -24,7 +24,6 @@ from engine.threads import Workers
 
 Result = TypeVar("Result")
 
-_PADDING = 26
 _ROW_HEIGHT = 28
 
 
@@ -124,7 +123,7 @@ def title(state: PanelState) -> str:
 
 
 def inner_width(states: Sequence[PanelState]) -> int:
-    return columns_for(len(states))[1] - _PADDING
+    return panel_width(len(states))
 
 
 def table_height(rows: int, most: int = 10) -> int:
