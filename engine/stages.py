@@ -12,7 +12,7 @@ from engine.settings import SPECS, WORD2VEC, Settings, Stage, in_effect
 from engine.text.corpus import Corpus
 
 # Raise a stage's version whenever its result changes, to retire what users have cached.
-_VERSIONS = {"counts": 1, "ppmi": 1, "svd": 2, "sgns": 2, "cbow": 1, "glove": 1, "model": 1}
+_VERSIONS = {"counts": 1, "ppmi": 1, "svd": 2, "sgns": 3, "cbow": 2, "glove": 1, "model": 1}
 
 
 def stage_keys(corpus: Corpus, settings: Settings) -> dict[str, Key]:

@@ -63,7 +63,7 @@ def draw_pair(pipeline: Pipeline, asked: str, seed: int) -> Draw:
     key = random_key("worked update", seed)
     occurrences = np.random.default_rng(seed).permutation(np.flatnonzero(stream == chosen.row))
     for position in occurrences[:_OCCURRENCES_TRIED].tolist():
-        (_, size), members = draw_windows(stream, position, position + 1, weights, key)
+        (_, size), members = draw_windows(stream, np.array([position]), weights, key)
         if size:
             break
     else:
@@ -72,7 +72,7 @@ def draw_pair(pipeline: Pipeline, asked: str, seed: int) -> Draw:
     frequencies = corpus.frequencies[: pipeline.vocabulary]
     noise = alias_table(noise_distribution(frequencies, settings.subsample, settings.alpha))
     negatives = min(int(settings.value("shift")), MOST_NEGATIVES)
-    targets = draw_targets(np.array([context], np.int32), 0, 1, noise, negatives, key)
+    targets = draw_targets(np.array([context], np.int32), np.array([0]), noise, negatives, key)
     return Draw(chosen, [corpus.types[row] for row in targets[0, : negatives + 1]], seed)
 
 

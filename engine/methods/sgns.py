@@ -6,10 +6,12 @@ For each pair of a word w and a context c, and k negatives c' drawn from P_α, S
 
 whose optimum is w·c = PMI_α(w, c) - ln k: the cells of the shifted PMI matrix.
 
-Where this departs from word2vec's code: the pairs of one position share one draw of negatives,
-which leaves the expected gradient as it is; and negatives follow the frequencies that are left
-after subsampling, without which the optimum above would be off. Where a few words make up most
-of the text, the learning rate is lowered: see `damping`.
+Where this departs from word2vec's code:
+
+- The pairs of one position share one draw of negatives, which keeps the expected gradient.
+- Negatives follow the frequencies left after subsampling, or the optimum above would be off.
+- Each epoch reads the text's passages in a new order, or its end would count more than its start.
+- Where a few words make up most of the text, the learning rate is lowered: see `damping`.
 """
 
 from collections.abc import Iterator
@@ -21,7 +23,13 @@ from engine.methods import sgns_kernels
 from engine.methods.compiled import random_key
 from engine.methods.fit import Fit, check_converging
 from engine.methods.ppmi import context_distribution
-from engine.methods.sgns_draws import alias_table, draw_targets, draw_windows
+from engine.methods.sgns_draws import (
+    alias_table,
+    draw_order,
+    draw_targets,
+    draw_windows,
+    positions_read,
+)
 from engine.methods.simd import padded_zeros
 from engine.methods.stream import token_stream, window_weights
 from engine.settings import METHOD_NAMES, Settings
@@ -101,15 +109,17 @@ def _epoch(
     rate = settings.value("learning_rate")
     if settings.method == "sgns":
         rate *= damping(noise, settings.window, negatives)
+    order = draw_order(len(stream), random_key(settings.seed, "order", epoch))
     window_key = random_key(settings.seed, "windows", epoch)
     noise_key = random_key(settings.seed, "negatives", epoch)
     train = sgns_kernels.cbow if settings.method == "cbow" else sgns_kernels.skip_gram
     loss_every = max(1, len(stream) // _POSITIONS_MEASURED)
 
     def draw(span: Span) -> _Draw:
+        centres = positions_read(order, *span)
         return _Draw(
-            draw_windows(stream, *span, weights, window_key),
-            draw_targets(stream, *span, noise_table, negatives, noise_key),
+            draw_windows(stream, centres, weights, window_key),
+            draw_targets(stream, centres, noise_table, negatives, noise_key),
             (epoch + np.arange(*span) / len(stream)) / settings.value("epochs"),
         )
 

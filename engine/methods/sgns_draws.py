@@ -1,10 +1,25 @@
-"""The random choices of SGNS and CBOW: window widths and negative samples."""
+"""The random choices of SGNS and CBOW: the order of the text, window widths and negatives."""
 
 import numpy as np
 
 from engine.methods.compiled import kernel, random_bits, random_fraction
 from engine.methods.sgns_kernels import BLOCK
 from engine.methods.stream import END
+
+PASSAGE = 1024
+"""Positions that are read in a row. Their words recur, and so stay in the processor's cache."""
+
+
+def draw_order(length: int, key: np.uint64) -> np.ndarray:
+    """Where each passage of a stream starts, in the order of reading. A short one stays last."""
+    whole = length // PASSAGE
+    return PASSAGE * np.append(np.random.default_rng(key).permutation(whole), whole)
+
+
+def positions_read(order: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """The positions that come `start`th to `stop`th in that order."""
+    passages = order[start // PASSAGE : stop // PASSAGE + 1]
+    return np.add.outer(passages, np.arange(PASSAGE)).ravel()[start % PASSAGE :][: stop - start]
 
 
 @kernel
@@ -40,14 +55,14 @@ def alias_table(probabilities: np.ndarray) -> np.ndarray:
 
 @kernel
 def draw_targets(
-    stream: np.ndarray, start: int, stop: int, noise: np.ndarray, negatives: int, key: np.uint64
+    stream: np.ndarray, centres: np.ndarray, noise: np.ndarray, negatives: int, key: np.uint64
 ) -> np.ndarray:
-    """For each position, the word there and then its negatives, repeated to fill whole blocks."""
-    targets = np.empty((stop - start, (negatives // BLOCK + 1) * BLOCK), np.int32)
-    for index in range(stop - start):
-        targets[index, 0] = max(stream[start + index], 0)
+    """For each centre, the word there and then its negatives, repeated to fill whole blocks."""
+    targets = np.empty((len(centres), (negatives // BLOCK + 1) * BLOCK), np.int32)
+    for index, centre in enumerate(centres):
+        targets[index, 0] = max(stream[centre], 0)
         for slot in range(1, negatives + 1):
-            bits = random_bits(key, (start + index) * negatives + slot)
+            bits = random_bits(key, centre * negatives + slot)
             word = np.int64((bits >> np.uint64(32)) * np.uint64(len(noise)) >> np.uint64(32))
             alias = np.int64(noise[word, 1])
             targets[index, slot] = word if np.uint32(bits) < noise[word, 0] else alias
@@ -58,16 +73,16 @@ def draw_targets(
 
 @kernel
 def draw_windows(
-    stream: np.ndarray, start: int, stop: int, weights: np.ndarray, key: np.uint64
+    stream: np.ndarray, centres: np.ndarray, weights: np.ndarray, key: np.uint64
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The words in each position's window, whose width reaches distance d with its weight.
+    """The words in each centre's window, whose width reaches distance d with its weight.
 
-    The window of position `start + i` is `members[offsets[i]:offsets[i + 1]]`, left to right.
+    The window of `centres[i]` is `members[offsets[i]:offsets[i + 1]]`, left to right.
     """
-    offsets = np.zeros(stop - start + 1, np.int64)
-    members = np.empty(2 * len(weights) * (stop - start) + 1, np.int32)
+    offsets = np.zeros(len(centres) + 1, np.int64)
+    members = np.empty(2 * len(weights) * len(centres) + 1, np.int32)
     count = 0
-    for centre in range(start, stop):
+    for index, centre in enumerate(centres):
         if stream[centre] >= 0:
             chance = random_fraction(key, centre)
             width = 0
@@ -80,5 +95,5 @@ def draw_windows(
                 members[count] = stream[position]
                 count += (stream[position] >= 0) & (position != centre)
                 position += 1
-        offsets[centre - start + 1] = count
+        offsets[index + 1] = count
     return offsets, members

@@ -11,9 +11,17 @@ from scipy import stats
 import engine
 from engine.methods import sgns, sgns_kernels
 from engine.methods.compiled import random_key
-from engine.methods.sgns_draws import alias_table, draw_targets, draw_windows
+from engine.methods.sgns_draws import (
+    PASSAGE,
+    alias_table,
+    draw_order,
+    draw_targets,
+    draw_windows,
+    positions_read,
+)
 from engine.methods.simd import padded_zeros
 from engine.methods.stream import END, HOLE, window_weights
+from engine.threads import spans
 from tests import twins
 from tests.made_up import corpus_of, every_token
 
@@ -85,7 +93,7 @@ def test_the_sigmoid_is_close_up_to_eight_and_flat_beyond():
 
 def windows_of(stream, weights, start=0, stop=None):
     stream = np.array(stream, np.int32)
-    offsets, members = draw_windows(stream, start, stop or len(stream), weights, KEY)
+    offsets, members = draw_windows(stream, np.arange(start, stop or len(stream)), weights, KEY)
     return [window.tolist() for window in np.split(members[: offsets[-1]], offsets[1:-1])]
 
 
@@ -98,7 +106,9 @@ def test_windows_skip_holes_and_stop_at_the_ends_of_documents():
 def test_each_distance_is_drawn_as_often_as_counting_weighs_it(weighting):
     length = 30_000
     stream = np.concatenate([[END], np.arange(1, length + 1), [END]]).astype(np.int32)
-    offsets, members = draw_windows(stream, 0, len(stream), window_weights(5, weighting), KEY)
+    offsets, members = draw_windows(
+        stream, np.arange(len(stream)), window_weights(5, weighting), KEY
+    )
     distances = members[: offsets[-1]] - np.repeat(np.arange(len(stream)), np.diff(offsets))
     expected = [twins.distance_weight(abs(d), 5, weighting) if d else 0 for d in range(-5, 6)]
     assert np.bincount(distances + 5) / length == pytest.approx(expected, abs=0.01)
@@ -108,8 +118,26 @@ def test_draws_do_not_depend_on_where_the_text_is_cut_into_tasks():
     stream = np.array([END, *range(50), END], np.int32)
     weights, noise = window_weights(4, "linear"), alias_table(np.full(50, 0.02))
     assert windows_of(stream, weights, 20, 30) == windows_of(stream, weights)[20:30]
-    whole, part = (draw_targets(stream, *span, noise, 7, KEY) for span in ((0, 52), (20, 30)))
+    whole, part = (
+        draw_targets(stream, np.arange(*span), noise, 7, KEY) for span in ((0, 52), (20, 30))
+    )
     np.testing.assert_array_equal(part, whole[20:30])
+
+
+@given(st.integers(1, 9 * PASSAGE) | st.just(3 * PASSAGE), st.integers(100, 3 * PASSAGE))
+def test_an_epoch_reads_each_position_once_however_it_is_cut_into_tasks(length, size):
+    order = draw_order(length, KEY)
+    read = np.concatenate([positions_read(order, *span) for span in spans(length, size)])
+    np.testing.assert_array_equal(read, positions_read(order, 0, length))
+    np.testing.assert_array_equal(np.sort(read), np.arange(length))
+
+
+@pytest.mark.parametrize("method", ["sgns", "cbow"])
+def test_the_end_of_a_sorted_text_counts_no_more_than_its_start(method):
+    corpus = corpus_of("bank river\n" * 30_000 + "bank money\n" * 30_000)
+    model = engine.train(corpus, every_token(method=method, dim=8, epochs=2, learning_rate=0.002))
+    products = model.fit.contexts @ model.fit.words[model.row("bank")]
+    assert products[model.row("river")] == pytest.approx(products[model.row("money")], abs=0.3)
 
 
 @given(st.lists(st.integers(0, 1000), min_size=1, max_size=50).filter(any))
@@ -125,7 +153,9 @@ def test_the_alias_table_holds_exactly_the_given_probabilities(weights):
 def test_negatives_follow_the_noise_distribution_independently(negatives):
     probabilities = np.array([0.5, 0.3, 0.15, 0.05, 0])
     stream = np.arange(20_000, dtype=np.int32) % 5
-    targets = draw_targets(stream, 0, len(stream), alias_table(probabilities), negatives, KEY)
+    targets = draw_targets(
+        stream, np.arange(len(stream)), alias_table(probabilities), negatives, KEY
+    )
     np.testing.assert_array_equal(targets[:, 0], stream)
     assert targets.shape[1] % sgns_kernels.BLOCK == 0
     drawn = targets[:, 1 : negatives + 1]
