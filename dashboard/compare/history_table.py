@@ -59,4 +59,4 @@ def show(board: Board) -> None:
         st.button("Clear", on_click=history.clear, type="tertiary", help="Forget these runs")
     columns = ["Run", "When", "Corpus", "Settings", *(f"{name} score" for name in names)]
     formats = dict.fromkeys(columns[4:], "%.3f")
-    table("history", columns, rows, formats, height=min(290, 28 * len(rows) + 38))
+    table("history", columns, rows, formats, in_view=9)

@@ -11,10 +11,10 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, analogy_slot
 from dashboard.state.slots import need, settle
+from dashboard.ui.interval_chart import Series, dots, interval_figure
 from dashboard.ui.status import watch
-from dashboard.ui.style import FAINT, GROUP_SYMBOLS, PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, plain, small
-from dashboard.ui.widgets import chart, new_figure, table
+from dashboard.ui.widgets import chart, table
 from dashboard.ui.window import halves
 from engine.analysis.comparison import describe, verdict, what_differs
 from engine.evaluation.differences import Difference, compare_scores
@@ -192,7 +192,7 @@ def _table(board: Board) -> None:
     columns = ["Test set", "Panel", "Score", "Low", "High", "Minus A", "from", "to", "*", "Covered"]
     formats = dict.fromkeys(columns[2:5], "%.3f") | dict.fromkeys(columns[5:8], "%+.3f")
     if rows:
-        table("scores", columns, rows, formats, height=min(400, 28 * len(rows) + 38))
+        table("scores", columns, rows, formats, in_view=13)
     for test_set in dict.fromkeys(s.test_set for p in board.scores.values() for s in p.values()):
         if test_set.unreadable:
             count = len(test_set.unreadable)
@@ -206,52 +206,20 @@ def _figure(board: Board) -> go.Figure:
         settings = trained.model.settings if trained else None
         label = describe(settings) if settings else "imported"
         name = f"{board.states[index].letter}: {label if len(label) < 40 else label[:38] + '…'}"
-        points = tuple(
-            (row, score.value, score.low, score.high, score.covered, score.total)
-            for row, key in enumerate(board.titles)
-            if (score := scores.get(key))
-        )
-        series.append((index, name, points))
-    return _draw(tuple(board.titles.values()), tuple(series))
+        series.append(Series(index, name, dots([scores.get(key) for key in board.titles])))
+    labels = (
+        f"{for_chart(title[:30])}<br><sup>{_coverage(board, key)} covered</sup>"
+        for key, title in board.titles.items()
+    )
+    return _draw(tuple(labels), tuple(series))
+
+
+def _coverage(board: Board, name: str) -> str:
+    shares = sorted(s[name].covered / s[name].total for s in board.scores.values() if name in s)
+    return "–".join(dict.fromkeys(f"{share:.0%}" for share in shares[:1] + shares[-1:])) or "…"
 
 
 @lru_cache(maxsize=64)
-def _draw(titles: tuple[str, ...], series: tuple[tuple[int, str, tuple], ...]) -> go.Figure:
-    shares: list[set[str]] = [set() for _ in titles]
-    figure = new_figure(90 + len(titles) * (26 + 9 * len(series)), showlegend=True, dragmode=False)
-    for order, (index, name, points) in enumerate(series):
-        for row, *_, covered, total in points:
-            shares[row].add(f"{covered / total:4.0%}")
-        scored = [point for point in points if point[1] is not None]
-        figure.add_scatter(
-            name=name,
-            x=[value for _, value, *_ in scored],
-            y=[row + 0.7 * ((order + 0.5) / len(series) - 0.5) for row, *_ in scored],
-            error_x={
-                "array": [high - value for _, value, _, high, *_ in scored],
-                "arrayminus": [value - low for _, value, low, *_ in scored],
-                "width": 0,
-            },
-            text=[f"{v:.3f} ({lo:.3f} to {hi:.3f}), {n:,} items" for _, v, lo, hi, n, _ in scored],
-            hoverinfo="text",
-            mode="markers",
-            marker={"color": PANEL_COLORS[index], "size": 9, "symbol": GROUP_SYMBOLS[index]},
-        )
-    coverage = [
-        "–".join(dict.fromkeys([min(s).strip(), max(s).strip()])) if s else "…" for s in shares
-    ]
-    figure.update_layout(
-        xaxis={"title": "Score, with its 95% interval", "showgrid": True, "rangemode": "tozero"},
-        yaxis={
-            "tickvals": list(range(len(titles))),
-            "ticktext": [
-                f"{for_chart(title[:30])}<br><sup>{share} covered</sup>"
-                for title, share in zip(titles, coverage, strict=True)
-            ],
-            "range": [len(titles) - 0.5, -0.5],
-            "showgrid": False,
-            "zeroline": False,
-            "minor": {"tick0": 0.5, "dtick": 1, "showgrid": True, "gridcolor": FAINT},
-        },
-    )
-    return figure
+def _draw(labels: tuple[str, ...], series: tuple[Series, ...]) -> go.Figure:
+    title = "Score, with its 95% interval"
+    return interval_figure(labels, series, 26 + 9 * len(series), title=title)

@@ -136,7 +136,7 @@ def _thresholds(report: CorpusReport, settings: Settings) -> None:
     with curve:
         chart("frequencies", _curve(report), "How often each word occurs, by its rank")
     with top:
-        table("frequent-words", ["Word", "Count"], report.top_words, height=260)
+        table("frequent-words", ["Word", "Count"], report.top_words, in_view=8)
     small("These three fields only try values out. To train with one, set it under a panel's More.")
 
 

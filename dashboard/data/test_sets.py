@@ -81,7 +81,7 @@ def _built_in() -> None:
         [test_set.title, _size(test_set), samples[test_set.name].credit]
         for test_set in load_test_sets([name for name in samples if name not in missing])
     ]
-    table("test-sets", ["Test set", "Size", "Credit"], rows, height="content")
+    table("test-sets", ["Test set", "Size", "Credit"], rows)
     for name, download in missing.items():
         download_button(samples[name].title, download)
 

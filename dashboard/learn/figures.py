@@ -8,17 +8,15 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard.state.visit import visit
-from dashboard.ui.style import GROUP_SYMBOLS, MUTED, PANEL_COLORS
+from dashboard.ui.style import PANEL_COLORS
 from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure, table
-from engine.lessons.pair_fit import PairFit
 from engine.lessons.questions import figure as spelled
 
 BLUE, ORANGE, GREEN, PINK = PANEL_COLORS
 
 # Translucent, so that one scale and the page's own text colour suit both themes.
 _SHADES = [[0, "rgba(138, 143, 152, 0.08)"], [1, "rgba(31, 131, 198, 0.75)"]]
-_BAND_COLORS = (MUTED, GREEN, BLUE, PINK)
 _LONGEST_LABEL = 14
 _ROOMY = 1300
 _ROUNDING = 1e-4
@@ -103,58 +101,6 @@ def heat_map(
         ],
         hoverinfo="text",
         customdata=list(range(len(cells))),
-    )
-    return figure
-
-
-def loss_curve(losses: np.ndarray, height: int, start: float | None = None) -> go.Figure:
-    """`start` is the loss before any training, where that is known."""
-    epochs = list(range(1, len(losses) + 1))
-    figure = new_figure(
-        height,
-        showlegend=False,
-        xaxis=axis("Passes over the data (epochs)", dtick=1 if len(epochs) < 8 else None),
-        yaxis=axis("Mean loss of a pair", rangemode="tozero"),
-    )
-    figure.add_scatter(
-        name="loss", x=epochs, y=losses.tolist(), mode="lines+markers", line={"color": BLUE}
-    )
-    if start is not None:
-        line = {"color": MUTED, "dash": "dot"}
-        figure.add_hline(start, line=line, annotation_text="before training")
-        figure.update_yaxes(range=[0, 1.12 * max(start, *losses)])
-    return figure
-
-
-def fit_scatter(fit: PairFit, chosen: int, x_title: str, y_title: str, height: int) -> go.Figure:
-    """Each point's `customdata` is its place in `fit.pairs`."""
-    pairs = fit.pairs
-    ends = [pick(pair.target for pair in pairs) for pick in (min, max)]
-    figure = new_figure(height, xaxis=axis(x_title, zeroline=False), yaxis=axis(y_title))
-    figure.update_layout(legend={"title": {"text": "Count", "side": "left"}})
-    figure.add_scatter(
-        x=ends, y=ends, mode="lines", line={"color": MUTED}, showlegend=False, hoverinfo="skip"
-    )
-    first = 0
-    for band, color, symbol in zip(fit.bands, _BAND_COLORS, GROUP_SYMBOLS, strict=False):
-        figure.add_scatter(
-            name=band.title,
-            x=[round(pair.target, 3) for pair in band.drawn],
-            y=[round(pair.fitted, 3) for pair in band.drawn],
-            mode="markers",
-            marker={"color": color, "size": 6, "opacity": 0.7, "symbol": symbol},
-            text=[f"{label(pair.word)}, {label(pair.context)}" for pair in band.drawn],
-            hoverinfo="text",
-            customdata=list(range(first, first + len(band.drawn))),
-        )
-        first += len(band.drawn)
-    figure.add_scatter(
-        x=[pairs[chosen].target],
-        y=[pairs[chosen].fitted],
-        mode="markers",
-        marker={"color": ORANGE, "size": 15, "symbol": "circle-open", "line": {"width": 3}},
-        showlegend=False,
-        hoverinfo="skip",
     )
     return figure
 

@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.learn import choices
-from dashboard.learn.figures import BLUE, axis, fit_scatter, log_axis, loss_curve, word_lists
+from dashboard.learn.figures import BLUE, axis, log_axis, word_lists
+from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, term, tex
 from dashboard.learn.study import Study, latest
 from dashboard.ui.style import FAINT
@@ -14,7 +15,6 @@ from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, table
 from engine.lessons import log_counts, plan
 from engine.lessons.log_counts import LogFit, Weighting
-from engine.lessons.questions import figure
 from engine.methods.glove import WEIGHT_POWER
 from engine.settings import SPECS, Settings
 
@@ -119,22 +119,7 @@ def _weight_curve(weighting: Weighting) -> go.Figure:
 
 
 def _fit(fitted: LogFit) -> None:
-    fit = fitted.fit
-    chosen = choices.one_of("glove.pair", range(len(fit.pairs)), fit.opening_pair)
-    left, right = st.columns([2, 3])
-    with left.container(gap=None):
-        heading("The loss")
-        chart("loss", loss_curve(fit.losses, 320), "Loss by epoch")
-    with right.container(gap=None):
-        heading("Fitted against actual. Click a pair.")
-        chart(
-            "log-counts",
-            fit_scatter(fit, chosen, "Actual: ln x", "Fitted: w·c + biases", 320),
-            "Fitted against actual log counts",
-            lambda place: choices.keep("glove.pair", place),
-        )
-    pair = fit.pairs[chosen]
-    plain(f"The ringed pair is “{pair.word}” and “{pair.context}”, count {figure(pair.count)}.")
+    pair = show_fit("glove", fitted.fit, "Counted: ln x", "Fitted: w·c + biases")
     formula(
         rf"\text{{fitted}} &= w \cdot c + b_w + b_c = {tex(pair.product)} + {term(pair.biases[0])}"
         rf" + {term(pair.biases[1])} = {tex(pair.fitted)}",

@@ -1,18 +1,18 @@
 """Lesson 4: learning by guessing, and why it ends up at PMI."""
 
 import plotly.graph_objects as go
-import streamlit as st
 
 from dashboard.learn import choices, sgns_update
-from dashboard.learn.figures import BLUE, GREEN, axis, fit_scatter, label, loss_curve
+from dashboard.learn.figures import BLUE, GREEN, axis, label
+from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, tex
 from dashboard.learn.study import Study, latest
 from dashboard.ui.style import MUTED
-from dashboard.ui.text import plain, small
+from dashboard.ui.text import small
 from dashboard.ui.widgets import chart, new_figure, table
 from engine.lessons import plan, prediction
 from engine.lessons.prediction import Agreement, Noise
-from engine.lessons.questions import Question, figure
+from engine.lessons.questions import Question
 
 _NOISE = """
     Negatives are drawn at random, by how often each word occurs. That frequency is first raised
@@ -87,22 +87,8 @@ def _noise_bars(noise: Noise, is_subsampled: bool) -> go.Figure:
 
 
 def _link(agreement: Agreement) -> Question:
-    fit = agreement.fit
-    chosen = choices.one_of("sgns.pair", range(len(fit.pairs)), fit.opening_pair)
-    left, right = st.columns([2, 3])
-    with left.container(gap=None):
-        heading("The loss: how bad the guesses are")
-        chart("loss", loss_curve(fit.losses, 380, agreement.untrained_loss), "Loss by epoch")
-    with right.container(gap=None):
-        heading("Learned against counted. Click a pair.")
-        chart(
-            "agreement",
-            fit_scatter(fit, chosen, "Counted: PMI − ln k", "Learned: w·c", 380),
-            "The product of each pair's vectors against its shifted PMI",
-            lambda place: choices.keep("sgns.pair", place),
-        )
-    pair = fit.pairs[chosen]
-    plain(f"The ringed pair is “{pair.word}” and “{pair.context}”, count {figure(pair.count)}.")
+    titles = "Counted: PMI − ln k", "Learned: w·c"
+    pair = show_fit("sgns", agreement.fit, *titles, agreement.untrained_loss)
     formula(
         rf"\text{{PMI}} - \ln k &= {tex(agreement.pmi_of(pair))} - {tex(agreement.log_shift)} = "
         rf"{tex(pair.target)} \qquad \text{{learned: }} w \cdot c = {tex(pair.fitted)}"

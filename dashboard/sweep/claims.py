@@ -96,7 +96,7 @@ def _overview(findings: dict[str, Finding]) -> None:
         ["Claim", "Here", "Deciding difference"],
         rows,
         on_pick=lambda row: visit().choose("claim", list(CLAIMS)[row]),
-        height="content",
+        in_view=len(rows),
     )
 
 

@@ -11,6 +11,10 @@ from dashboard.state.visit import visit
 from engine.errors import Error
 from engine.formats.tables import csv_bytes
 
+_ROW_HEIGHT = 28
+_TABLE_FRAME = 37
+"""Pixels for the header and the borders."""
+
 
 def bound(name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
     """The `key` and `on_change` for a widget that shows `value` and hands changes to `apply`.
@@ -89,11 +93,12 @@ def table(
     rows: Sequence[Sequence[Any]],
     formats: Mapping[str, str] | None = None,
     on_pick: Callable[[int], None] | None = None,
-    **appearance: Any,
+    in_view: int = 12,
 ) -> None:
     """A table with its CSV download. `name` is unique on the page, and names the file.
 
     `formats` are printf formats by column. `on_pick` gets the number of the row that is clicked.
+    Rows beyond the first `in_view` are reached by scrolling.
     """
     picks = visit().memory.setdefault("table picks", {})
     key = f"table-{name}-{picks.get(name, 0)}"
@@ -108,7 +113,8 @@ def table(
         st.dataframe(
             pd.DataFrame(list(rows), columns=list(columns)),
             hide_index=True,
-            row_height=28,
+            height=_TABLE_FRAME + _ROW_HEIGHT * max(1, min(len(rows), in_view)),
+            row_height=_ROW_HEIGHT,
             placeholder="",
             column_config={
                 column: st.column_config.NumberColumn(format=spec)
@@ -116,7 +122,6 @@ def table(
             },
             key=key,
             **(picking if on_pick else {}),
-            **appearance,
         )
         csv_download(name, columns, rows)
 

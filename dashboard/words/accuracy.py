@@ -8,10 +8,10 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, Trained, analogy_slot
 from dashboard.state.slots import settle
+from dashboard.ui.interval_chart import Series, dots, interval_figure
 from dashboard.ui.status import status
-from dashboard.ui.style import FAINT, GROUP_SYMBOLS, PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, small
-from dashboard.ui.widgets import chart, new_figure, segments, select, table
+from dashboard.ui.widgets import chart, segments, select, table
 from dashboard.words import choices, frames
 from engine.analysis.examples import Question, section_questions
 from engine.errors import Error
@@ -113,52 +113,18 @@ def _table(
         rows,
         dict.fromkeys(letters, "%.1f%%"),
         on_pick,
-        height=frames.table_height(len(rows), 16),
+        in_view=16,
     )
 
 
 def _figure(names: list[str], panels: dict[PanelState, Sections]) -> go.Figure:
-    figure = new_figure(
-        100 + len(names) * (16 + 6 * len(panels)),
-        showlegend=True,
-        dragmode=False,
-        xaxis={
-            "title": "Answered correctly, with a 95% interval",
-            "tickformat": ".0%",
-            "showgrid": True,
-            "rangemode": "tozero",
-        },
-        yaxis={
-            "tickvals": list(range(len(names))),
-            "ticktext": [for_chart(name[:30]) for name in names],
-            "range": [len(names) - 0.5, -0.5],
-            "showgrid": False,
-            "zeroline": False,
-            "minor": {"tick0": 0.5, "dtick": 1, "showgrid": True, "gridcolor": FAINT},
-        },
+    return interval_figure(
+        [for_chart(name[:30]) for name in names],
+        [
+            Series(state.index, state.letter, dots([sections.get(name) for name in names]))
+            for state, sections in panels.items()
+        ],
+        16 + 6 * len(panels),
+        title="Answered correctly, with a 95% interval",
+        tickformat=".0%",
     )
-    for order, (state, sections) in enumerate(panels.items()):
-        scored = [
-            (names.index(name), score.value, score.low or 0, score.high or 0)
-            for name, score in sections.items()
-            if score.value is not None
-        ]
-        figure.add_scatter(
-            name=state.letter,
-            x=[value for _, value, _, _ in scored],
-            y=[row + 0.7 * ((order + 0.5) / len(panels) - 0.5) for row, *_ in scored],
-            error_x={
-                "array": [high - value for _, value, _, high in scored],
-                "arrayminus": [value - low for _, value, low, _ in scored],
-                "width": 0,
-            },
-            text=[f"{value:.1%} ({low:.1%} to {high:.1%})" for _, value, low, high in scored],
-            hoverinfo="text",
-            mode="markers",
-            marker={
-                "color": PANEL_COLORS[state.index],
-                "symbol": GROUP_SYMBOLS[state.index],
-                "size": 8,
-            },
-        )
-    return figure

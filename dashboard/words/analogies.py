@@ -10,6 +10,7 @@ from dashboard.state.panels import PanelState, Trained
 from dashboard.state.sources import word_groups
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, chart, table
+from dashboard.ui.window import panel_width
 from dashboard.words import accuracy, choices, frames
 from dashboard.words.arrows import arrows_figure
 from engine.analysis.analogy_answers import Offsets, Solution, solve
@@ -44,7 +45,7 @@ def show(states: Sequence[PanelState]) -> None:
         if isinstance(found, Solution):
             _answers(state, found)
             if found.offsets:
-                _arrows(state, found.offsets, frames.inner_width(states))
+                _arrows(state, found.offsets, panel_width(len(states)))
             found = found.unknown
         elif found is None and examples and not (a and a_star and b):
             notice("Type the first three words, or take another example.")
@@ -125,7 +126,6 @@ def _answers(state: PanelState, found: Solution) -> None:
         [RULES["add"], "Sum", RULES["mul"], "Ratio"],
         rows,
         {"Sum": "%.3f", "Ratio": "%.3f"},
-        height=frames.table_height(len(rows)),
     )
 
 

@@ -16,6 +16,7 @@ from dashboard.state.sources import word_groups
 from dashboard.ui.style import FAINT, GROUP_COLORS, GROUP_SYMBOLS
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import bound, chart, csv_download
+from dashboard.ui.window import panel_width
 from dashboard.ui.word_map import legend_html
 from dashboard.words import choices, frames
 from dashboard.words.scatter import labelled_scatter
@@ -69,7 +70,7 @@ def show(states: Sequence[PanelState]) -> None:
         if isinstance(found, Unknown):
             frames.show_unknown(found, state, partial(_respell, texts, found.word))
         elif found:
-            _plot(state, found, frames.inner_width(states))
+            _plot(state, found, panel_width(len(states)))
     if len(words.groups) > 1:
         st.html(legend_html(words.groups))
     small(

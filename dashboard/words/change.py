@@ -158,7 +158,7 @@ def _table(
         list(zip(*columns.values(), strict=True)),
         {"Kept": "%.0f%%"} | {f"Seen in {letter}": "%,d" for letter in pair},
         on_pick=lambda row: choices.go_to(found.words[indices[row]], part=None),
-        height=frames.table_height(len(indices), _IN_VIEW),
+        in_view=_IN_VIEW,
     )
 
 

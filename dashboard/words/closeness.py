@@ -140,7 +140,7 @@ def _contexts(state: PanelState, found: Closeness) -> None:
         [(context.word, context.contribution, *context.associations) for context in contexts],
         {"Adds": "%.4f"} | dict.fromkeys(words, "%.2f"),
         on_pick=lambda row: choices.choose(context=contexts[row].word),
-        height=frames.table_height(len(contexts), _IN_VIEW),
+        in_view=_IN_VIEW,
     )
     if len(contexts) > _IN_VIEW:
         share = found.share_of_first(_IN_VIEW)

@@ -12,6 +12,7 @@ from dashboard.state.panels import PanelState, Trained
 from dashboard.ui.style import PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import chart, select, table
+from dashboard.ui.window import panel_width
 from dashboard.words import choices, frames
 from dashboard.words.scatter import labelled_scatter
 from engine.analysis.misjudged import Judgements, judge_pairs
@@ -56,7 +57,7 @@ def show(states: Sequence[PanelState]) -> None:
     for state in frames.frames(states):
         found = frames.outcome(slots[state.index])
         if found and found.pairs:
-            _pairs(state, found, frames.inner_width(states))
+            _pairs(state, found, panel_width(len(states)))
         elif found:
             notice(
                 f"No pair of {found.score.title} has both words in this vocabulary. You can add "
@@ -94,7 +95,7 @@ def _pairs(state: PanelState, found: Judgements, width: int) -> None:
         rows,
         {"Rating": "%.2f", "Cosine": "%.3f", "Off by": "%+.0f"},
         on_pick=explain,
-        height=frames.table_height(len(rows), _IN_VIEW),
+        in_view=_IN_VIEW,
     )
 
 

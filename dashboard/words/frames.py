@@ -14,7 +14,7 @@ from dashboard.state.visit import visit
 from dashboard.ui.status import status, watch
 from dashboard.ui.text import notice, panel_heading, small
 from dashboard.ui.widgets import table
-from dashboard.ui.window import panel_columns, panel_width
+from dashboard.ui.window import panel_columns
 from dashboard.words.choices import models_of
 from engine.analysis.comparison import describe
 from engine.analysis.neighbors import Unknown, first_unknown
@@ -23,8 +23,6 @@ from engine.model import Model
 from engine.threads import Workers
 
 Result = TypeVar("Result")
-
-_ROW_HEIGHT = 28
 
 
 def about_words(
@@ -122,14 +120,6 @@ def title(state: PanelState) -> str:
     return f"{title_of(source)}: {describe(settings)}" if settings else title_of(source)
 
 
-def inner_width(states: Sequence[PanelState]) -> int:
-    return panel_width(len(states))
-
-
-def table_height(rows: int, most: int = 10) -> int:
-    return _ROW_HEIGHT * min(rows, most) + 37
-
-
 def figures(*cells: tuple[str, str]) -> None:
     """A row of large numbers, each under its title."""
     parts = (
@@ -153,7 +143,6 @@ def show_unknown(unknown: Unknown, state: PanelState, replace: Callable[[str], N
             rows,
             {"Seen": "%,d"},
             on_pick=lambda row: replace(rows[row][0]),
-            height=table_height(len(rows)),
         )
 
 

@@ -14,6 +14,7 @@ from dashboard.state.slots import Slot, need
 from dashboard.ui.status import watch
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import chart, table
+from dashboard.ui.window import panel_width
 from dashboard.ui.word_map import legend_html, word_map_figure
 from dashboard.words import choices, frames
 from engine.analysis.map_words import MapWords, around
@@ -64,7 +65,7 @@ def show(states: Sequence[PanelState]) -> None:
         elif found:
             _list(state, found, lists)
             if maps and state.letter in maps.points:
-                _map(state, maps, frames.inner_width(states))
+                _map(state, maps, panel_width(len(states)))
     if maps and maps.points:
         st.html(legend_html(maps.words.groups))
         small(
@@ -102,7 +103,7 @@ def _list(state: PanelState, found: Neighborhood, lists: Lists) -> None:
         list(zip(*columns.values(), strict=True)),
         {"Cosine": "%.3f", "Seen": "%,d"},
         on_pick=lambda row: choices.go_to(found.neighbors[row].word),
-        height=frames.table_height(len(found.neighbors), 20),
+        in_view=20,
     )
 
 
