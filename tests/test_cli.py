@@ -179,3 +179,19 @@ def test_a_real_process_prints_only_json_and_never_imports_streamlit(model):
     printed = json.loads(output_of(start_python(script, *TOYLAND.split(), "--json")))
     expected = engine.evaluate(model, ["toyland_pairs"])["toyland_pairs"].value
     assert printed["scores"]["toyland_pairs"]["value"] == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("notes/a.txt --out notes/../notes/a.txt", "a.txt is one of the inputs"),
+        ("notes --out notes/a.txt", "be read as part of the corpus"),
+        ("notes --out a.vec.gz --format word2vec", "not .gz"),
+        ("notes --stop-words english", "No lists of stop words are built in"),
+    ],
+)
+def test_a_slip_that_would_spoil_the_text_or_the_result_is_refused(tmp_path, line, cause):
+    (tmp_path / "notes").mkdir()
+    (text := tmp_path / "notes" / "a.txt").write_text("the red fox\n" * 9)
+    assert cause in run(f"train {line} --subsample 0", status=2).stderr
+    assert text.read_text() == "the red fox\n" * 9

@@ -59,7 +59,11 @@ def _start_import() -> None:
         workers.progress("Reading the vectors", 0)
         model = load_bytes(file.name, file.getvalue(), most_bytes)
         workers.progress("Saving", 0.8)
-        return workspace.add_run(model, PurePath(file.name).stem or "Vectors")
+        before = workspace.items("run")
+        item = workspace.add_run(model, PurePath(file.name).stem or "Vectors")
+        if item in before:
+            raise Error(f"You had already added {file.name}, as “{item.name}”.")
+        return item
 
     lane = "reading" if file.size < 2e7 else "long reading"
     request(_SLOT, Task(("import", file.file_id), keep, QUICK_SECONDS, lane=lane))

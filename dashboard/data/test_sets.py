@@ -12,7 +12,7 @@ from dashboard.ui.widgets import attempt, table
 from engine.downloads import is_downloaded
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets, read_test_set
-from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
 from engine.workspace import Item
 from sample_corpora import Download
 
@@ -47,7 +47,11 @@ def _keep() -> None:
     if not (files := take_uploads("test-set-files")):
         raise Error("There is nothing to add yet. Choose a file first.")
     for file in files:
+        before = workspace.items("test_set")
         item = workspace.add_test_set(file.name, file.getvalue())
+        if item in before:
+            problems.append(f"You had already added {file.name}, as “{item.name}”.")
+            continue
         try:
             read_test_set(item.path)
         except Error as error:
@@ -64,7 +68,7 @@ def _own(item: Item) -> None:
             rename_button(item)
             delete_button(item.id)
         if status(slot) and slot.result:
-            small("It starts: " + "; ".join(" ".join(words) for words in slot.result.items[:3]))
+            small(_opening(slot.result))
             if lines := slot.result.unreadable:
                 table(f"unread-lines-{item.id[:8]}", ["Line not read", "Why"], lines)
 
@@ -89,3 +93,13 @@ def _built_in() -> None:
 def _size(test_set: TestSet) -> str:
     noun = "analogies" if isinstance(test_set, AnalogySet) else "rated pairs"
     return f"{len(test_set.items):,} {noun}"
+
+
+def _opening(test_set: TestSet) -> str:
+    """The first items as they were read, so that a wrong column shows."""
+    items = [" ".join(words) for words in test_set.items[:3]]
+    if isinstance(test_set, SimilaritySet):
+        items = [
+            f"{pair} {rating:g}" for pair, rating in zip(items, test_set.ratings, strict=False)
+        ]
+    return f"It starts: {'; '.join(items)}." + (f" Note: {test_set.note}" if test_set.note else "")

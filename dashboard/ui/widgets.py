@@ -1,5 +1,6 @@
 """Widgets that show a value kept elsewhere, and the tables and charts that every page uses."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -22,10 +23,9 @@ def bound(name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]
     Pass `value` as the widget's default too. When it changes by other means, such as a preset,
     the widget gets a new key. Writing to the old one would race with what the browser sends.
     """
-    generations = visit().memory.setdefault("widget generations", {})
-    if st.session_state.get(f"{name}-{generations.get(name, 0)}", value) != value:
-        generations[name] = generations.get(name, 0) + 1
-    key = f"{name}-{generations.get(name, 0)}"
+    if st.session_state.get(_key(name), value) != value:
+        _renew(name)
+    key = _key(name)
     return {"key": key, "on_change": attempt(lambda: apply(st.session_state[key]))}
 
 
@@ -52,11 +52,16 @@ def select(
     """A bound select box. `options` maps values to titles, which are shown literally."""
 
     def chosen(new: Any) -> None:
-        if new is not None:  # The box was emptied, and shows `value` again.
+        if new in options:  # Otherwise the box was emptied, and shows `value` again.
             apply(new)
 
     values = list(options)
     titles = _distinct(options)
+    # A browser knows the chosen option by its title, so once renamed it needs a new box.
+    shown = visit().memory.setdefault("select titles", {})
+    if titles.get(value) != shown.get(name, {}).get(value, titles.get(value)):
+        _renew(name)
+    shown[name] = titles
     st.selectbox(
         label,
         values,
@@ -183,6 +188,18 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
         "hovermode": "closest",
     }
     return go.Figure(layout=usual | layout)
+
+
+def _key(name: str) -> str:
+    return f"{name}-{_generations()[name]}"
+
+
+def _renew(name: str) -> None:
+    _generations()[name] += 1
+
+
+def _generations() -> Counter[str]:
+    return visit().memory.setdefault("widget generations", Counter())
 
 
 def _distinct(options: Mapping[Any, str]) -> dict[Any, str]:

@@ -18,9 +18,9 @@ from engine.threads import working
 @json_option
 def evaluate(vectors: Path, test_sets: tuple[str, ...], as_json: bool) -> None:
     """Score saved VECTORS, trained here or elsewhere."""
-    sets = load_test_sets(test_sets or None)
-    model = load(vectors)
     with progress_bars() as progress, working(progress=progress) as workers:
+        sets = load_test_sets(test_sets or None, progress)
+        model = load(vectors)
         scores = score_all(model, sets, workers)
     print_notes(model.notes)
     print_scores(model, scores, as_json)

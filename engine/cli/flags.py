@@ -1,12 +1,16 @@
 """Flags that several commands share. Those for settings come from the settings table."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import click
 
+import sample_corpora
+from engine.errors import Error
 from engine.settings import METHOD_NAMES, SPECS, Settings, Spec
+from engine.text.walking import VECTOR_SUFFIXES
 
 Command = Callable[..., Any]
 
@@ -37,6 +41,22 @@ def setting_options(command: Command) -> Command:
     for spec in reversed(SPECS.values()):
         _option(spec)(with_settings)
     return with_settings
+
+
+def check_output(out: Path, inputs: Iterable[str]) -> None:
+    """Refuse an --out that would replace an input, or be read as part of one the next time."""
+    target = out.expanduser().resolve()
+    for each in inputs:
+        if each in sample_corpora.CORPORA or each in sample_corpora.TEST_SETS:
+            continue
+        source = Path(each).expanduser().resolve()
+        if source == target:
+            raise Error(f"{out.name} is one of the inputs. Give --out another name.")
+        if source in target.parents and target.suffix.lower() not in VECTOR_SUFFIXES:
+            raise Error(
+                f"{out.name} would lie in the folder “{source.name}”, and be read as part of the "
+                "corpus the next time. Save it elsewhere."
+            )
 
 
 def defaults_text(spec: Spec) -> str:

@@ -63,6 +63,7 @@ def print_notes(notes: Sequence[str]) -> None:
 def print_scores(model: Model, scores: Mapping[str, Score], as_json: bool) -> None:
     for test_set in dict.fromkeys(score.test_set for score in scores.values()):
         lines = test_set.unreadable
+        print_notes([f"{test_set.title}: {test_set.note}"] if test_set.note else [])
         print_notes([f"{test_set.title}, line {number}: {why}" for number, why in lines[:5]])
         if len(lines) > 5:
             print_notes([f"{test_set.title}: {len(lines) - 5:,} more lines could not be read."])

@@ -12,6 +12,7 @@ import click
 
 from engine.errors import Error
 from engine.text.decoding import read_text
+from engine.text.languages import LANGUAGES
 from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions, lowercase_by_default
 
 _DEFAULTS = ReadingOptions()
@@ -65,6 +66,10 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(command)
     def with_reading(*arguments: Any, **flags: Any) -> Any:
         given = {field.name: flags.pop(field.name) for field in dataclasses.fields(ReadingOptions)}
+        if _is_a_language(given["stop_words"] or ""):
+            raise Error(
+                "No lists of stop words are built in. Give a file, or a list such as the,of."
+            )
         given["stop_words"] = listed_words(given["stop_words"] or "", "stop-word file")
         if given["lowercase"] is None:
             given["lowercase"] = lowercase_by_default(given["tokenizer"])
@@ -83,3 +88,7 @@ def listed_words(value: str, kind_of_file: str) -> list[str]:
     elif re.fullmatch(r"[^,]*([/\\][^,]+|\w\.(txt|csv|tsv|lst))", value):
         raise Error(f"There is no {kind_of_file} “{value}”. Give a file, or a list such as the,of.")
     return value.replace(",", " ").split()
+
+
+def _is_a_language(value: str) -> bool:
+    return value.capitalize() in LANGUAGES.values() and not Path(value).is_file()

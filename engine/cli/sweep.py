@@ -27,7 +27,7 @@ from engine.experiments.tuning import best_settings
 from engine.experiments.variance import variance_shares
 from engine.folders import cache_folder
 from engine.formats.saving import check_target, explaining_write_failures
-from engine.settings import METHOD_NAMES, SPECS, Settings
+from engine.settings import METHOD_NAMES, SPECS, Settings, why_ignored
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.threads import working
@@ -73,7 +73,9 @@ def sweep(
     varied = parse_varied(vary)
     refuse_flags(varied or SET_BY_GRID, "--vary" if vary else "--grid paper")
     configurations = grid(settings, varied) if vary else paper_grid(settings)
-    out = _checked_target(out, inputs=(*corpus, *test_sets))
+    check_target(out, "csv")
+    flags.check_output(out, inputs=(*corpus, *test_sets))
+    print_notes([note for name in varied for note in _why_idle(name, configurations)])
 
     with ExitStack() as stack:
         cluster = None
@@ -90,7 +92,7 @@ def sweep(
     failed = [point for point in models if point.error]
     if len(failed) == len(models):
         raise Error(f"No model could be trained. {failed[0].error}")
-    with explaining_write_failures(out.name), replacing(out) as file:
+    with explaining_write_failures(out.name), replacing(out.expanduser()) as file:
         file.write(tidy_csv(models))
     notes = [f"{point.label}: {note}" for point in models for note in point.notes]
     print_notes(notes[:_MOST_NOTES])
@@ -128,12 +130,10 @@ def announce(planned: Sweep, is_local: bool = True) -> str:
     return text + "."
 
 
-def _checked_target(out: Path, inputs: Sequence[str]) -> Path:
-    check_target(out, "csv")
-    out = out.expanduser()
-    if out.resolve() in (Path(each).expanduser().resolve() for each in inputs):
-        raise Error(f"{out.name} is one of the sweep's inputs. Give --out another name.")
-    return out
+def _why_idle(name: str, configurations: Sequence[Point]) -> list[str]:
+    """A note, if varying this setting changes no model."""
+    reasons = [why_ignored(point.settings, name) for point in configurations if point.settings]
+    return [f"Varying {name} changes nothing. {reasons[0]}"] if reasons and all(reasons) else []
 
 
 def _run(planned: Sweep, threads: int | None, cluster: Cluster | None) -> None:

@@ -47,6 +47,7 @@ def train(
     """Train on CORPUS, a sample's name or files and folders, and print the scores."""
     if out is not None:
         check_target(out, format)
+        flags.check_output(out, inputs=(*corpus, *test_sets))
     elif format or top or words is not None:
         raise click.UsageError("--format, --top and --words say what to save, so they need --out.")
     if top and words is not None:
@@ -54,9 +55,9 @@ def train(
     listed = None if words is None else listed_words(words, "word list")
     if listed == []:
         raise Error("--words names no word. Give a file, or a list such as cat,dog.")
-    sets = load_test_sets(test_sets or None)
     cache = Cache(cache_folder(), memory_limit=0)
     with progress_bars() as progress, working(threads, progress) as workers:
+        sets = load_test_sets(test_sets or None, progress)
         text = read_corpus(corpus, reading, progress=progress)
         model = Pipeline(text, settings, cache, workers).model()
         if out is not None:

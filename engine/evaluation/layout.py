@@ -21,10 +21,12 @@ _INDEX_LABEL = re.compile(r"(pair|item|row)?[ _]?(id|index|no\.?|nr\.?|number|#)
 _SECTION_LABEL = re.compile("section|category|relation|type|group")
 _LETTER_LABEL = re.compile(r"[abcd]([*'′]|_?star|_?prime)?")
 _OTHER_LABEL = re.compile(
-    "words?|first|second|left|right|source|target|pos|pairs?|analog(y|ies)|question|answer|expected"
+    "words?|first|second|third|fourth|left|right|source|target|pos|pairs?|analog(y|ies)|question|"
+    "answer|expected"
 )
+_REMARK_LABEL = re.compile("(comment|remark|note)s?")
 _NO_VALUE = frozenset(("n/a", "na", "nan", "none", "null", "inf", "?", "-", "#n/a"))
-_MOST_TAGS = 5
+_MOST_TAGS = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +34,8 @@ class Layout:
     words: tuple[int, ...]
     """Two columns for similarity, four for analogy."""
     rating: int | None = None
+    rating_label: str | None = None
+    """Its heading, if it was chosen from several columns of numbers."""
     section: int | None = None
     width: int
     first_row: int
@@ -40,7 +44,7 @@ class Layout:
 
 def number(cell: str) -> float | None:
     """The number in `cell`, with a decimal point or a decimal comma."""
-    cell = cell.replace("−", "-")
+    cell = cell.replace("−", "-").removesuffix("%").rstrip()
     if not _NUMBER.fullmatch(cell):
         return None
     value = float(cell.replace(",", "."))
@@ -73,7 +77,8 @@ def find_layout(name: str, rows: list[Cells]) -> Layout:
         if sum(number(cell) is not None for cell in cells) > sum(map(bool, cells)) / 2
     ]
     header = _header(rows, numeric, width)
-    labels = [cell.lower() for cell in (rows[header] if header >= 0 else [])] + [""] * width
+    headings = _headings(rows[header] if header >= 0 else [], numeric, width)
+    labels = [heading.lower() for heading in headings]
     if header >= 0:
         body = [cells for cells in body if cells is not rows[header]] or body
     columns = list(zip(*body, strict=True))
@@ -97,21 +102,26 @@ def find_layout(name: str, rows: list[Cells]) -> Layout:
         key=labels.__getitem__,
     )
     first_row = header + 1
+    section = next((c for c in range(width) if _SECTION_LABEL.fullmatch(labels[c])), None)
 
     if ratings and len(named) != 4:
+        rating = _rating(name, ratings, labels)
         if len(named) != 2:
-            # A part of speech or the like, beside the words.
-            varied = [column for column in words if not _is_tag(columns[column])]
-            named = varied if len(varied) >= 2 else words
+            named = _pair_columns(words, rating, section, columns)
         if len(named) < 2 or (len(named) > 3 and header < 0):
             raise Error(
                 f"In {name} it is unclear which columns hold the words. Add a header that names "
                 "them word1 and word2, and the ratings score."
             )
-        rating = _rating(name, ratings, labels)
-        return Layout(words=tuple(named[:2]), rating=rating, width=width, first_row=first_row)
+        _check_not_split(name, columns[rating : rating + 2], labels[rating + 1])
+        return Layout(
+            words=tuple(named[:2]),
+            rating=rating,
+            rating_label=headings[rating] if len(ratings) > 1 else None,
+            width=width,
+            first_row=first_row,
+        )
 
-    section = next((column for column in words if _SECTION_LABEL.fullmatch(labels[column])), None)
     if section is None and len(words) == 5 and len(named) != 4:
         first, last = (len(set(columns[column])) for column in (words[0], words[-1]))
         section = words[0] if first < last else words[-1] if last < first else None
@@ -121,11 +131,44 @@ def find_layout(name: str, rows: list[Cells]) -> Layout:
     return Layout(words=tuple(chosen), section=section, width=width, first_row=first_row)
 
 
-def not_a_test_set(name: str) -> Error:
+def not_a_test_set(name: str, sign: str = "") -> Error:
     return Error(
-        f"{name} is not a test set. Each line should hold two words and a rating (cat dog 8), "
-        "or four words (man king woman queen)."
+        f"{name} is not a test set{sign and ': '}{sign}. Each line should hold two words and a "
+        "rating (cat dog 8), or four words (man king woman queen)."
     )
+
+
+def _headings(header: Cells, numeric: list[int], width: int) -> Cells:
+    """One for each column, and one to spare. R writes none above its column of row numbers."""
+    is_short = len(header) == width - 1 and 0 in numeric
+    if is_short and not any(p.fullmatch(header[0].lower()) for p in (_INDEX_LABEL, _RATING_LABEL)):
+        header = ["row number", *header]
+    return header + [""] * (width + 1 - len(header))
+
+
+def _pair_columns(
+    words: list[int], rating: int, section: int | None, columns: list[tuple[str, ...]]
+) -> list[int]:
+    """The columns of `words`, less remarks after the rating and labels such as a part of speech."""
+    for is_likely in (
+        lambda column: column != section,
+        lambda column: column < rating,
+        lambda column: not _is_tag(columns[column]),
+    ):
+        if len(likely := list(filter(is_likely, words))) >= 2:
+            words = likely
+    return words
+
+
+def _check_not_split(name: str, columns: list[tuple[str, ...]], next_label: str) -> None:
+    """Unquoted, a decimal comma spills 6,09 over the rating's column and the next."""
+    if len(columns) < 2 or not all(cell.isdecimal() for cells in columns for cell in cells):
+        return
+    if _REMARK_LABEL.fullmatch(next_label) or any(re.match("0[0-9]", c) for c in columns[1]):
+        raise Error(
+            f"In {name} a decimal comma seems to cut ratings such as {columns[0][0]},"
+            f"{columns[1][0]} in two. Use a decimal point, or semicolons between the cells."
+        )
 
 
 def _header(rows: list[Cells], numeric: list[int], width: int) -> int:
@@ -158,7 +201,7 @@ def _rating(name: str, candidates: list[int], labels: Cells) -> int:
 
     spreads = having(_SPREAD_LABEL, candidates)
     rest = [column for column in candidates if column not in spreads]
-    named = having(_RATING_LABEL, rest)
+    named = [column for column in rest if _names_a_rating(labels[column])]
     for choice in (candidates, rest, named, having(_AVERAGE_LABEL, named)):
         if len(choice) == 1:
             return choice[0]
@@ -167,6 +210,13 @@ def _rating(name: str, candidates: list[int], labels: Cells) -> int:
         f"{name} has several columns that could be the rating: {listed}. Delete the others, or "
         "give only the right one the heading score."
     )
+
+
+def _names_a_rating(label: str) -> bool:
+    """A mean is one if nothing says of what else: "Human (mean)" is, and "mean RT" is not."""
+    parts = _parts(label)
+    rest = [part for part in parts if not _AVERAGE_LABEL.fullmatch(part)]
+    return any(map(_RATING_LABEL.fullmatch, rest or parts))
 
 
 def _is_label(cell: str) -> bool:
@@ -194,12 +244,8 @@ def _parts(label: str) -> list[str]:
 
 
 def _is_tag(cells: tuple[str, ...]) -> bool:
-    distinct = set(cells)
-    return (
-        len(distinct) <= _MOST_TAGS
-        and max(map(len, distinct)) <= 4
-        and len(cells) > 2 * len(distinct)
-    )
+    distinct = len(set(cells))
+    return distinct <= _MOST_TAGS and len(cells) > 2 * distinct
 
 
 def _counts_up(cells: tuple[str, ...], words: list[int], numeric: list[int]) -> bool:

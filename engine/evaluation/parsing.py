@@ -41,14 +41,15 @@ def parse_test_set(lines: Sequence[str], *, name: str, title: str, file: str) ->
     separator = _separator(sample)
     rows = [_cells(text, separator) for text in sample]
     if not any(map(is_item, rows)):
-        raise not_a_test_set(file)
+        raise not_a_test_set(file, _example(content))
     if separator == ",":
         rows = _with_decimal_commas(rows, _narrowest(rows))
     layout = find_layout(file, rows)
     reader = _RowReader(layout, separator, rows)
 
     items: list[tuple[str, ...]] = []
-    ratings, sections, unreadable = [], [], []
+    sections: list[str] = []
+    ratings, unreadable = [], []
     for place, (line, text, section) in enumerate(content[layout.first_row :]):
         cells = _cells(text, separator)
         try:
@@ -60,14 +61,17 @@ def parse_test_set(lines: Sequence[str], *, name: str, title: str, file: str) ->
             continue
         items.append(words)
         ratings.append(rating)
-        has_column = layout.section is not None and layout.section < len(cells)
-        sections.append(cells[layout.section] if has_column else section)  # type: ignore[index]
+        if layout.section is not None and layout.section < len(cells):
+            # Merged cells name a section on its first row only.
+            section = cells[layout.section] or (sections[-1] if sections else "")
+        sections.append(section)
     if not items or len(unreadable) > max(len(items), 3):
-        raise not_a_test_set(file)
+        raise not_a_test_set(file, "in line {}, {}".format(*unreadable[0]) if unreadable else "")
     found = {"name": name, "title": title, "items": tuple(items), "unreadable": tuple(unreadable)}
     if layout.rating is None:
         return AnalogySet(**found, sections=tuple(sections))  # type: ignore[arg-type]
-    return SimilaritySet(**found, ratings=tuple(ratings))  # type: ignore[arg-type]
+    note = layout.rating_label and f"the ratings were taken from “{_short(layout.rating_label)}”."
+    return SimilaritySet(**found, ratings=tuple(ratings), note=note)  # type: ignore[arg-type]
 
 
 class _RowReader:
@@ -205,6 +209,11 @@ def _is_title(cells: Cells, layout: Layout) -> bool:
         return False
     is_sentence = len(cells) != layout.width and "".join(cells)[:1].isupper()
     return len(cells) < 2 or is_heading(cells) or (is_sentence and number(cells[-1]) is None)
+
+
+def _example(content: list[_Line]) -> str:
+    """A line from below any title and header."""
+    return "".join(f"line {line} is “{_short(text)}”" for line, text, _ in content[:4][-1:])
 
 
 def _short(text: str) -> str:

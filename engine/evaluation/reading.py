@@ -1,5 +1,6 @@
 """Reading test sets, built in or from users' files."""
 
+import dataclasses
 import os
 from collections.abc import Iterable
 from functools import cache
@@ -115,4 +116,5 @@ def _installed(name: str, sample: sample_corpora.SampleTestSet) -> TestSet:
 
 
 def _parsed(name: str, title: str, text: str) -> TestSet:
-    return parse_test_set(text.split("\n"), name=name, title=title, file=title)
+    parsed = parse_test_set(text.split("\n"), name=name, title=title, file=title)
+    return dataclasses.replace(parsed, note=None)  # Its layout is known to be read right.

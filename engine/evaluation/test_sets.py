@@ -19,6 +19,8 @@ class TestSet:
     items: tuple[tuple[str, ...], ...]
     unreadable: tuple[tuple[int, str], ...] = ()
     """The number of each line that could not be read, and why."""
+    note: str | None = None
+    """A choice that reading had to make, and that the user should see."""
 
     @cached_property
     def fingerprint(self) -> str:

@@ -26,6 +26,8 @@ Writer = Callable[[IO[bytes]], None]
 
 # The formats of several files, and the main file's name in a folder or a ZIP.
 _MAIN_FILES = {"projector": projector.VECTORS, "mtx": "vectors.mtx"}
+# Other programs go by these suffixes, and would fail on what we write.
+_NEVER_WRITTEN = (".gz", ".bz2", ".xz", ".xlsx", ".xls", ".json", ".parquet")
 
 
 def save(
@@ -54,6 +56,8 @@ def check_target(path: Location, format: str | None = None) -> Format:
         raise Error(f"The path to save to must be a file name, not {path!r}.")
     target = Path(path).expanduser()
     chosen = format_for(target) if format is None else format_named(format)
+    if target.suffix.lower() in _NEVER_WRITTEN:
+        raise Error(f"{target.name} would hold {chosen.title}, not {target.suffix}. Rename it.")
     with explaining_write_failures(target.name):
         wants_folder = _is_folder_target(target, chosen)
         if target.is_dir() and not wants_folder:

@@ -20,6 +20,7 @@ from engine.model import Model
 # The comma comes last, because it may be a decimal mark.
 DELIMITERS = "\t;|,"
 WORD_LABELS = ("word", "words", "token", "term", "label")
+_NOT_DIMENSIONS = ("count", "counts", "frequency", "freq", "rank", "id", "index")
 
 # Says that every other heading is a context, even one that looks like a number.
 _CONTEXT_CORNER = "word/context"
@@ -65,10 +66,11 @@ def read(source: Source, delimiter: str, sample: Sequence[list[str]]) -> Model:
     if len(sample) < 2 and not usual_dim(sample):
         raise source.damaged("it has no row after its header")
     layout = _layout(sample)
+    has_text = not all(is_numeral(cells[0]) for cells in sample[layout.rows_above :])
+    if not layout.number_columns or (layout.word_column is None and has_text):
+        raise not_vectors(source.name)
     if layout.word_column is None:
         raise no_words(source)
-    if not layout.number_columns:
-        raise not_vectors(source.name)
     words, rows = [], TextRows(source, len(layout.number_columns))
     last_line, line_number = "", 0
 
@@ -97,6 +99,8 @@ def read(source: Source, delimiter: str, sample: Sequence[list[str]]) -> Model:
     named = [shown(label) for label in layout.ignored if label]
     notes = [f"Columns that are not dimensions were left out: {', '.join(named)}."] if named else []
     vectors = rows.finish(last_line)
+    if layout.rows_above and words == [str(number) for number in range(len(words))]:
+        notes.append("The words are 0, 1, 2 and so on. If each column is a word, transpose it.")
     if _ends_in_totals(words, vectors):
         notes.append(f"The last row, {shown(words.pop())}, sums the others and was left out.")
     return imported_model(source, words, vectors[: len(words)], notes=notes)
@@ -139,7 +143,9 @@ def _layout(rows: Sequence[list[str]]) -> _Layout:
     others = sorted(set(range(width)) - set(numbered))
     word_column = _word_column(labels, body, others)
     # A column with no heading is a spacer, or the row numbers that pandas and R put first.
-    candidates = numbered or [column for column in others if rows[top][column]]
+    unwanted = () if labels[0] == _CONTEXT_CORNER else _NOT_DIMENSIONS
+    headed = [c for c in others if rows[top][c] and labels[c].lower() not in unwanted]
+    candidates = numbered or headed
     columns = [column for column in candidates if column != word_column]
     used = {word_column, *columns}
     return _Layout(

@@ -160,11 +160,17 @@ def _header(sample: list[Row], column: str | None) -> int | None:
         ):
             return index
     first = next((index for index in candidates if counts[index] >= usual / 2), None)
-    if first is None or not _are_labels(sample[first]):
+    if first is None:
         return None
     body = sample[first + 1 :]
-    differs = (_unlike(label, _cells(body, index)) for index, label in enumerate(sample[first]))
-    return first if any(differs) else None
+    headed = [(label.strip(), _cells(body, index)) for index, label in enumerate(sample[first])]
+    questions = [label for label, cells in headed if _is_asked(label, cells)]
+    others = [label for label, _ in headed if label and label not in questions]
+    if questions and len(headed) > 1 and _are_labels(others):
+        return first
+    # A survey heads its columns with whole sentences, so then it takes more to be sure.
+    stands_out = _unlike if _are_labels(sample[first]) else _plainly_heads
+    return first if any(stands_out(label, cells) for label, cells in headed) else None
 
 
 def _heads_numbered_rows(row: Row, usual: int) -> bool:
@@ -183,6 +189,17 @@ def _unlike(label: str, cells: list[str]) -> bool:
     numbers = sum(not _LETTER.search(cell) for cell in cells)
     sentences = sum(" " in cell or len(cell) > 2 * len(label) for cell in cells)
     return max(numbers, 0 if " " in label.strip() else sentences) > len(cells) / 2
+
+
+def _is_asked(label: str, cells: list[str]) -> bool:
+    """Whether it is a question over its answers."""
+    return label.endswith("?") and len(cells) >= 2 and not any(c.endswith("?") for c in cells[:10])
+
+
+def _plainly_heads(label: str, cells: list[str]) -> bool:
+    """Whether it is a name over nothing but numbers or dates."""
+    is_name = _LABEL.fullmatch(label) and not any(map(str.isdigit, label))
+    return bool(is_name) and len(cells) >= 2 and all(cell[0].isdigit() for cell in cells)
 
 
 def _cells(body: list[Row], index: int) -> list[str]:

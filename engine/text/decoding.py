@@ -134,6 +134,11 @@ class Decoder:
                 held.append(block)
                 evidence = _unusual_lines(b"".join(held))
             self.encoding, self.guessed = detection.old_encoding(evidence, self._language), True
+            if _is_partly_utf8(evidence):
+                self.notes.append(
+                    f"read as {self.encoding}, but many of its lines look like UTF-8. Save each "
+                    "part as a file of its own."
+                )
         yield from self._strictly(self.encoding, chain(held, self._blocks))
 
 
@@ -154,6 +159,12 @@ def _count_utf8(text: str) -> tuple[int, int]:
     """How many characters beyond ASCII were valid UTF-8, and how many bytes were not."""
     stray = len(text) - len(text.encode("utf-8", "ignore").decode("utf-8"))
     return _count_wide(text) - stray, stray
+
+
+def _is_partly_utf8(evidence: bytes) -> bool:
+    lines = evidence.decode("utf-8", "surrogateescape").split("\n")
+    valid = sum(not (line.isascii() or _ESCAPED_BYTE.search(line)) for line in lines)
+    return valid > max(1, len(lines) / 4)
 
 
 def _unusual_lines(data: bytes) -> bytes:

@@ -54,6 +54,7 @@ _SUPERSETS = {
     "tis-620": "cp874",
 }
 _FEW_WORDS = 4
+_OTHER_ALPHABET = regex.compile(r"[\p{Cyrillic}\p{Greek}\p{Hebrew}\p{Arabic}]")
 # What Western text never has: a symbol inside a word, a run of accented letters, a capital after
 # a small letter, or a letter that only Icelandic has and other code pages use for common ones.
 _UNWESTERN = regex.compile(
@@ -104,11 +105,12 @@ def wide_encoding(head: bytes) -> str | None:
 def old_encoding(evidence: bytes, language: str | None) -> str:
     """The likeliest encoding of lines that are not UTF-8."""
     fitting = [name for name in old_encodings(language) if _decoded(evidence, name)]
-    candidates = fitting or old_encodings()
+    plausible = [name for name in fitting if not _mixes_scripts(_decoded(evidence, name))]
+    candidates = plausible or fitting or old_encodings()
     # Statistics say little about a word or two, and most such files are Western European.
-    unusual = {word for word in re.findall(rb"[A-Za-z\x80-\xff]+", evidence) if not word.isascii()}
-    is_slight = len(unusual) <= _FEW_WORDS and WESTERN in fitting
-    if is_slight and not _UNWESTERN.search(evidence.decode(WESTERN)):
+    western = _decoded(evidence, WESTERN) if WESTERN in fitting else ""
+    is_slight = len(_unusual_words(western)) <= _FEW_WORDS
+    if western and is_slight and not _UNWESTERN.search(western):
         return WESTERN
 
     import chardet
@@ -121,6 +123,17 @@ def old_encoding(evidence: bytes, language: str | None) -> str:
     if WESTERN in fitting and _decoded(evidence, name) == _decoded(evidence, WESTERN):
         return WESTERN
     return name
+
+
+def _unusual_words(text: str) -> set[str]:
+    return {word for word in regex.findall(r"\p{L}+", text) if not word.isascii()}
+
+
+def _mixes_scripts(text: str) -> bool:
+    """Whether most such words have letters of two alphabets, as accents do when read as Greek."""
+    words = _unusual_words(text)
+    mixed = [word for word in words if re.search("[A-Za-z]", word) and _OTHER_ALPHABET.search(word)]
+    return len(mixed) > len(words) / 2
 
 
 def _decoded(data: bytes, encoding: str) -> str:

@@ -1,9 +1,10 @@
-"""The text in JSON Lines, or in one JSON array of records."""
+"""The text in JSON Lines, or in one JSON value that holds records."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
+from typing import Any
 
 from engine.text import columns
 from engine.text.delimited import check_record
@@ -14,6 +15,10 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff\x1e]*")
 _BETWEEN_ELEMENTS = re.compile(r"[\s,\]]*")
 _BARE = "text"
 """The column of records that are only a string, or a list of tokens."""
+_NEXT_TEXT = "\0"
+"""Stands between the texts in one field's list."""
+_LONGEST_TOKEN_BYTES = 24
+_MOST_FIELDS = 30
 
 
 def record_text(
@@ -30,7 +35,7 @@ def record_text(
         missing = 0
         for fields in chain(sample, records):
             missing += names[index] not in fields
-            yield columns.as_paragraph(fields.get(names[index], ""))
+            yield from map(columns.as_paragraph, fields.get(names[index], "").split(_NEXT_TEXT))
     except RecursionError as error:
         raise Unreadable(name, "is JSON that is nested too deeply to read.") from error
     if missing:
@@ -76,20 +81,50 @@ def _at_least(texts: Iterator[str], characters: int) -> str:
 
 
 def _unwrapped(values: Iterator[object]) -> Iterator[object]:
-    """A file that is one value holding a list, as in {"data": [...]}, stands for that list."""
+    """A file that is one value may be a whole table of records."""
     first = list(islice(values, 2))
-    if len(first) == 1:
-        inside = first[0].values() if isinstance(first[0], dict) else first
-        longest = max((part for part in inside if isinstance(part, list)), key=len, default=[])
-        if longest and (isinstance(first[0], list) or isinstance(longest[0], dict)):
-            own = sum(len(part) for part in inside if isinstance(part, str))
-            if own < len(json.dumps(longest[: columns.SAMPLE_ROWS])):
-                return iter(longest)
+    if len(first) == 1 and isinstance(first[0], list):
+        return iter(first[0])
+    if len(first) == 1 and isinstance(first[0], dict):
+        return iter(_listed_records(first[0]) or _keyed_records(first[0]) or first)
     return chain(first, values)
 
 
+def _listed_records(table: dict[str, Any]) -> list[object]:
+    """As in {"train": [...], "test": [...]}, or pandas' {"columns": [...], "data": [[...]]}."""
+    names, rows = table.get("columns"), table.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and _all_are(list, rows):
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    lists = [part for part in table.values() if isinstance(part, list) and _all_are(dict, part[:1])]
+    lists.sort(key=len, reverse=True)  # The first records decide which field is the text.
+    records = list(chain.from_iterable(lists))
+    own_text = sum(len(part) for part in table.values() if isinstance(part, str))
+    return records if own_text < len(json.dumps(records[: columns.SAMPLE_ROWS])) else []
+
+
+def _keyed_records(table: dict[str, Any]) -> list[object]:
+    """Records under their ids; or, as pandas writes them, each column's cells under theirs."""
+    parts = list(table.values())
+    if not (_all_are(dict, parts) or _all_are(str, parts) or _all_are(list, parts)):
+        return []
+    rows = dict.fromkeys(chain.from_iterable(parts)) if isinstance(parts[0], dict) else {}
+    if _are_ids(rows) and (not _are_ids(table) or len(rows) > len(table)):
+        return [{name: cells.get(row) for name, cells in table.items()} for row in rows]
+    return parts if _are_ids(table) else []
+
+
+def _are_ids(keys: Collection[str]) -> bool:
+    """Whether these name records, and not the fields of one."""
+    is_numbered = all(re.search(r"\d|\.txt$", key) for key in keys)
+    return len(keys) > 1 and (is_numbered or len(keys) > _MOST_FIELDS)
+
+
+def _all_are(kind: type, values: list[Any]) -> bool:
+    return bool(values) and all(isinstance(value, kind) for value in values)
+
+
 def _fields(value: object, path: str = "") -> dict[str, str]:
-    """A record as a flat row: nested keys joined by dots, the items of a list by spaces."""
+    """A record as a flat row: nested keys joined by dots, and the items of a list into one."""
     if isinstance(value, dict):
         fields = {}
         for key, inner in value.items():
@@ -103,5 +138,14 @@ def _fields(value: object, path: str = "") -> dict[str, str]:
         for inner in value:
             for key, text in _fields(inner, path).items():
                 gathered.setdefault(key, []).append(text)
-        return {key: " ".join(texts) for key, texts in gathered.items()}
+        return {key: _joined(texts) for key, texts in gathered.items()}
     return {path or _BARE: value if isinstance(value, str) else ""}
+
+
+def _joined(texts: list[str]) -> str:
+    """Tokens make up one text, but sentences and posts stay apart."""
+    whole = sum(
+        " " in text.strip() or len(text.encode(errors="ignore")) > _LONGEST_TOKEN_BYTES
+        for text in texts
+    )
+    return (_NEXT_TEXT if 2 * whole >= sum(map(bool, texts)) else " ").join(texts)

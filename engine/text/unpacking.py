@@ -89,6 +89,9 @@ class Unpacker:
         except (*DAMAGE, ValueError, NotImplementedError) as error:
             raise Unreadable(name, DAMAGED) from error
         with archive:
+            # Where the end is cut off, zipfile settles for the end of a ZIP or DOCX stored inside.
+            if min((member.header_offset for member in archive.infolist()), default=0):
+                raise Unreadable(name, DAMAGED)
             self._add_files(name, len(archive.infolist()))
             # Declared sizes can be trusted: zipfile never returns more than was declared.
             self._add_bytes(name, sum(member.file_size for member in archive.infolist()))

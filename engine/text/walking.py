@@ -13,6 +13,7 @@ from engine.text.streams import Stream, Unreadable, inaccessible
 from engine.text.unpacking import Member, Unpacker, printable
 
 HIDDEN = "is a hidden or system file."
+VECTOR_SUFFIXES = (".vec", ".bin", ".npz", ".embedlab")
 
 _SYSTEM_FILES = ("__macosx", "thumbs.db", "desktop.ini", "$recycle.bin")
 _PAGE_PARTS = (".css", ".js", ".svg", ".dtd", ".xsd", ".xsl", ".rng")
@@ -142,6 +143,8 @@ def _why_unwanted(path: str) -> str | None:
         return HIDDEN
     if PurePosixPath(path).suffix.lower() in _PAGE_PARTS:
         return "is a style sheet, script, drawing or schema, not running text."
+    if PurePosixPath(path).suffix.lower() in VECTOR_SUFFIXES:
+        return "holds vectors or other numbers, not running text."
     return None
 
 

@@ -122,3 +122,14 @@ def test_each_panel_may_have_its_own_corpus(page, server):
     choose(page, "This panel's corpus", "State of the Union from 1913")
     expect(page.get_by_role("status")).to_contain_text("They differ in corpus.")
     assert traces(page, "map-A")[0]["text"] == traces(page, "map-B")[0]["text"]
+
+
+def test_a_renamed_corpus_stays_on_show(page, own_server):
+    visit(page, f"{own_server.url}/data?{TINY}&v=1")
+    upload(page, ("notes.txt", sentences(FRENCH, 1).encode()))
+    click(page, "Rename")
+    type_into(page, "New name", "Mes notes")
+    page.keyboard.press("Escape")
+    choose(page, "A document is", "Each file")
+    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("Mes notes")
+    assert "x.text=upload." in page.url

@@ -43,6 +43,12 @@ FORMS = {
     "annotators": "Word 1,Word 2,Human (mean),1,2\n" + COMMAS.replace("\n", ",3,4\n"),
     "numbered rows": "".join(f"{n},{a},{b},{r}\n" for n, (a, b, r) in enumerate(ROWS)),
     "pandas": ",word1,word2,similarity\n0,cat,dog,8\n1,Café,tea,7.5\n2,car,owl,1\n",
+    "R's row names": "word1\tword2\tscore\tsd\n"
+    + "".join(f"{n}\t{a}\t{b}\t{r}\t{n}.5\n" for n, (a, b, r) in enumerate(ROWS, 1)),
+    "a label first": "relation,target,probe,score\n"
+    + "".join(f"hyper,{a},{b},{r}\n" for a, b, r in ROWS),
+    "a label first, no header": "".join(f"hypernym,{a},{b},{r}\n" for a, b, r in ROWS),
+    "per cent": SPACED.replace("\n", "%\n"),
     "reordered": "score;word2;word1\n" + "".join(f"{r};{b};{a}\n" for a, b, r in ROWS),
     "remarks": "word1,word2,score,remark\n" + COMMAS.replace("8", '8,"so\nclose"'),
     "xlsx": workbook(Notes=[["Our ratings"]], Pairs=[["Title"], [], ["w1", "w2", "sim"], *ROWS]),
@@ -88,11 +94,28 @@ def test_a_phrase_stays_whole_between_tabs(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", ["cat dog 8 3\ncar owl 1 2", "word1,word2,similarity,relatedness\ncat,dog,8,3"]
+    "content",
+    [
+        "cat dog 8 3\ncar owl 1 2",
+        "word1,word2,similarity,relatedness\ncat,dog,8,3",
+        "word1,word2,Bewertung,mean RT\ncat,dog,8.5,504",
+        "word1,word2,association,mean_frequency\ncat,dog,8.5,3",
+    ],
 )
 def test_an_ambiguous_rating_is_refused(tmp_path, content):
     with pytest.raises(Error, match=r"mine\.txt has several columns that could be the rating"):
         read(tmp_path, content)
+
+
+def test_a_rating_that_was_chosen_among_several_columns_is_named(tmp_path):
+    assert "“Human (mean)”" in read(tmp_path, FORMS["annotators"]).note
+    assert read(tmp_path, FORMS["header"]).note is None
+
+
+@pytest.mark.parametrize("last", ["comment\ncat,dog,6,5", "sd\ncat,dog,6,09"])
+def test_a_decimal_comma_that_spills_into_the_next_column_is_refused(tmp_path, last):
+    with pytest.raises(Error, match="a decimal comma seems to cut ratings such as 6,"):
+        read(tmp_path, f"word1,word2,score,{last}")
 
 
 @pytest.mark.parametrize(
@@ -114,6 +137,8 @@ def test_an_unreadable_line_is_reported_with_its_number(tmp_path, line, place):
         ("a\ta*\tb\tb*\nman\tking\twoman\tqueen\ngo\twent\tsee\tsaw", ("", "")),
         ("b*,b,a*,a,by\nqueen,woman,king,man,me\nsaw,see,went,go,me", ("", "")),
         ("1 man king woman queen\n2 go went see saw", ("", "")),
+        ("type,w1,w2,w3,w4\nall,man,king,woman,queen\n,go,went,see,saw", ("all", "all")),
+        ("first,second,third,answer\nman,king,woman,queen\ngo,went,see,saw", ("", "")),
         ("type,w1,w2,w3,w4\nroyal,man,king,woman,queen\npast,go,went,see,saw", ("royal", "past")),
     ],
 )
@@ -136,7 +161,7 @@ def test_an_unreadable_analogy(tmp_path):
         ("", "is empty"),
         (PNG, "is an image"),
         ("word1,word2,score\n", "is not a test set"),
-        ("cat dog\ncar owl\n", "is not a test set"),
+        ("cat dog\ncar owl\n", "is not a test set: line 2 is “car owl”"),
         ("The owl flew out of the barn.\n" * 20 + "Nobody was up then.", "is not a test set"),
         (workbook(One=ROWS, Two=ROWS), "holds 2 test sets"),
     ],

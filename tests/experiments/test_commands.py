@@ -82,7 +82,7 @@ def test_scores_without_coverage_are_empty_cells(run, tmp_path):
         ("sweep toyland --grid paper --delete-rare --out a.csv", "set by --grid paper"),
         ("sweep toyland --vary window=2 --out missing/a.csv", "does not exist"),
         ("sweep toyland --vary window=2 --out .", "is a folder"),
-        ("sweep a.csv --vary window=2 --out ./a.csv", "one of the sweep's inputs"),
+        ("sweep a.csv --vary window=2 --out ./a.csv", "one of the inputs"),
         ("claims toyland --method svd", "Leave out --method"),
     ],
 )
@@ -163,3 +163,9 @@ def test_claims_on_a_tiny_corpus_cannot_be_judged(run):
     result = run("claims blackboard")
     assert result.exit_code == 0
     assert all(line.endswith("cannot be judged") for line in result.stdout.splitlines()[-13:])
+
+
+def test_varying_a_setting_that_no_model_reads_is_pointed_out(run):
+    result = run("sweep toyland --dim 8 --vary x_max=2,5 --vary eig=0,1 --out a.csv")
+    assert "Varying x_max changes nothing. SVD ignores this" in result.stderr
+    assert "Varying eig" not in result.stderr

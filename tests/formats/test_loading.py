@@ -195,3 +195,13 @@ def test_text_and_binary_are_told_apart_whatever_the_suffix(tmp_path):
     (tmp_path / "text.bin").write_text(WORD2VEC, encoding="utf-8")
     (tmp_path / "binary.txt").write_bytes(SAME_VECTORS["binary without them"])
     models.assert_same_vectors(load(tmp_path / "text.bin"), load(tmp_path / "binary.txt"))
+
+
+def test_a_column_of_counts_is_no_dimension():
+    model = loaded("word,count,x,y\ncat,900,0.5,1\ndog,7,0.25,2\n")
+    assert model.vectors.tolist() == [[0.5, 1], [0.25, 2]]
+    assert "“count”" in model.notes[0]
+
+
+def test_a_table_with_a_column_for_each_word_is_pointed_out():
+    assert "transpose" in loaded(",cat,dog\n0,0.5,1\n1,0.25,2\n").notes[-1]

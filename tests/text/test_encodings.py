@@ -37,6 +37,8 @@ def test_one_text_in_many_encodings(tmp_path, content, encoding, guessed):
     [
         ("naïve\n" * 50, "cp1252"),
         ("it’s “fine”", "cp1252"),
+        ("She paid £5 for the café’s “special” – a naïve choice, said José.", "cp1252"),
+        ("Però la città è più bella così, perché lì c’è già il caffè.", "cp1252"),
         ("Die Bären mögen süße Äpfel, aber Füchse fressen Mäuse.", "cp1252"),
         ("A ação não é tão fácil, você vê.", "cp1252"),
         ("Zażółć gęślą jaźń, mówi mały chłopiec.", "cp1250"),
@@ -128,3 +130,8 @@ def test_text_that_was_garbled_earlier_is_pointed_out(tmp_path):
 def test_a_file_without_text_is_named_with_the_cause(tmp_path, name, content, cause):
     with pytest.raises(Error, match=f"^{name} {cause}"):
         read(tmp_path, name, content)
+
+
+def test_a_file_joined_from_two_encodings_is_pointed_out(tmp_path):
+    content = "un café\n".encode() * 20 + f"{RUSSIAN}\n".encode("cp1251") * 3
+    assert "many of its lines look like UTF-8" in read(tmp_path, "a.txt", content).notes[0]

@@ -1,8 +1,10 @@
 import bz2
 import gzip
+import io
 import lzma
 import os
 import pickle
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -166,3 +168,18 @@ def test_progress_rises_and_can_cancel(tmp_path):
 
     with pytest.raises(InterruptedError):
         read_corpus(tmp_path, ReadingOptions(), progress=cancel)
+
+
+def test_a_zip_cut_short_is_not_mistaken_for_one_stored_inside_it(tmp_path):
+    with zipfile.ZipFile(outer := io.BytesIO(), "w") as archive:
+        archive.writestr("first.txt", "red fox")
+        archive.writestr("inner.zip", zipped({"second.txt": "tax law"}))
+    assert documents(read(tmp_path, "a.zip", outer.getvalue())) == ["red fox", "tax law"]
+    with pytest.raises(Error, match=r"a\.zip is damaged"):
+        read(tmp_path, "a.zip", outer.getvalue()[:-30])
+
+
+def test_vectors_saved_beside_the_text_are_not_read_as_text(tmp_path):
+    write(tmp_path, "a.txt", "red fox")
+    write(tmp_path, "mine.vec", "1 2\nowl 0.5 0.5")
+    assert documents(load_corpus(tmp_path)) == ["red fox"]

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 
+import pandas as pd
 import pytest
 
 from engine.errors import Error
@@ -34,6 +35,11 @@ FORMS = {
     "lines.txt": "\n".join(map(json.dumps, RECORDS)),
     "array.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"version": "one", "data": RECORDS}),
+    "splits.json": json.dumps({"train": RECORDS[:1], "test": RECORDS[1:]}),
+    **{
+        f"{orient}.json": pd.DataFrame(RECORDS).to_json(orient=orient)
+        for orient in ("columns", "index", "split")
+    },
 }
 
 
@@ -72,6 +78,13 @@ def test_the_column_can_be_chosen(tmp_path, name):
         ("a.jsonl", '{"doc": {"words": ["red", "fox"]}, "n": 1}', ["red fox"]),
         ("a.jsonl", '["red", "fox"]\n["tax", "law"]', ["red fox", "tax law"]),
         ("a.json", '["red fox", "tax law"]', ["red fox", "tax law"]),
+        ("a.json", '{"doc1": "red fox", "doc2": "tax law"}', ["red fox", "tax law"]),
+        ("a.json", '{"title": "a tale", "story": "the red fox ran"}', ["the red fox ran"]),
+        ("a.json", '{"id": [1, 2], "text": ["red fox", "tax law"]}', ["red fox", "tax law"]),
+        ("a.json", '{"tokens": ["in", "New York", "now"]}', ["in new york now"]),
+        ("a.csv", "ID,Tell us what you liked best.\n1,the fox\n2,a law\n", ["the fox", "a law"]),
+        ("a.csv", "Name,What did you like best?\nAnn,the fox\nBo,a law\n", ["the fox", "a law"]),
+        ("a.csv", "1,Is it a fox?\n2,it is\n3,a law\n", ["is it a fox", "it is", "a law"]),
         ("a.jsonl", '{"text": null}\n{"text": "half \\ud83d"}', ["half"]),
     ],
 )
