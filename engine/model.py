@@ -190,6 +190,7 @@ class Model:
     @cached_property
     def _folded_rows(self) -> dict[str, int]:
         """Imported words may be in any case; the first, most frequent, spelling stands for all."""
-        options = ReadingOptions()
-        rows = range(len(self.words) - 1, -1, -1)
-        return {tokenizer.normalize(self.words[row], options): row for row in rows}
+        folded = tokenizer.normalize_all(self.words, ReadingOptions())
+        if folded == self.words:
+            return self._rows
+        return dict(zip(reversed(folded), reversed(range(len(folded))), strict=True))

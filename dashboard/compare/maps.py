@@ -18,7 +18,7 @@ from dashboard.state.view import MAP_MODES
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import line, notice, small
-from dashboard.ui.widgets import bound, chart, segments
+from dashboard.ui.widgets import bound, chart, new_figure, segments
 from dashboard.ui.word_map import legend_html, word_map_figure
 from engine.analysis import map_words
 from engine.analysis.map_words import MapWords
@@ -126,6 +126,9 @@ def show_map(maps: Maps, state: PanelState, width: int) -> None:
                 f"Map of {len(placed.words.words)} words in panel {state.letter}",
                 on_pick=lambda index: actions.look_up(placed.words.words[index]),
             )
+        else:  # The browser takes a second or two to load Plotly, and can do so meanwhile.
+            axes = dict.fromkeys(("xaxis", "yaxis"), {"visible": False})
+            chart(f"no-map-{state.letter}", new_figure(height, **axes), "No map yet")
     with st.container(key=f"status-map-{state.letter}", vertical_alignment="center"):
         if slot and slot.result is None:
             status(slot, "Draw the map")

@@ -18,6 +18,7 @@ from starlette.middleware import Middleware
 from dashboard import app
 from dashboard.server.guard import CODE_PARAMETER, Guard
 from dashboard.server.lab import lab
+from dashboard.state.sources import read_ahead
 from dashboard.ui.style import THEME
 from engine.errors import Error
 
@@ -63,6 +64,7 @@ def serve(
         click.echo("\n".join(f"  {link}" for link in links) + "\nPress Ctrl-C to stop.")
         if open_browser:
             Thread(target=webbrowser.open, args=(links[0],), daemon=True).start()
+        read_ahead()
         try:
             yield
         finally:

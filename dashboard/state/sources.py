@@ -9,10 +9,10 @@ from contextlib import suppress
 from functools import cache
 
 import sample_corpora
-from dashboard.server.jobs import Task
+from dashboard.server.jobs import Subscriber, Task
 from dashboard.server.lab import lab
 from dashboard.state.slots import Slot, need, request, slot_named
-from dashboard.state.view import RUN, UPLOAD, Panel
+from dashboard.state.view import DEFAULT_CORPUS, RUN, UPLOAD, Panel
 from dashboard.state.visit import visit
 from engine.downloads import is_downloaded
 from engine.errors import Error
@@ -71,6 +71,14 @@ def corpus_slot(source: str, name: str = "corpus") -> Slot[Corpus]:
     except Error as error:
         slot_named(name).refuse(str(error))
         return slot_named(name)
+
+
+def read_ahead() -> None:
+    """Start on what the first page needs, while the browser is still loading it."""
+    nobody = Subscriber(person="", tab="", slot="")
+    lab().queue.submit(corpus_task(DEFAULT_CORPUS), nobody)
+    test_sets = sample_corpora.DEFAULT_TEST_SETS
+    lab().queue.submit(Task("test sets", lambda _: [*map(_built_in, test_sets)]), nobody)
 
 
 def corpus_task(source: str) -> Task[Corpus]:

@@ -45,6 +45,13 @@ def normalize(text: str, options: ReadingOptions) -> str:
     return unicodedata.normalize("NFC", text.replace("İ", "i").lower())
 
 
+def normalize_all(words: list[str], options: ReadingOptions) -> list[str]:
+    """`normalize` for each word. Most of a vocabulary is plain already, and is passed over."""
+    return [
+        word if word.isascii() and word.islower() else normalize(word, options) for word in words
+    ]
+
+
 def separators(options: ReadingOptions) -> str:
     """ASCII characters other than white space at which text can be cut without changing tokens."""
     return "" if options.tokenizer == "spaces" else _SEPARATORS
