@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -5,6 +6,8 @@ from playwright.sync_api import expect
 
 from tests.browser import driving
 from tests.browser.server import Server
+
+WINDOW = {"width": 1440, "height": 900}
 
 expect.set_options(timeout=30_000)  # Other tests may be compiling on the same cores.
 
@@ -25,28 +28,49 @@ def server(browser, tmp_path_factory):
     assert "Traceback" not in running.log, running.log
 
 
-@pytest.fixture
-def new_page(browser):
-    """Opens a page in a browser profile of its own. Nothing may fail on it or leave loopback."""
-    contexts, outside = [], []
+class Tab:
+    """A page in a browser profile of its own. Nothing may fail on it or leave loopback."""
 
-    def note(request):
+    def __init__(self, browser):
+        # Without a GPU, animations cost a third of a page's time.
+        self.context = browser.new_context(viewport=WINDOW, reduced_motion="reduce")
+        self.context.set_default_timeout(30_000)
+        self.context.on("request", self._note)
+        self.page = self.context.new_page()
+        self._outside = []
+
+    def leave(self):
+        """Close the dashboard, and return what went wrong on it."""
+        text = self.page.inner_text("body")
+        self.page.goto("about:blank")
+        self.page.set_viewport_size(WINDOW)
+        self.context.clear_cookies()
+        outside, self._outside = self._outside, []
+        return outside + re.findall("Something went wrong|Traceback", text)
+
+    def _note(self, request):
         if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
-            outside.append(request.url)
+            self._outside.append(request.url)
 
-    def open_page(width=1440):
-        context = browser.new_context(viewport={"width": width, "height": 900})
-        context.set_default_timeout(30_000)
-        context.on("request", note)
-        contexts.append(context)
-        return context.new_page()
+
+@pytest.fixture(scope="session")
+def kept_tabs(browser):
+    """A tab loads the dashboard three times as fast once it has compiled the scripts."""
+    return []
+
+
+@pytest.fixture
+def new_page(browser, kept_tabs):
+    used = []
+
+    def open_page():
+        used.append(kept_tabs.pop() if kept_tabs else Tab(browser))
+        return used[-1].page
 
     yield open_page
-    texts = [page.inner_text("body") for context in contexts for page in context.pages]
-    for context in contexts:
-        context.close()
-    assert outside == []
-    assert not any("Something went wrong" in text or "Traceback" in text for text in texts)
+    problems = [problem for tab in used for problem in tab.leave()]
+    kept_tabs.extend(reversed(used))
+    assert problems == []
 
 
 @pytest.fixture

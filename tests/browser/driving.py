@@ -15,6 +15,7 @@ _QUIET = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
+    "--disable-software-rasterizer",
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
@@ -29,8 +30,9 @@ _IS_IDLE = """() => {
 
 
 def find_chromium():
-    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
-    return next(filter(None, map(shutil.which, names)), None)
+    # The shell comes first, as it has no window of its own to draw.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    return next(filter(None, map(shutil.which, (os.environ.get("CHROMIUM", ""), *names))), None)
 
 
 @contextmanager
@@ -100,7 +102,7 @@ def click_point(page, chart, trace, point):
     """Click the marker with number `point` in the chart's scatter trace number `trace`."""
     plot = page.locator(f"[class*='st-key-chart-{chart}-']")
     marker = plot.locator(".scatterlayer .trace").nth(trace).locator(".point").nth(point)
-    plot.scroll_into_view_if_needed()
+    plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")  # Clear of the top bar.
     box = marker.bounding_box()
     centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(*centre, steps=3)
