@@ -32,8 +32,9 @@ def main() -> None:
         path: st.Page(module.show, title=path.title(), icon=f":material/{icon}:", url_path=path)
         for path, (module, icon) in _PAGES.items()
     }
-    page = st.navigation(list(pages.values()), position="top")
     current = visit()
+    current.follow_history()
+    page = st.navigation(list(pages.values()), position="top")
     if destination := current.destination:
         current.destination = None
         if pages[destination].title != page.title:

@@ -123,6 +123,8 @@ class Model:
     def why_unknown(self, word: str) -> str:
         if seen := self._times_seen(word):
             return f"too rare (seen {'once' if seen == 1 else f'{seen:,} times'})"
+        if len(word.split()) > 1:
+            return "several words; ask for one at a time"
         return "absent from the " + ("corpus" if self.corpus else "vocabulary")
 
     def spellings(self, word: str, n: int) -> list[str]:

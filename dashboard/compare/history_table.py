@@ -56,7 +56,9 @@ def show(board: Board) -> None:
                 on_click=actions.put_panel,
                 args=(index, panel),
             )
-        st.button("Clear", on_click=history.clear, type="tertiary", help="Forget these runs")
+        with st.popover("Clear", type="tertiary"):
+            st.caption("Saved runs stay. This list cannot be brought back.")
+            st.button("Clear the history", on_click=history.clear, type="primary")
     columns = ["Run", "When", "Corpus", "Settings", *(f"{name} score" for name in names)]
     formats = dict.fromkeys(columns[4:], "%.3f")
     table("history", columns, rows, formats, in_view=9)

@@ -21,8 +21,9 @@ from dashboard.ui.text import line, notice, small
 from dashboard.ui.widgets import bound, chart, new_figure, segments
 from dashboard.ui.word_map import legend_html, word_map_figure
 from engine.analysis import map_words
+from engine.analysis.examples import typical_words
 from engine.analysis.map_words import MapWords
-from engine.analysis.projection import PROJECTIONS, WordMap, aligned, project
+from engine.analysis.projection import PROJECTIONS, WordMap, aligned, compass, project
 from engine.errors import Error
 from engine.model import Model
 
@@ -87,7 +88,7 @@ def _turned(word_map: WordMap, projection: str, others: Sequence[Placed]) -> np.
     for other in alike:
         if np.array_equal(other.word_map.points, word_map.points):
             return other.points
-    return aligned(word_map.points, alike[0].points) if alike else word_map.points
+    return aligned(word_map.points, alike[0].points if alike else compass(len(word_map.words)))
 
 
 def _projecting(trained: Trained, words: tuple[str, ...], projection: str) -> Task[WordMap]:
@@ -103,8 +104,9 @@ def _projecting(trained: Trained, words: tuple[str, ...], projection: str) -> Ta
 def _choose_words(usable: dict[PanelState, Trained]) -> MapWords:
     view = visit().view
     models: dict[str, Model] = {state.letter: trained.model for state, trained in usable.items()}
-    if view.map_mode == "around" and view.word:
-        chosen = map_words.around(models, view.word, _WORDS)
+    if view.map_mode == "around":
+        word = view.word or typical_words(list(models.values()), word_groups())[0]
+        chosen = map_words.around(models, word, _WORDS)
     elif view.map_mode == "list" and view.word_list.strip():
         chosen = map_words.listed(list(models.values()), view.word_list)
     else:
@@ -127,8 +129,8 @@ def show_map(maps: Maps, state: PanelState, width: int) -> None:
                 on_pick=lambda index: actions.look_up(placed.words.words[index]),
             )
         else:  # The browser takes a second or two to load Plotly, and can do so meanwhile.
-            axes = dict.fromkeys(("xaxis", "yaxis"), {"visible": False})
-            chart(f"no-map-{state.letter}", new_figure(height, **axes), "No map yet")
+            blank = new_figure(height, xaxis={"visible": False}, yaxis={"visible": False})
+            chart(f"no-map-{state.letter}", blank, "No map yet")
     with st.container(key=f"status-map-{state.letter}", vertical_alignment="center"):
         if slot and slot.result is None:
             status(slot, "Draw the map")
@@ -171,12 +173,21 @@ def show_controls(maps: Maps) -> None:
                 "Word at the centre",
                 view.word,
                 max_chars=100,
-                placeholder="Type a word",
+                placeholder=next(iter(maps.words.words), "Type a word"),
                 label_visibility="collapsed",
                 width=170,
                 **bound("centre", view.word, lambda word: current.change(word=word.strip())),
             )
         st.html(legend_html(maps.words.groups))
+        st.button(
+            "New to this? Start with the lessons",
+            icon=":material/school:",
+            help="Each panel turns every word into a list of numbers, a vector. The map draws "
+            "words with similar vectors close together, and the scores say how well that matches "
+            "people's judgements.",
+            type="tertiary",
+            on_click=lambda: current.show(current.view, "learn"),
+        )
     if view.map_mode == "list":
         st.text_area(
             "Your words: a group a line, named if you like",

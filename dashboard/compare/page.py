@@ -32,7 +32,7 @@ def show() -> None:
                     _status(state)
                 scores.show_headline(board, state)
                 maps.show_map(drawn, state, width)
-                for note in state.trained.model.notes if state.trained else ():
+                for note in state.trained.model.notes if state.trained and state.is_current else ():
                     notice(note)
         maps.show_controls(drawn)
     scores.show_all(board)

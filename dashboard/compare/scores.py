@@ -16,7 +16,7 @@ from dashboard.ui.status import watch
 from dashboard.ui.text import for_chart, notice, plain, small
 from dashboard.ui.widgets import chart, table
 from dashboard.ui.window import halves
-from engine.analysis.comparison import describe, verdict, what_differs
+from engine.analysis.comparison import describe, in_words, verdict, what_differs
 from engine.evaluation.differences import Difference, compare_scores
 from engine.evaluation.scores import Score, score_titles
 from sample_corpora import TEST_SETS
@@ -24,6 +24,8 @@ from sample_corpora import TEST_SETS
 _HEADLINES = 3
 _FAVOURITES = ("men", "simlex", "google_add")
 _SHORT_TITLES = {"simlex": "SimLex", "google_add": "Google analogies"}
+_SIMILARITY = "how well the model ranks pairs of words as people do, from 0 (chance) to 1"
+_ANALOGY = "the share of questions like “man is to king as woman is to what?” answered correctly"
 
 Scores = dict[str, Score]
 
@@ -85,13 +87,15 @@ def scoreboard(states: Sequence[PanelState]) -> Board:
 def show_summary(board: Board) -> None:
     if len(board.states) == 1:
         text = "Add a panel to see what a setting changes, and whether that is more than chance."
+    elif failed := [state.letter for state in board.states if state.slot.error]:
+        text = f"There is no comparison while panel {failed[0]} has no result. The panel says why."
     elif not all(state.is_current for state in board.states):
         text = "The comparison follows when every panel is up to date."
     else:
         text = " ".join(_sentences(board, brief=len(board.states) > 2)) or "Comparing…"
     changes = [change for panel in board.differences.values() for change in panel.values()]
     has_stars = any(change.beyond_chance for change in changes)
-    key = ' <span class="lab-small lab-line">* beyond chance</span>' if has_stars else ""
+    key = ' <span class="lab-small lab-line">Below, * is beyond chance.</span>' if has_stars else ""
     st.html(f'<div class="lab-text" role="status">{escape(text)}{key}</div>')
 
 
@@ -139,7 +143,8 @@ def _details(score: Score | None, change: Difference | None) -> str:
     if score is None or score.note:
         return (score and score.note) or ""
     text = (
-        f"{score.title}: 95% interval {score.show(score.low)} to {score.show(score.high)}, "
+        f"{score.title}: {_ANALOGY if score.is_analogy else _SIMILARITY}. "
+        f"Its 95% interval is {score.show(score.low)} to {score.show(score.high)}, "
         f"on {score.covered:,} of {score.total:,} items."
     )
     if change:
@@ -169,6 +174,21 @@ def show_all(board: Board) -> None:
             "and * marks one beyond chance after Holm's correction. Intervals cover the choice of "
             "test items, not the seed or the corpus."
         )
+        if letters := [state.letter for state in board.states if _mul_collapses(board, state)]:
+            small(
+                f"3CosMul is far below 3CosAdd in {in_words(letters)}. It divides by the cosine "
+                "with the question's first word, which in sparse PPMI is near 0 for many rare "
+                "words, so those win. Go by 3CosAdd there."
+            )
+
+
+def _mul_collapses(board: Board, state: PanelState) -> bool:
+    values = {name: score.value or 0 for name, score in board.scores.get(state.index, {}).items()}
+    return bool(state.trained and state.trained.model.is_sparse) and any(
+        value < values.get(name.removesuffix("_mul") + "_add", 0) / 2
+        for name, value in values.items()
+        if name.endswith("_mul")
+    )
 
 
 def _table(board: Board) -> None:
@@ -185,11 +205,12 @@ def _table(board: Board) -> None:
                         score.low,
                         score.high,
                         *((change.value, change.low, change.high) if change else (None,) * 3),
-                        "*" if change and change.beyond_chance else "",
+                        change and ("beyond *" if change.beyond_chance else "within"),
                         score.note or f"{score.covered:,} of {score.total:,}",
                     ]
                 )
-    columns = ["Test set", "Panel", "Score", "Low", "High", "Minus A", "from", "to", "*", "Covered"]
+    columns = ["Test set", "Panel", "Score", "Low", "High"]
+    columns += ["Minus A", "Its low", "Its high", "Chance?", "Covered"]
     formats = dict.fromkeys(columns[2:5], "%.3f") | dict.fromkeys(columns[5:8], "%+.3f")
     if rows:
         table("scores", columns, rows, formats, in_view=13)
@@ -208,7 +229,7 @@ def _figure(board: Board) -> go.Figure:
         name = f"{board.states[index].letter}: {label if len(label) < 40 else label[:38] + '…'}"
         series.append(Series(index, name, dots([scores.get(key) for key in board.titles])))
     labels = (
-        f"{for_chart(title[:30])}<br><sup>{_coverage(board, key)} covered</sup>"
+        f"{for_chart(title[:30])}<br><i>{_coverage(board, key)} covered</i>"
         for key, title in board.titles.items()
     )
     return _draw(tuple(labels), tuple(series))

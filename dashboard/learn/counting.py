@@ -145,8 +145,8 @@ def _formulas(counted: Tally) -> None:
     listed = r",\ ".join(map(tex, weights[:_WEIGHTS_LISTED]))
     more = r",\ \dots" if len(weights) > _WEIGHTS_LISTED else ""
     lines = [
-        rf"\text{{weight}}(d) &= \textstyle {_WEIGHTS[settings.weighting]}"
-        rf"\qquad \text{{at distance }} d = 1, 2, \dots\text{{:}}\quad {listed}{more}"
+        rf"\text{{weight at distance }} d &= \textstyle {_WEIGHTS[settings.weighting]}"
+        rf"\qquad \text{{from the nearest word outwards:}}\quad {listed}{more}"
     ]
     if settings.subsample:
         frequencies = counted.corpus.frequencies[: len(counted.words)]

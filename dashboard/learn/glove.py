@@ -133,7 +133,7 @@ def _with_contexts(study: Study, panels: list[Settings], word: str) -> None:
     left, right = st.columns(2)
     with left.container(gap=None):
         if added := latest(study.compute(log_counts.with_contexts, panels, word)):
-            heading(f"Nearest to “{added.example.word}”, with cosines")
+            heading(f"Nearest to “{added.example.word}” (1 is nearest)")
             lists = {
                 title: [f"{neighbor} ({cosine:.2f})" for neighbor, cosine in neighbors]
                 for title, neighbors in zip(("w", "w + c"), added.neighbors, strict=True)

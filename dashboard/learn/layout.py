@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.learn.study import Study
-from dashboard.state import actions
 from dashboard.state.view import LETTERS
+from dashboard.state.visit import visit
 from dashboard.ui.text import notice, plain, small
 from engine.analysis.comparison import short_name
 from engine.fingerprints import fingerprint
@@ -54,8 +54,12 @@ def ending(
     left, right = st.columns(_COLUMNS[::-1], gap="small")
     with left.container(border=True, key="question", gap="xsmall", height="stretch"):
         heading("Your turn")
-        if question:
-            _ask(question)
+        # Once answered it stays, so that the student can check it with the controls.
+        answered = visit().memory.get("answered question")
+        if shown := answered or question:
+            _ask(shown)
+            if question and question != shown:
+                st.button("Ask about the numbers now on show", on_click=_move_on, size="small")
         else:
             small("The question follows when the numbers above are in.")
     with right.container(border=True, key="experiment", gap="xsmall", height="stretch"):
@@ -68,9 +72,14 @@ def ending(
             icon=":material/compare_arrows:",
             type="primary",
             disabled=study is None,
-            on_click=actions.open_on_compare,
-            args=(study and study.source, panels),
+            on_click=study.open_on_compare if study else None,
+            args=(panels,),
         )
+    small("Formulas show their numbers rounded, so your last digit may differ.")
+
+
+def _move_on() -> None:
+    visit().memory.pop("answered question", None)
 
 
 def _contrast(panels: Sequence[Settings]) -> str:
@@ -96,6 +105,8 @@ def _ask(question: Question) -> None:
         # A new question starts unanswered.
         key=f"answer-{fingerprint(question.prompt, question.options, question.answer)}",
     )
+    if answer is not None:
+        visit().memory["answered question"] = question
     if answer == question.answer:
         notice(f"Right. {question.explanation}")
     elif answer is not None:

@@ -5,11 +5,12 @@ from importlib.resources import files
 import streamlit as st
 
 from dashboard.learn import choices, counting, glove, ppmi, scoring, sgns, svd
-from dashboard.learn.study import open_study
+from dashboard.learn.study import BASE_CHOICE, open_study
 from dashboard.state.visit import visit
 from dashboard.ui.corpus_picker import corpus_picker
 from dashboard.ui.status import status
 from dashboard.ui.widgets import segments
+from engine.experiments.presets import TEXTBOOK
 
 # The keys stand in links, so they never change.
 _LESSONS = {
@@ -20,14 +21,14 @@ _LESSONS = {
     "glove": ("GloVe", glove),
     "scoring": ("Scoring", scoring),
 }
-_BASES = {"panel": "My settings", "defaults": "Defaults"}
+_BASES = {"defaults": "Default settings", "panel": "My panel's"}
 _CSS = (files("dashboard.learn") / "style.css").read_text("utf-8")
 
 
 def show() -> None:
     st.html(f"<style>{_CSS}</style>")
     lesson = choices.one_of("lesson", _LESSONS, "counting")
-    base = choices.one_of("lesson-base", _BASES, "panel")
+    base = choices.one_of(BASE_CHOICE, _BASES, "defaults" if _is_untouched() else "panel")
     reading, study = open_study(lesson, from_panel=base == "panel")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         titles = {
@@ -36,13 +37,19 @@ def show() -> None:
         with st.container(width="stretch", key="lessons"):
             _switch("Lesson", "lesson", titles, lesson)
         corpus_picker()
-        _switch("Settings to start from", "lesson-base", _BASES, base)
+        _switch("Settings to start from", BASE_CHOICE, _BASES, base)
     with st.container(key=f"lesson-{lesson}"):
         if study is None:
             status(reading, "Read the corpus")
         # The first two work on typed text, and so have something to show without a corpus.
         if study or lesson in ("counting", "ppmi"):
             _LESSONS[lesson][1].show(study)
+
+
+def _is_untouched() -> bool:
+    """Whether the first panel is still the textbook model that the dashboard opens with."""
+    settings = visit().view.panels[0].settings
+    return all(settings.value(name) == value for name, value in TEXTBOOK.items())
 
 
 def _switch(label: str, name: str, titles: dict[str, str], value: str) -> None:

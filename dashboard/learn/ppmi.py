@@ -37,7 +37,7 @@ _HEIGHT = 390
 def show(study: Study | None) -> None:
     question = _on_typed_text()
     panels = plan.ppmi_experiment(_on_corpus(study)) if study else []
-    ending(question, study, "Do smoothing and the shift make better vectors here?", panels)
+    ending(question, study, "Does smoothing, or a shift, make better vectors here?", panels)
 
 
 def _on_typed_text() -> Question | None:
@@ -86,9 +86,12 @@ def _heat_maps(weighed: Weighed, rows: list[int], word: int, context: int) -> No
 
     words = [weighed.words[row] for row in rows]
     marked = [(rows.index(word), rows.index(context))]
+    left = f"{weighed.surviving} of {weighed.seen} cells left"
+    if weighed.surviving == weighed.seen:
+        left += "; raise k to lose some"
     sides = (
         ("counts", "Before: counts. Click any cell.", weighed.counts),
-        ("ppmi", f"After: PPMI. {weighed.surviving} of {weighed.seen} cells left.", weighed.ppmi),
+        ("ppmi", f"After: PPMI. {left}.", weighed.ppmi),
     )
     for (name, title, matrix), column in zip(sides, st.columns(2), strict=True):
         with column.container(gap=None):
@@ -100,7 +103,8 @@ def _worked(cell: Cell, weighed: Weighed) -> None:
     plain(
         f"The count of “{cell.word}” with “{cell.context}” is #(w,c) = {figure(cell.count)}. "
         f"Its row adds up to #(w) = {figure(cell.word_total)}, and its column to "
-        f"#(c) = {figure(cell.context_total)}."
+        f"#(c) = {figure(cell.context_total)}. The totals of all columns, each to the power α, "
+        f"add up to {figure(cell.smoothed_total)}."
     )
     share, expected = tex(cell.context_share, 4), tex(cell.expected, 3)
     lines = [
@@ -129,10 +133,10 @@ def _on_corpus(study: Study) -> Settings:
     with text:
         left, right = st.columns(2)
         with left:
-            choices.setting("ppmi-corpus", settings, "alpha")
+            choices.setting("ppmi-corpus", settings, "alpha", "α on the corpus")
         with right:
-            spec = SPECS["shift"]
-            shift = choices.slider(spec.title, "ppmi-corpus.shift", SHIFTS, 1, help=spec.help)
+            about = SPECS["shift"].help
+            shift = choices.slider("k on the corpus", "ppmi-corpus.shift", SHIFTS, 1, help=about)
         word = choices.word_box()
         study.caption(replace(settings, shift=shift))
     with picture:

@@ -22,8 +22,8 @@ _NOISE = """
 _LINK = """
     A pair is pulled together each time it occurs, and pushed apart each time chance draws it as
     a negative. The two forces balance where $w \\cdot c = \\text{PMI} - \\ln k$. So **guessing aims
-    at the very matrix that counting builds**. A model with few dimensions and little text gets
-    only part of the way: on the grey line it would be there.
+    at the very matrix that counting builds**. Pairs that have got there lie on the grey line. A
+    model with few dimensions and little text gets only part of the way.
 """
 
 

@@ -17,9 +17,9 @@ from engine.settings import Settings
 _PROSE = """
     word2vec's *skip-gram with negative sampling*, SGNS, never counts. Each word has a vector $w$,
     and another, $c$, for when it is a context. The model meets one real pair from the text and
-    $k$ fake ones, the **negatives**, and guesses from the product $w \\cdot c$ which are real.
-    Then it pulls the real pair together and pushes the fakes apart, the harder the worse it
-    guessed.
+    $k$ fake ones, the **negatives**, and guesses which are real from the **dot product**
+    $w \\cdot c$, which is large if two vectors point the same way. Then it pulls the real pair
+    together and pushes the fakes apart, the harder the worse it guessed.
 """
 _RATES = (0.05, 0.1, 0.2, 0.3, 0.5, 1.0)
 _UPDATES = range(1, 21)
@@ -65,8 +65,8 @@ def _worked(drawn: Draw, update: Update, number: int) -> None:
         table("update", columns, rows, dict.fromkeys(columns[2:], "%.2f"))
         small(
             "The first row is worked out below. The word obeys all rows at once, so one negative "
-            "may still end up nearer. The loss, minus the log of the chance given to all the "
-            f"right answers, is {update.loss:.2f}."
+            "may still end up nearer. The loss measures how bad the guesses were: it is 0 if "
+            f"all were right and sure, and here it is {update.loss:.2f}."
         )
     guess, step = tex(update.probabilities[0]), tex(update.steps[0])
     formula(

@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
-from dashboard.state import sources
+from dashboard.state import actions, sources
 from dashboard.state.panels import current_corpus, with_suggestions
 from dashboard.state.slots import Slot, drop_slots, need, slot_named
 from dashboard.state.view import LETTERS
@@ -25,6 +25,8 @@ from engine.stages import stage_keys
 from engine.text.corpus import Corpus
 from engine.threads import Workers
 
+BASE_CHOICE = "lesson-base"
+
 _SECONDS_PER_TOKEN = 5e-8
 """For a pass or two over the text or its counts, on top of any training."""
 
@@ -37,8 +39,8 @@ class Study:
     source: str
     corpus: Corpus
     base: Settings
-    origin: str
-    """Where `base` comes from, in words."""
+    panel: str | None = None
+    """The letter of the panel that `base` comes from, if it does."""
 
     def compute(
         self,
@@ -71,7 +73,13 @@ class Study:
         return tuple(s for s in sources.test_sets_for(self.source) if isinstance(s, SimilaritySet))
 
     def caption(self, settings: Settings) -> None:
-        small(f"{self.corpus.name}, starting from {self.origin}: {describe(settings)}")
+        rest = f" What the lesson does not set follows panel {self.panel}." if self.panel else ""
+        small(f"Trained on {self.corpus.name}: {describe(settings)}.{rest}")
+
+    def open_on_compare(self, panels: Sequence[Settings]) -> None:
+        if self.panel is None:  # Or the experiment would become what the next lesson starts from.
+            visit().choose(BASE_CHOICE, "defaults")
+        actions.open_on_compare(self.source, panels)
 
     def on_sample(self, sample: str) -> "Study | None":
         """The same lesson on a built-in corpus, once that has been read."""
@@ -80,7 +88,7 @@ class Study:
             status(reading, "Read the corpus")
             return None
         base = with_suggestions(Settings(), reading.result)
-        return Study(self.lesson, sample, reading.result, base, "the defaults")
+        return Study(self.lesson, sample, reading.result, base)
 
 
 def open_study(lesson: str, from_panel: bool) -> tuple[Slot[Corpus], Study | None]:
@@ -89,6 +97,7 @@ def open_study(lesson: str, from_panel: bool) -> tuple[Slot[Corpus], Study | Non
     # Another lesson's training is no longer wanted, and another corpus's pictures would mislead.
     if visit().memory.get("open lesson") != (lesson, source):
         visit().memory["open lesson"] = lesson, source
+        visit().memory.pop("answered question", None)
         drop_slots(lambda name: name.startswith("lesson "))
     reading = current_corpus()
     if (corpus := reading.result) is None:
@@ -96,9 +105,8 @@ def open_study(lesson: str, from_panel: bool) -> tuple[Slot[Corpus], Study | Non
     panels = zip(LETTERS, visit().view.panels, strict=False)
     first = next(((letter, panel) for letter, panel in panels if not panel.is_read_only), None)
     if first and from_panel:
-        return reading, Study(lesson, source, corpus, first[1].settings, f"panel {first[0]}")
-    origin = "the defaults" + (", as saved vectors cannot be trained" if from_panel else "")
-    return reading, Study(lesson, source, corpus, with_suggestions(Settings(), corpus), origin)
+        return reading, Study(lesson, source, corpus, first[1].settings, first[0])
+    return reading, Study(lesson, source, corpus, with_suggestions(Settings(), corpus))
 
 
 def latest(slot: Slot[Result], verb: str = "Train") -> Result | None:

@@ -25,10 +25,10 @@ _TRUNCATION = """
     that are used alike get alike rows: peaks are flattened, and gaps are filled in.
 """
 _WEIGHT = """
-    A word's vector is its row of $U$, with each dimension stretched by its singular value to a
-    power $p$. At the textbook's $p = 1$ the first few dimensions outweigh the rest in
-    every cosine. At $p = 0$ all count the same. The patterns stay as they are, so moving $p$
-    trains nothing.
+    The table $U$ says how much of each pattern each word has. A word's vector is its row of $U$,
+    with each dimension stretched by the $p$-th power of its singular value. At the textbook's
+    $p = 1$ the early dimensions count far more than the late ones in deciding which words are
+    near. At $p = 0$ all count the same. The patterns stay as they are, so $p$ retrains nothing.
 """
 _KEPT = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500)
 
@@ -75,12 +75,10 @@ def _truncation(factors: Factors, kept: int) -> None:
         ("corner", "A corner of the PPMI matrix", factors.corner),
         ("rebuilt", f"The same cells, rebuilt with d = {kept}", factors.rebuilt(kept)),
     )
-    # One scale for both, or a faint copy would look as strong as the original.
-    top = float(factors.corner.max())
     for (name, title, cells), column in zip(sides, st.columns(2), strict=True):
         with column.container(gap=None):
             heading(title)
-            chart(name, heat_map(cells, factors.words, factors.contexts, 400, top=top), title)
+            chart(name, heat_map(cells, factors.words, factors.contexts, 400), title)
     share = factors.kept_share(kept)
     formula(
         r"M \approx U_d\, S_d\, V_d^\top \qquad \text{kept} &= "
@@ -90,7 +88,8 @@ def _truncation(factors: Factors, kept: int) -> None:
     )
     plain(
         f"With {kept:,} in place of {factors.vocabulary:,} numbers for each word, the copy keeps "
-        f"{share:.1%} of the matrix, measured in squares. No other {kept:,} would keep more."
+        f"{share:.1%} of the matrix, measured in squares. No other {kept:,} would keep more. "
+        "Each picture is shaded on its own scale."
     )
 
 

@@ -52,6 +52,12 @@ class Visit:
         own = {name: value for name, value in parameters.items() if name != CODE_PARAMETER}
         self.view, self.messages = links.decode(own)
 
+    def follow_history(self) -> None:
+        """After Back or Forward, show what the address now holds."""
+        context = get_script_run_ctx()
+        if context and context.is_history_navigation:
+            self.follow_link(st.query_params.to_dict())
+
     def write_link(self) -> None:
         code = {CODE_PARAMETER: code} if (code := lab().access_code) else {}
         parameters = code | links.encode(self.view)

@@ -112,8 +112,10 @@ def _heat_maps(asked: Request, averages: Sequence[Average], score: str) -> go.Fi
             "domain": domain,
             "anchor": "y",
         }
+        idle = [SPECS[name] for name in asked.axes if method not in SPECS[name].methods]
+        ignores = " and ".join(spec.symbol or spec.label.lower() for spec in idle)
         figure.add_annotation(
-            text=f"<b>{METHOD_NAMES[method]}</b>",
+            text=f"<b>{METHOD_NAMES[method]}</b>" + (ignores and f" (ignores {ignores})"),
             x=sum(domain) / 2,
             y=1,
             xref="paper",

@@ -14,7 +14,7 @@ from dashboard.ui.widgets import bound, select
 from engine.analysis.comparison import describe
 from engine.analysis.map_words import split_words
 from engine.errors import Error
-from engine.settings import METHOD_NAMES, SPECS, Settings
+from engine.settings import METHOD_NAMES, SPECS, Settings, changed
 from engine.text.corpus import Corpus
 
 _MOST_CONFIGURATIONS = 500
@@ -127,6 +127,6 @@ def _base_input(corpus: Corpus) -> Settings:
     titles = {key: f"As in panel {key}" if key else "The corpus's defaults" for key in bases}
     chosen = visit().chosen("base", bases, "")
     select("Other settings", "base", titles, chosen, partial(visit().choose, "base"))
-    if changes := describe(bases[chosen]).partition(", ")[2]:
-        small(changes)
+    if changed(bases[chosen]):
+        small(describe(bases[chosen]).partition(", ")[2])
     return bases[chosen]

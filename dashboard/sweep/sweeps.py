@@ -155,5 +155,6 @@ def _conclusions(source: str, summary: _Summary) -> None:
         )
         small(
             "Best on test is optimistic, since the same items chose the winner. Cross-validation "
-            "chooses on one half and scores on the other, both ways round."
+            "chooses on one half and scores on the other, both ways round. Its items are not quite "
+            "the same, so it can still come out a little higher."
         )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import for_chart
@@ -15,6 +16,11 @@ _LONGEST_LABEL = 26
 _HEIGHT = FONT_SIZE + 1
 _MARKER = 4
 _DISTANCES = (6, 11, 18, 26, 36, 48, 62, 78)
+_LONGEST_LEADER = 0.26
+"""As a share of half the picture's width."""
+_CLEARANCE = np.array([5, 1])
+_DETOUR = 10
+_LEADER_STEPS = 10
 _ANGLES = np.radians([0, 180, 90, 270, 30, 150, 210, 330, 60, 120, 240, 300])
 
 
@@ -38,22 +44,41 @@ def place_labels(
     had to move away. All is in pixels, in a box of `half_size` around the origin.
     A label with no room is left out.
     """
-    directions = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-    reach = np.repeat(_DISTANCES, len(directions))[:, None]
-    directions = np.tile(directions, (len(_DISTANCES), 1))
+    distances = [d for d in _DISTANCES if d <= max(half_size[0] * _LONGEST_LEADER, _DISTANCES[0])]
+    reach = np.repeat(distances, len(_ANGLES))
+    directions = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(distances), 1))
+    # The boxes that are taken: first the points, then each label and the steps along its leader.
     centres, halves = points.copy(), np.full_like(points, _MARKER)
     placed = {}
     for index in order:
         half = np.array([text_width(texts[index]), _HEIGHT]) / 2
-        anchors = points[index] + reach * directions
+        anchors = points[index] + reach[:, None] * directions
         candidates = anchors + half * np.clip(2 * directions, -1, 1)
-        covers = (np.abs(candidates[:, None] - centres) < half + halves).all(axis=2).any(axis=1)
-        free = np.flatnonzero(~covers & (np.abs(candidates) + half <= half_size).all(axis=1))
-        if len(free):
-            best = free[0]
-            placed[index] = candidates[best], anchors[best] if reach[best] > _DISTANCES[0] else None
-            centres, halves = np.vstack([centres, candidates[best]]), np.vstack([halves, half])
+        is_inside = (np.abs(candidates) + half <= half_size).all(axis=1)
+        free = np.flatnonzero(is_inside & ~_meets(candidates, half, centres, halves))
+        leaders = np.linspace(points[index], anchors[free], _LEADER_STEPS)
+        labels = halves[:, 0] > _MARKER
+        steps_in_labels = _meets(leaders.reshape(-1, 2), -2, centres[labels], halves[labels])
+        is_clear = ~steps_in_labels.reshape(_LEADER_STEPS, -1).any(axis=0)
+        if not is_clear.any():
+            continue
+        # A short leader is better than a label that seems to belong to another point.
+        others = points[(points != points[index]).any(axis=1)]
+        misleads = _meets(candidates[free], half + _CLEARANCE, others, _MARKER)
+        best = np.argmin(np.where(is_clear, reach[free] + _DETOUR * misleads, np.inf))
+        centre, has_leader = candidates[free[best]], reach[free[best]] > _DISTANCES[0]
+        placed[index] = centre, anchors[free[best]] if has_leader else None
+        steps = leaders[:, best] if has_leader else np.zeros((0, 2))
+        centres = np.vstack([centres, centre, steps])
+        halves = np.vstack([halves, half, np.zeros_like(steps)])
     return placed
+
+
+def _meets(
+    centres: np.ndarray, half: ArrayLike, others: np.ndarray, halves: ArrayLike
+) -> np.ndarray:
+    """For each box, whether it overlaps any of the others."""
+    return (np.abs(centres[:, None] - others) < np.add(half, halves)).all(axis=2).any(axis=1)
 
 
 def add_labels(

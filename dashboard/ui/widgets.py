@@ -114,11 +114,13 @@ def table(
             attempt(lambda: on_pick(cells[0][0]))()
 
     picking: dict[str, Any] = {"on_select": pick, "selection_mode": "single-cell"}
+    # Half a row shows that there are more.
+    visible = max(len(rows), 1) if len(rows) <= in_view else in_view + 0.5
     with st.container(gap=None):
         st.dataframe(
             pd.DataFrame(list(rows), columns=list(columns)),
             hide_index=True,
-            height=_TABLE_FRAME + _ROW_HEIGHT * max(1, min(len(rows), in_view)),
+            height=_TABLE_FRAME + int(_ROW_HEIGHT * visible),
             row_height=_ROW_HEIGHT,
             placeholder="",
             column_config={

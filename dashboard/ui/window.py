@@ -1,8 +1,7 @@
-"""Two things that only the browser knows: its width, and a press of Back or Forward."""
+"""The browser's window: its width, what fits in that, and its history."""
 
 from functools import cache
 from typing import Any
-from urllib.parse import parse_qsl
 
 import streamlit as st
 
@@ -14,20 +13,32 @@ _PANEL_PADDING = 26
 _ROOM_FOR_HALVES = 1300
 
 _SCRIPT = """
-export default function ({ data, setStateValue, setTriggerValue }) {
+// Streamlit adds an entry to the history for each rewrite of the address, and one click can make
+// three. Only the first after a click or a key stays an entry, so that Back undoes one action.
+function oneEntryForEachAction() {
+  const push = history.pushState.bind(history)
+  let hasActed = false
+  for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => hasActed = true, true)
+  addEventListener("popstate", () => hasActed = false, true)
+  history.pushState = (...entry) => {
+    if (hasActed && new URL(entry[2], location).href !== location.href) {
+      hasActed = false
+      push(...entry)
+    } else history.replaceState(...entry)
+  }
+  return true
+}
+
+export default function ({ data, setStateValue }) {
+  window.labHistory ??= oneEntryForEachAction()
   let timer
   const measure = () => {
     if (Math.abs(window.innerWidth - data) > 20) setStateValue("width", window.innerWidth)
   }
   const resized = () => { clearTimeout(timer); timer = setTimeout(measure, 300) }
-  const moved = () => setTriggerValue("address", window.location.search)
   measure()
   window.addEventListener("resize", resized)
-  window.addEventListener("popstate", moved)
-  return () => {
-    window.removeEventListener("resize", resized)
-    window.removeEventListener("popstate", moved)
-  }
+  return () => window.removeEventListener("resize", resized)
 }
 """
 
@@ -37,11 +48,7 @@ def listen() -> None:
         width = st.session_state["window"].get("width")
         visit().width = min(max(int(width), 320), 8000) if isinstance(width, int) else USUAL_WIDTH
 
-    def moved() -> None:
-        if isinstance(address := st.session_state["window"].get("address"), str):
-            visit().follow_link(dict(parse_qsl(address.removeprefix("?"))))
-
-    _component()(key="window", data=visit().width, on_width_change=resized, on_address_change=moved)
+    _component()(key="window", data=visit().width, on_width_change=resized)
 
 
 def columns_for(count: int) -> tuple[int, int]:

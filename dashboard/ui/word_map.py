@@ -13,7 +13,7 @@ from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure
 
 _LONGEST_NAME = 22
-_PIXELS_PER_LABEL = 3000
+_PIXELS_PER_LABEL = 2800
 _MOST_LABELS = 70
 _PADDING = np.array([34, 22])
 

@@ -28,7 +28,8 @@ from engine.errors import Error
 from engine.model import Model
 
 _AXES = {"across": "Left to right: pairs of words", "up": "Bottom to top (optional)"}
-_PLOT_HEIGHT = 440
+_LEAST_AGREEMENT = 0.1
+_PLOT_HEIGHT = 400
 _PIXELS_PER_LABEL = 9
 
 
@@ -76,8 +77,7 @@ def show(states: Sequence[PanelState]) -> None:
     small(
         "An axis is the mean direction from each pair's first word to its second, and a word's "
         "place is its cosine with that direction. It shows how this text uses words, prejudices "
-        "included. Compare words with each other, as 0 need not be neutral. Where the pairs agree "
-        "little, the axis is mostly their accidents."
+        "included. Compare words with each other, as 0 need not be neutral."
     )
 
 
@@ -148,6 +148,9 @@ def _plot(state: PanelState, found: _Placed, width: int) -> None:
     ]
     if agreements:
         small(f"The pairs agree by a mean cosine of {' and '.join(agreements)}.")
+    for axis, agreement in zip(placement.axes, placement.agreement, strict=True):
+        if agreement is not None and agreement < _LEAST_AGREEMENT:
+            notice(f"The axis {' ⟷ '.join(axis[0])} says little here: its pairs hardly agree.")
     csv_download(
         f"axes-{state.letter}",
         ["Word", *map(write_axis, placement.axes)],

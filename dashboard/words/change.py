@@ -61,7 +61,7 @@ def show(states: Sequence[PanelState]) -> None:
         plain(
             f"On average, {len(found.words):,} words keep {found.mean_kept:.0%} of their "
             f"{found.depth} nearest neighbours. "
-            + what_differs(first.trained.model, second.trained.model)
+            + what_differs(first.trained.model, second.trained.model, "The panels")
         )
         _results(found, pair)
 

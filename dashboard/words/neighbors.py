@@ -96,7 +96,7 @@ def _list(state: PanelState, found: Neighborhood, lists: Lists) -> None:
         columns["Seen"] = [neighbor.frequency for neighbor in found.neighbors]
     if others:
         holders = (listed_in(neighbor.word, others) for neighbor in found.neighbors)
-        columns["Also in"] = [" ".join(letters) or "◆ only here" for letters in holders]
+        columns["Also in"] = [" ".join(letters) or "only here" for letters in holders]
     table(
         f"neighbours-{state.letter}",
         list(columns),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from engine.evaluation.differences import Difference
 from engine.evaluation.scores import Score
 from engine.model import Model
-from engine.settings import METHOD_NAMES, SPECS, Settings, changed, differing
+from engine.settings import METHOD_NAMES, SPECS, Settings, Spec, changed, differing
 
 
 def in_words(items: Sequence[str]) -> str:
@@ -19,20 +19,20 @@ def short_name(name: str) -> str:
 
 
 def describe(settings: Settings) -> str:
-    """The method, and whatever is not at its default: `SVD, window 2, eig 1`."""
-    details = [f"{name} {SPECS[name].show(value)}" for name, value in changed(settings).items()]
-    return ", ".join([METHOD_NAMES[settings.method], *details])
+    """The method, and whatever is not at its default: `SVD, window 2, p = 1`."""
+    details = [_detail(SPECS[name], value) for name, value in changed(settings).items()]
+    return ", ".join([METHOD_NAMES[settings.method], *(details or ["defaults"])])
 
 
-def what_differs(first: Model, second: Model) -> str:
+def what_differs(first: Model, second: Model, subject: str = "They") -> str:
     if first.key == second.key:
-        return "They are the same model."
+        return f"{subject} are the same model."
     if not (first.settings and second.settings and first.origin and second.origin):
         return "The settings of imported vectors are not known."
     names = [short_name(name) for name in differing(first.settings, second.settings)]
     if first.origin.fingerprint != second.origin.fingerprint:
         names.insert(0, "corpus")
-    return f"They differ in {in_words(names)}." if names else "Their settings are the same."
+    return f"{subject} {f'differ in {in_words(names)}' if names else 'have the same settings'}."
 
 
 def verdict(
@@ -57,19 +57,29 @@ def verdict(
         for label, names in ahead.items()
     }
     opening = f"{leader} beats {trailer} on {len(ahead[leader])} of {len(differences)} scores"
+    real = len(clear[leader])
     if brief:
-        against = f", {len(clear[trailer])} the other way" if clear[trailer] else ""
-        return f"{opening} ({len(clear[leader]) or 'none'} beyond chance{against})."
+        against = f", and loses {len(clear[trailer])} beyond chance" if clear[trailer] else ""
+        return f"{opening}, {real or 'none'} beyond chance{against}."
     unclear = [scores[name].title for name in ahead[leader] if not differences[name].beyond_chance]
-    if not clear[leader]:
+    if not real:
         extent = "none of them beyond chance"
     elif not unclear:
         extent = "each beyond chance"
-    elif len(clear[leader]) > 2 * len(unclear):
-        extent = f"beyond chance on all but {in_words(unclear)}"
+    elif real > 2 * len(unclear):
+        extent = f"{real} of them beyond chance (not {' or '.join(unclear)})"
     else:
-        extent = f"beyond chance on {in_words(clear[leader])}"
+        extent = f"{real} of them beyond chance ({in_words(clear[leader])})"
     against = (
         f" {trailer} wins beyond chance on {in_words(clear[trailer])}." if clear[trailer] else ""
     )
     return f"{opening}, {extent}.{against}"
+
+
+def _detail(spec: Spec, value: object) -> str:
+    if spec.slider and spec.symbol:
+        return f"{spec.symbol} = {spec.show(value)}"
+    name = spec.symbol if spec.kind is bool and spec.symbol else spec.label.lower()
+    if spec.kind is bool or (spec.name == "subsample" and not value):
+        return f"{name} {'on' if value else 'off'}"
+    return f"{name} {spec.show(value)}"

@@ -29,7 +29,7 @@ class Meetings:
     word: str
     context: str
     within_window: int
-    """How many occurrences of the word have the context within the window, in the text as read."""
+    """How often the context stands within the word's window, in the text as read."""
     passages: tuple[Passage, ...]
 
 
@@ -57,7 +57,15 @@ def find_meetings(corpus: Corpus, word: str, context: str, window: int, count: i
             for taken, other in found.items()
         ):
             found[index] = passage
-    return Meetings(word, context, len(inside), tuple(found[index] for index in sorted(found)))
+    times = _pairs_within(corpus, places, _positions(corpus, context), window)
+    return Meetings(word, context, times, tuple(found[index] for index in sorted(found)))
+
+
+def _pairs_within(corpus: Corpus, places: np.ndarray, others: np.ndarray, window: int) -> int:
+    documents = np.searchsorted(corpus.bounds, places, side="right") - 1
+    first = np.searchsorted(others, np.maximum(places - window, corpus.bounds[documents]))
+    stop = np.searchsorted(others, np.minimum(places + window + 1, corpus.bounds[documents + 1]))
+    return int((stop - first).sum() - np.isin(places, others).sum())
 
 
 def _nearest(corpus: Corpus, word: str, context: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

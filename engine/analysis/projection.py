@@ -63,6 +63,15 @@ def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return points @ left @ right
 
 
+def compass(words: int) -> np.ndarray:
+    """The words in order round an ellipse: something to align to that depends on no model.
+
+    A map's own axes flip at the slightest change, so a link would not show what its sender saw.
+    """
+    angles = np.linspace(0, 2 * np.pi, words, endpoint=False)
+    return np.column_stack([2 * np.cos(angles), np.sin(angles)])
+
+
 def preserved_neighbors(cosines: np.ndarray, points: np.ndarray) -> float | None:
     """`None` with so few words that all the others are among anyone's five nearest."""
     if len(points) <= NEIGHBORS + 1:

@@ -55,7 +55,8 @@ PRESETS = {
     ),
     "count-predict": Preset(
         "Count vs predict",
-        "SVD against SGNS, with the same window and smoothing.",
+        "SVD against SGNS, with the same window and smoothing. The paper found them about level, "
+        "on far more text than the samples have.",
         ({"method": "svd"}, {"method": "sgns"}),
     ),
     "vanilla": Preset(

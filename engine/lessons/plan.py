@@ -1,7 +1,7 @@
 """Which models the lessons train, and which they put side by side on Compare.
 
-Each experiment starts with the model that its lesson shows. The first panel is what lessons build
-on, so a student who comes back from Compare finds the lesson as it was.
+Each experiment starts with the model that its lesson shows. Lessons may build on the first panel,
+so a student who comes back from Compare finds the lesson as it was.
 """
 
 from dataclasses import replace
@@ -18,6 +18,7 @@ OPENING_RIVAL = "window"
 
 _NARROW, _WIDE = 2, 10
 _USUAL_ALPHA = SPECS["alpha"].default
+_USUAL_SHIFT = SPECS["shift"].default_for("sgns")
 
 
 def for_method(base: Settings, method: str) -> Settings:
@@ -52,8 +53,12 @@ def window_experiment(base: Settings, counted: Settings) -> list[Settings]:
 
 
 def ppmi_experiment(shown: Settings) -> list[Settings]:
-    is_plain = shown.alpha == 1 and shown.value("shift") == 1
-    return [shown, replace(shown, alpha=_USUAL_ALPHA if is_plain else 1, shift=1)]
+    """`shown`, then with α changed, and with k."""
+    return [
+        shown,
+        replace(shown, alpha=_USUAL_ALPHA if shown.alpha == 1 else 1),
+        replace(shown, shift=_USUAL_SHIFT if shown.value("shift") == 1 else 1),
+    ]
 
 
 def svd_experiment(shown: Settings) -> list[Settings]:

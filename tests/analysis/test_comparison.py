@@ -17,9 +17,9 @@ def test_lists_in_words():
 
 
 def test_a_description_names_only_what_is_changed_and_has_an_effect():
-    assert describe(engine.Settings(method="glove", alpha=1)) == "GloVe"
-    settings = engine.Settings(window=2, eig=1, add_context=True)
-    assert describe(settings) == "SVD, window 2, eig 1, add_context yes"
+    assert describe(engine.Settings(method="glove", alpha=1)) == "GloVe, defaults"
+    settings = engine.Settings(window=2, eig=1, subsample=0, add_context=True)
+    assert describe(settings) == "SVD, window 2, p = 1, subsampling off, w+c on"
 
 
 def test_what_differs(blackboard, zipf):
@@ -39,15 +39,15 @@ def test_what_differs(blackboard, zipf):
     [
         ("+! +! +!", "B beats A on 3 of 3 scores, each beyond chance.", "3 beyond chance"),
         ("- - +", "A beats B on 2 of 3 scores, none of them beyond chance.", "none beyond chance"),
-        ("+! + 0", "B beats A on 2 of 3 scores, beyond chance on X.", "1 beyond chance"),
+        ("+! + 0", "B beats A on 2 of 3 scores, 1 of them beyond chance (X).", "1 beyond chance"),
         (
             "+ +! -!",
-            "B beats A on 2 of 3 scores, beyond chance on Y. A wins beyond chance on Z.",
-            "1 beyond chance, 1 the other way",
+            "B beats A on 2 of 3 scores, 1 of them beyond chance (Y). A wins beyond chance on Z.",
+            "1 beyond chance, and loses 1 beyond chance",
         ),
         (
             "+! +! + +!",
-            "B beats A on 4 of 4 scores, beyond chance on all but Z.",
+            "B beats A on 4 of 4 scores, 3 of them beyond chance (not Z).",
             "3 beyond chance",
         ),
         ("0 0", "A and B score the same.", None),
@@ -62,5 +62,5 @@ def test_verdicts(outcomes, sentence, brief):
     }
     scores = {name: SimpleNamespace(title=name.upper()) for name in differences}
     assert verdict("A", "B", differences, scores) == sentence
-    expected = f"{sentence.split(',')[0]} ({brief})." if brief else sentence
+    expected = f"{sentence.split(',')[0]}, {brief}." if brief else sentence
     assert verdict("A", "B", differences, scores, brief=True) == expected

@@ -26,7 +26,7 @@ def test_the_count_is_that_of_a_plain_scan(zipf, word, context, window):
     documents = [[zipf.types[t] for t in zipf.tokens[a:b]] for a, b in pairwise(zipf.bounds)]
     found = find_meetings(zipf, word, context, window, 3)
     assert found.within_window == sum(
-        context in text[max(0, at - window) : at] + text[at + 1 : at + 1 + window]
+        (text[max(0, at - window) : at] + text[at + 1 : at + 1 + window]).count(context)
         for text in documents
         for at, token in enumerate(text)
         if token == word

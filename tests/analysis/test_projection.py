@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 
 import engine
 from engine.analysis import umap_process
-from engine.analysis.projection import PROJECTIONS, aligned, preserved_neighbors, project
+from engine.analysis.projection import PROJECTIONS, aligned, compass, preserved_neighbors, project
 from tests import twins
 from tests.made_up import model_of, random_model
 from tests.processes import output_of, start_python
@@ -163,3 +163,9 @@ def test_a_dead_umap_worker_is_an_error_and_a_busy_one_does_not_hold_up_exit(tmp
         layout(*request, lambda stage, fraction: sys.exit(0))
     """
     assert output_of(start_python(script, tmp_path)).startswith("UMAP stopped unexpectedly")
+
+
+def test_a_map_and_its_mirror_image_are_turned_alike_by_the_compass():
+    points = map_of(clustered(), "pca").points
+    first, second = (aligned(each, compass(len(points))) for each in (points, points[:, ::-1]))
+    np.testing.assert_allclose(first, second, atol=1e-9)

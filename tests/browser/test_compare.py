@@ -171,7 +171,8 @@ def test_the_address_restores_the_view(new_page, server):
     assert shown_scores(other, "B") == shown_scores(page, "B")
     assert procrustes(shown_map(other, "B")[1], shown_map(page, "B")[1])[2] < 1e-5
 
-    page.evaluate("history.go(-3)")
+    for _ in range(3):  # One for each action.
+        page.go_back()
     expect(panel(page, "B")).to_have_count(0)
     settle(page)
     assert page.url == alone

@@ -61,8 +61,19 @@ def test_counting(page, server):
     asked(page, "row “a” and column “d” holds 0. What will it hold with a window of 3")
     answer(page, 0, "Not quite.")
     answer(page, 2)
+    driving.slide(page, "Window", 1)  # The question stays while the student checks it.
+    expect(page.locator(".st-key-question .lab-notice")).to_contain_text("Right.")
+    driving.click(page, "Ask about the numbers now on show")
+    asked(page, "window of 4")
+
+    lesson = page.url
     first, second = experiment(page)
-    assert first ^ second == {"window-2", "window-10"}
+    assert first ^ second == {"window-3", "window-10"}
+    driving.settle(page)
+    page.go_back()
+    asked(page, "window of 4")
+    driving.settle(page)
+    assert page.url == lesson
 
 
 def test_ppmi(page, server):
@@ -72,8 +83,8 @@ def test_ppmi(page, server):
     assert r"\max(0,\ 1.1 - 0.69) = \mathbf{0.41}" in formulas(page)
     assert len(driving.traces(page, "survival")) == 3
     answer(page, 3)
-    first, second = experiment(page)
-    assert "method-ppmi" in first and first ^ second == {"alpha-1"}
+    first, second, third = experiment(page)
+    assert "method-ppmi" in first and first ^ second == {"alpha-1"} and "shift-5" in third
 
 
 def test_svd(page, server):
@@ -128,7 +139,7 @@ def test_a_link_with_odd_choices_and_only_saved_vectors_still_teaches(page, serv
     driving.type_into(page, "Your text", "word")
     expect(page.locator(".lab-notice")).to_contain_text("nothing to count")
     driving.click(page, "2 · PPMI")
-    expect(page.get_by_text("as saved vectors cannot be trained")).to_be_visible()
+    expect(page.get_by_text("Trained on WordNet: PPMI, defaults.")).to_be_visible()
     assert "x.lesson=ppmi" in page.url
 
 

@@ -80,7 +80,7 @@ def test_every_part_shows_the_engines_numbers_for_all_four_methods(page, server,
         assert column(rows, "Cosine", float) == pytest.approx(list(nearest[letter].values()))
         assert column(rows, "Seen", int) == [model.counts[word] for word in nearest[letter]]
         assert column(rows, "Also in") == [
-            " ".join(o for o in models if o != letter and word in nearest[o]) or "◆ only here"
+            " ".join(o for o in models if o != letter and word in nearest[o]) or "only here"
             for word in nearest[letter]
         ]
 
