@@ -170,7 +170,7 @@ def explaining_failures(name: str) -> Iterator[None]:
 
 
 def damaged(name: str, sign: str) -> Error:
-    return Error(f"{name} is truncated or altered: {sign}. Save or download it again.")
+    return Error(f"{name} is truncated or altered: {sign}. Mend it, or get it again.")
 
 
 def not_vectors(name: str) -> Error:
