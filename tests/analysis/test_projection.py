@@ -1,5 +1,6 @@
 """Maps. Every test of UMAP is here, so that one worker process compiles it once."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -121,7 +122,15 @@ def test_bad_requests_are_explained():
         project(model, model.words[:3], "mds")
 
 
-def test_umap_requests_at_once_each_get_their_own_answer():
+def test_umap_requests_at_once_each_get_their_own_answer(monkeypatch):
+    receive, delays = umap_process._receive, [0.5]
+
+    def first_one_is_slow(pipe):  # So that another would take its answer, if it could.
+        time.sleep(delays.pop() if delays else 0)
+        return receive(pipe)
+
+    map_of(clustered(), "umap")
+    monkeypatch.setattr(umap_process, "_receive", first_one_is_slow)
     models = [clustered(seed) for seed in range(4)]
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(map_of, models, ["umap"] * 4))
