@@ -1,7 +1,8 @@
 """Words to start from, so that every view shows something before anything is typed.
 
 Familiar examples come first, where the models know their words. They are chosen for being familiar,
-not for coming out right. Any other vocabulary supplies its own.
+not for coming out right, though an axis's pairs must agree on WordNet. Any other vocabulary
+supplies its own.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,7 +33,7 @@ _FAMILIAR_QUESTIONS = (
 _FAMILIAR_AXES = (
     (
         "he she, man woman, male female",
-        "young old, younger older",
+        "body mind, physical mental",
         "family: boy girl son daughter father mother uncle aunt grandfather grandmother baby\n"
         "rank: king queen prince princess\n"
         "work: nurse doctor soldier teacher student dancer engineer priest",
