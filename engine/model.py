@@ -187,6 +187,8 @@ class Model:
 
     @cached_property
     def _rows(self) -> dict[str, int]:
+        if self.corpus and self.words == self.corpus.types[: len(self.words)]:
+            return self.corpus.rows_of_first(len(self.words))
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property

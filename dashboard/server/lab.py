@@ -23,6 +23,8 @@ class Allowance:
     saved_bytes: int | None = None
     job_seconds: float = float("inf")
     job_bytes: float = float("inf")
+    patience_seconds: float = 0.7
+    """How long a page waits for quick work before it is drawn with a progress bar instead."""
 
 
 ALONE = Allowance(upload_megabytes=UPLOAD_BYTES // MEGABYTE, reading=UPLOAD_LIMITS)
@@ -32,6 +34,8 @@ IN_CLASS = Allowance(
     saved_bytes=200 * MEGABYTE,
     job_seconds=300,
     job_bytes=1000 * MEGABYTE,
+    # When a class makes quick work slow, drawing each page twice would only make it slower.
+    patience_seconds=4,
 )
 
 

@@ -14,8 +14,6 @@ from dashboard.server.lab import lab
 from dashboard.state.visit import visit
 from engine.costs import duration
 
-_PATIENCE_SECONDS = 0.7
-
 Result = TypeVar("Result")
 
 
@@ -143,7 +141,8 @@ def settle(slots: Iterable[Slot[Any]]) -> None:
     now = time.monotonic()
     began = min((s.job.started or now for s in quick if s.job), default=now)
     if quick:
-        lab().queue.wait(lambda: all(s.has_news for s in quick), began + _PATIENCE_SECONDS - now)
+        left = began + lab().allowance.patience_seconds - now
+        lab().queue.wait(lambda: all(s.has_news for s in quick), left)
     for slot in quick:
         slot.catch_up()
 

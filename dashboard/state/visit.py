@@ -2,6 +2,7 @@
 
 import dataclasses
 import secrets
+import threading
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -65,12 +66,22 @@ class Visit:
             st.query_params.from_dict(parameters)
 
 
+_this_thread = threading.local()
+
+
 def visit() -> Visit:
-    if "visit" not in st.session_state:
-        context = get_script_run_ctx()
-        cookie = st.context.cookies.get(BROWSER_COOKIE)
-        person = str(cookie) if is_browser_id(cookie) else secrets.token_hex(16)
-        new = Visit(person, context.session_id if context else "", lab().workspace(person))
-        new.follow_link(st.query_params.to_dict())
-        st.session_state["visit"] = new
-    return st.session_state["visit"]
+    """A page asks hundreds of times, and the session's state is slow to read."""
+    context = get_script_run_ctx()
+    if context is None or getattr(_this_thread, "context", None) is not context:
+        if "visit" not in st.session_state:
+            st.session_state["visit"] = _new_visit(context.session_id if context else "")
+        _this_thread.context, _this_thread.visit = context, st.session_state["visit"]
+    return _this_thread.visit
+
+
+def _new_visit(tab: str) -> Visit:
+    cookie = st.context.cookies.get(BROWSER_COOKIE)
+    person = str(cookie) if is_browser_id(cookie) else secrets.token_hex(16)
+    new = Visit(person, tab, lab().workspace(person))
+    new.follow_link(st.query_params.to_dict())
+    return new

@@ -81,7 +81,7 @@ def follow_work() -> None:
 def _follow(watched: _Watched) -> None:
     slots = [slot for slot, _, _ in watched.bars]
     while True:
-        visit()  # Reading the session's state is where a user's next action interrupts this.
+        st.session_state.get("visit")  # This is where a user's next action interrupts the loop.
         for slot, place, prefix in watched.bars:
             if place is not None:
                 place.html(_bar(slot, prefix))

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.state.visit import visit
+from dashboard.ui.style import PANEL_COLORS
 from engine.errors import Error
 from engine.formats.tables import csv_bytes
 
@@ -188,6 +189,8 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
         "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "hovermode": "closest",
+        # The browser fills it in. Streamlit's own would be copied and sent with every chart.
+        "template": {"layout": {"colorway": PANEL_COLORS}},
     }
     return go.Figure(layout=usual | layout)
 

@@ -58,7 +58,8 @@ def word_map_figure(
         customdata=list(range(len(words))),
         hoverinfo="text",
     )
-    add_labels(figure, pixels, {i: words[i] for i in order[:most]}, half_size, obstacles=pixels)
+    labels = {index: words[index] for index in order[:most]}
+    add_labels(figure, pixels, labels, half_size, obstacles=pixels[order[most:]])
     return figure
 
 

@@ -3,8 +3,10 @@
 from collections import deque
 
 import click
+import numpy as np
 
 import sample_corpora
+from engine.analysis.label_placement import place_labels
 from engine.analysis.projection import PROJECTIONS, project
 from engine.cache import Cache
 from engine.cli.output import print_notes, progress_bars
@@ -56,6 +58,7 @@ def _compile(progress: Progress) -> None:
                 corpus, Settings(method=method, dim=8, epochs=1), None, workers
             ).model()
             score_all(model, test_sets, workers)
+    place_labels(np.zeros((1, 2)), np.ones((1, 2)), np.ones(2))
     for projection in PROJECTIONS:
         project(model, model.words[:20], projection, lambda *_: progress("Compiling UMAP", 0))
 

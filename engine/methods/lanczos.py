@@ -12,7 +12,6 @@ from collections.abc import Callable
 from itertools import count
 
 import numpy as np
-import scipy.linalg
 
 from engine.methods.simd import LANES, padded_zeros
 from engine.threads import Span, Workers, spans
@@ -101,9 +100,8 @@ def _search(
 
         is_full = basis.count == basis.capacity
         if is_full or (steps % _CHECK_EVERY == 0 and steps * BLOCK > 3 * wanted + BLOCK):
-            values, vectors = scipy.linalg.eigh(
-                projected[:known, :known], lower=False, driver="evd"
-            )
+            # NumPy's, since SciPy's would hold the GIL while a server has pages to draw.
+            values, vectors = np.linalg.eigh(projected[:known, :known], UPLO="U")
             values, vectors = values[::-1], vectors[:, ::-1]
             residuals = np.linalg.norm(coupling @ vectors[newest, :wanted], axis=0)
             converged = residuals <= TOLERANCE * values[:wanted] + NOISE * max(scale, values[0])

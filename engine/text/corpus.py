@@ -62,13 +62,20 @@ class Corpus:
         """Every token's frequency, before any threshold."""
         return MappingProxyType(dict(zip(self.types, self.frequencies.tolist(), strict=True)))
 
+    def rows_of_first(self, vocabulary: int) -> dict[str, int]:
+        """The index of each of those types. Models of one vocabulary share it."""
+        rows = vars(self).get("_rows", {})
+        if len(rows) != vocabulary:
+            rows = vars(self)["_rows"] = dict(zip(self.types, range(vocabulary), strict=False))
+        return rows
+
     @property
     def document_count(self) -> int:
         return len(self.bounds) - 1
 
     def __getstate__(self) -> dict[str, object]:
-        # A mapping proxy cannot be pickled, and is rebuilt on demand.
-        return {name: value for name, value in vars(self).items() if name != "counts"}
+        # These are rebuilt on demand, and a mapping proxy cannot be pickled.
+        return {n: value for n, value in vars(self).items() if n not in ("counts", "_rows")}
 
     def __repr__(self) -> str:
         return (

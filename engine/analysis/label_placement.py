@@ -1,0 +1,103 @@
+"""Placing labels so that none covers a point, another label or its leader. All is in pixels.
+
+It is compiled because a class of thirty asks for many maps a second.
+"""
+
+import numpy as np
+
+from engine.methods.compiled import inlined, kernel
+
+_MARKER = 4.0
+_MARGIN = 5
+_DISTANCES = np.array([6.0, 11, 18, 26, 36, 48, 62, 78])
+_ANGLES = np.radians([0, 180, 90, 270, 30, 150, 210, 330, 60, 120, 240, 300])
+_LONGEST_LEADER = 0.26
+"""As a share of half the picture's width."""
+_LEADER_STEPS = 10
+_DETOUR = 10
+"""How much further a label goes rather than seem to belong to another point."""
+
+Placement = dict[int, tuple[np.ndarray, np.ndarray | None]]
+
+
+def place_labels(points: np.ndarray, sizes: np.ndarray, half_size: np.ndarray) -> Placement:
+    """For the first points, one for each of `sizes`: the centre of the label, and the end of its
+    leader if it had to move away. The picture reaches `half_size` from the origin.
+
+    Earlier labels choose first, and one with no room is left out.
+    """
+    count = max(1, int(np.searchsorted(_DISTANCES, _LONGEST_LEADER * half_size[0])))
+    reach = np.repeat(_DISTANCES[:count], len(_ANGLES))
+    directions = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (count, 1))
+    sides = np.clip(2 * directions, -1, 1)
+    halves = np.reshape(sizes, (-1, 1, 2)) / 2
+    own = points[: len(halves), None]
+    anchors = own + reach[:, None] * directions
+    centres = anchors + halves * sides
+    is_inside = (np.abs(centres) + halves <= half_size).all(axis=2)
+    boxes = np.zeros((len(points) + len(halves) * (1 + _LEADER_STEPS), 4))
+    boxes[: len(points), :2], boxes[: len(points), 2:] = points, _MARKER
+    places = np.concatenate([centres, np.broadcast_to(halves, centres.shape), anchors], axis=2)
+    chosen = np.full(len(halves), -1)
+    _choose(
+        np.ascontiguousarray(places), np.where(is_inside, reach, np.inf), boxes, len(points), chosen
+    )
+    return {
+        label: (centres[label, best], anchors[label, best] if reach[best] > reach[0] else None)
+        for label, best in enumerate(chosen.tolist())
+        if best >= 0
+    }
+
+
+@kernel
+def _choose(
+    places: np.ndarray, costs: np.ndarray, boxes: np.ndarray, points: int, chosen: np.ndarray
+) -> None:
+    """Give each label its cheapest free place: a centre, a half size and its leader's end.
+
+    `boxes` holds the centre and half size of all that is in the way: the points, then each
+    label that has been placed and the steps along its leader.
+    """
+    taken = points
+    for label in range(len(places)):
+        lowest = np.inf
+        for place in range(costs.shape[1]):
+            x, y, wide, high, end_x, end_y = places[label, place]
+            cost = costs[label, place]
+            if cost >= lowest or _overlaps(boxes, 0, taken, (x, y, wide, high)):
+                continue
+            with_margin = x, y, wide + _MARGIN, high + 1
+            own = _overlaps(boxes, label, label + 1, with_margin)
+            cost += _DETOUR * (_overlaps(boxes, 0, points, with_margin) > own)
+            for step in range(_LEADER_STEPS):
+                on_x, on_y = _along(boxes, label, end_x, end_y, step)
+                # Less than a point in size, so that it may graze a label and cross a leader.
+                if _overlaps(boxes, points, taken, (on_x, on_y, -2.0, -2.0)):
+                    cost = np.inf
+            if cost < lowest:
+                lowest, chosen[label] = cost, place
+        if chosen[label] >= 0:
+            x, y, wide, high, end_x, end_y = places[label, chosen[label]]
+            boxes[taken, 0], boxes[taken, 1], boxes[taken, 2], boxes[taken, 3] = x, y, wide, high
+            for step in range(_LEADER_STEPS):
+                taken += 1
+                boxes[taken, 0], boxes[taken, 1] = _along(boxes, label, end_x, end_y, step)
+            taken += 1
+
+
+@inlined
+def _along(boxes: np.ndarray, point: int, x: float, y: float, step: int) -> tuple[float, float]:
+    """That step on the way from the point to (x, y)."""
+    rest = 1 - step / (_LEADER_STEPS - 1)
+    return x + rest * (boxes[point, 0] - x), y + rest * (boxes[point, 1] - y)
+
+
+@inlined
+def _overlaps(boxes: np.ndarray, first: int, stop: int, box: tuple[float, ...]) -> int:
+    """How many of `boxes[first:stop]` the box overlaps."""
+    x, y, wide, high = box
+    count = 0
+    for other in range(first, stop):
+        is_beside = abs(x - boxes[other, 0]) < wide + boxes[other, 2]
+        count += is_beside & (abs(y - boxes[other, 1]) < high + boxes[other, 3])
+    return count
