@@ -39,7 +39,10 @@ def find_meetings(corpus: Corpus, word: str, context: str, window: int, count: i
     Dropping rare and frequent words lets a window reach further than it does in the text. Where
     the two never meet within `window`, the passages are those where they come closest.
     """
-    places, partners, distances = _nearest(corpus, word, context)
+    places, others = _positions(corpus, word), _positions(corpus, context)
+    documents = np.searchsorted(corpus.bounds, places, side="right") - 1
+    ends = corpus.bounds[documents], corpus.bounds[documents + 1]
+    partners, distances = _nearest(places, others, *ends)
     inside = np.flatnonzero(distances <= window)
     if len(inside):
         spread = (2 * np.arange(count) + 1) * len(inside) // (2 * count)
@@ -57,28 +60,29 @@ def find_meetings(corpus: Corpus, word: str, context: str, window: int, count: i
             for taken, other in found.items()
         ):
             found[index] = passage
-    times = _pairs_within(corpus, places, _positions(corpus, context), window)
+    times = _pairs_within(places, others, *ends, window)
     return Meetings(word, context, times, tuple(found[index] for index in sorted(found)))
 
 
-def _pairs_within(corpus: Corpus, places: np.ndarray, others: np.ndarray, window: int) -> int:
-    documents = np.searchsorted(corpus.bounds, places, side="right") - 1
-    first = np.searchsorted(others, np.maximum(places - window, corpus.bounds[documents]))
-    stop = np.searchsorted(others, np.minimum(places + window + 1, corpus.bounds[documents + 1]))
+def _pairs_within(
+    places: np.ndarray, others: np.ndarray, starts: np.ndarray, stops: np.ndarray, window: int
+) -> int:
+    first = np.searchsorted(others, np.maximum(places - window, starts))
+    stop = np.searchsorted(others, np.minimum(places + window + 1, stops))
     return int((stop - first).sum() - np.isin(places, others).sum())
 
 
-def _nearest(corpus: Corpus, word: str, context: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each position of `word`, the nearest `context` in its document, and the distance or inf."""
-    places, others = _positions(corpus, word), _positions(corpus, context)
-    documents = np.searchsorted(corpus.bounds, places, side="right") - 1
-    padded = np.concatenate([[-1], others, [len(corpus.tokens)]])
+def _nearest(
+    places: np.ndarray, others: np.ndarray, starts: np.ndarray, stops: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each place, the nearest of `others` in its document, and the distance or inf."""
+    padded = np.concatenate([[-1], others, [stops.max(initial=0)]])
     # Strictly before and after, since a word can be its own context but not at distance 0.
     before = padded[np.searchsorted(others, places, side="left")]
     after = padded[np.searchsorted(others, places, side="right") + 1]
-    back = np.where(before >= corpus.bounds[documents], places - before, np.inf)
-    ahead = np.where(after < corpus.bounds[documents + 1], after - places, np.inf)
-    return places, np.where(back < ahead, before, after), np.minimum(back, ahead)
+    back = np.where(before >= starts, places - before, np.inf)
+    ahead = np.where(after < stops, after - places, np.inf)
+    return np.where(back < ahead, before, after), np.minimum(back, ahead)
 
 
 def _positions(corpus: Corpus, word: str) -> np.ndarray:
