@@ -145,7 +145,7 @@ def _formulas(counted: Tally) -> None:
     listed = r",\ ".join(map(tex, weights[:_WEIGHTS_LISTED]))
     more = r",\ \dots" if len(weights) > _WEIGHTS_LISTED else ""
     lines = [
-        rf"\text{{weight at distance }} d &= \textstyle {_WEIGHTS[settings.weighting]}"
+        rf"\text{{weight (at distance }} d\text{{)}} &= \textstyle {_WEIGHTS[settings.weighting]}"
         rf"\qquad \text{{from the nearest word outwards:}}\quad {listed}{more}"
     ]
     if settings.subsample:
