@@ -63,7 +63,7 @@ def is_heading(cells: Cells) -> bool:
     return not _lacks_value(cells) and (any(map(_is_label, cells)) or _is_numbered(cells))
 
 
-def find_layout(name: str, rows: list[Cells]) -> Layout:
+def find_layout(name: str, rows: list[Cells], separator: str) -> Layout:
     """The layout of `rows`, the first rows of a file, of which at least one is an item."""
     shaped = [cells for cells in rows if is_item(cells)]
     rated = [cells for cells in shaped if any(number(cell) is not None for cell in cells)]
@@ -113,7 +113,8 @@ def find_layout(name: str, rows: list[Cells]) -> Layout:
                 f"In {name} it is unclear which columns hold the words. Add a header that names "
                 "them word1 and word2, and the ratings score."
             )
-        _check_not_split(name, columns[rating : rating + 2], labels[rating + 1])
+        if separator == ",":
+            _check_not_split(name, columns[rating : rating + 2], labels[rating + 1])
         return Layout(
             words=tuple(named[:2]),
             rating=rating,

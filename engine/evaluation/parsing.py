@@ -44,7 +44,7 @@ def parse_test_set(lines: Sequence[str], *, name: str, title: str, file: str) ->
         raise not_a_test_set(file, _example(content))
     if separator == ",":
         rows = _with_decimal_commas(rows, _narrowest(rows))
-    layout = find_layout(file, rows)
+    layout = find_layout(file, rows, separator)
     reader = _RowReader(layout, separator, rows)
 
     items: list[tuple[str, ...]] = []

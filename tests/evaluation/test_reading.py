@@ -241,3 +241,7 @@ def test_any_lines_give_whole_items_or_a_clear_error(lines):
         assert {len(item) for item in test_set.items} in ({2}, {4})
         assert all(all(item) for item in test_set.items)
         assert all(1 <= number <= len(lines) for number, _ in test_set.unreadable)
+
+
+def test_whole_numbers_between_tabs_are_not_taken_for_a_cut_decimal(tmp_path):
+    assert read(tmp_path, "word1\tword2\tscore\tsd\ncat\tdog\t6\t09").ratings == (6,)
