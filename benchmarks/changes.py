@@ -13,12 +13,12 @@ from benchmarks.contenders import Track, written_test_set
 from benchmarks.measuring import seconds
 from engine.analysis.map_words import themed
 from engine.analysis.projection import project
-from engine.cache import Cache
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
 from engine.evaluation.test_sets import AnalogySet
-from engine.pipeline import Pipeline
-from engine.threads import working
+from engine.runtime.threads import working
+from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
 from sample_corpora.word_groups import EVERYDAY
 
 HEADER = ("Change", "Similarity and map", "Every score", "By hand", "Ratio", "Stages trained")

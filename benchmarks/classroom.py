@@ -28,7 +28,7 @@ from tests.browser.server import Server
 
 _SECONDS_BETWEEN_ACTIONS = 10
 _LOG_STAGES = (
-    "import logging; log = logging.getLogger('engine.cache'); log.setLevel('DEBUG'); "
+    "import logging; log = logging.getLogger('engine.training.cache'); log.setLevel('DEBUG'); "
     "log.addHandler(logging.StreamHandler())"
 )
 

@@ -19,9 +19,9 @@ from engine.methods.glove import train_glove
 from engine.methods.sgns import train_sgns
 from engine.methods.svd import factorize
 from engine.model import Model
-from engine.pipeline import Pipeline
+from engine.runtime.threads import working
 from engine.text.vocabulary import keep_probabilities
-from engine.threads import working
+from engine.training.pipeline import Pipeline
 from sample_corpora import TEST_SETS
 
 THREADS = 2

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from engine.threads import usable_cores
+from engine.runtime.threads import usable_cores
 
 Result = TypeVar("Result")
 

@@ -13,16 +13,16 @@ import numpy as np
 
 import engine
 from benchmarks.measuring import hardware, isolated, print_table, seconds, timed
-from engine.costs import bytes_needed, duration, seconds_needed
 from engine.experiments.claims import PAPER_TOKENS, PAPER_WORDS
 from engine.experiments.grid import distinct
 from engine.experiments.paper_grid import paper_grid
 from engine.methods.glove import train_glove
 from engine.methods.ppmi import pair_totals, ppmi_matrix
 from engine.methods.svd import factorize
-from engine.pipeline import Pipeline
+from engine.runtime.threads import working
 from engine.settings import METHOD_NAMES
-from engine.threads import working
+from engine.training.costs import bytes_needed, duration, seconds_needed
+from engine.training.pipeline import Pipeline
 
 _WIDE = {"min_count": 1, "max_vocab": 200_000, "dim": 300}
 

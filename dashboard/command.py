@@ -28,6 +28,6 @@ def serve(
         raise click.UsageError("--host and --code are for a classroom. Add --classroom.")
     if code is not None and not code.strip():
         raise click.UsageError("The access code is empty. Leave --code out to get a random one.")
-    from dashboard.server import launch  # Only this command needs Streamlit.
+    from dashboard import launch  # Only this command needs Streamlit.
 
     launch.serve(port, not no_browser, classroom, host, code)

@@ -12,8 +12,8 @@ from engine.errors import Error
 from engine.evaluation.scores import evaluate
 from engine.formats.loading import load
 from engine.formats.saving import save
-from engine.pipeline import train
 from engine.settings import Settings
 from engine.text.loading import load_corpus
+from engine.training.pipeline import train
 
 __all__ = ["Error", "Settings", "evaluate", "load", "load_corpus", "save", "train"]

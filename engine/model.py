@@ -9,9 +9,9 @@ from types import MappingProxyType
 import numpy as np
 
 from engine.errors import Error, UnknownWordError
-from engine.fingerprints import fingerprint
 from engine.methods.fit import Fit
 from engine.methods.postprocess import Matrix, normalized
+from engine.runtime.fingerprints import fingerprint
 from engine.settings import METHOD_NAMES, Settings
 from engine.text import tokenizer
 from engine.text.corpus import Corpus

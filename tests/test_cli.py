@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 import engine
 from dashboard.command import main
-from engine.pipeline import Pipeline
 from engine.settings import SPECS
+from engine.training.pipeline import Pipeline
 from tests.processes import output_of, start_python
 
 TOYLAND = "train toyland --subsample 0 --dim 8 --test-set toyland_pairs"

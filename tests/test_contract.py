@@ -11,8 +11,8 @@ import pytest
 from scipy import sparse
 
 import engine
-from engine.fingerprints import fingerprint
 from engine.methods import cooccurrence, ppmi, sgns
+from engine.runtime.fingerprints import fingerprint
 from engine.settings import METHODS
 from tests import twins
 from tests.made_up import corpus_of, every_token
@@ -134,7 +134,7 @@ def from_another_process(zipf_file):
     script = f"""
         import sys
         import engine
-        from engine.fingerprints import fingerprint
+        from engine.runtime.fingerprints import fingerprint
         corpus = engine.load_corpus(sys.argv[1])
         for method in {METHODS}:
             model = engine.train(corpus, engine.Settings(method=method, dim={DIM}, min_count=2))

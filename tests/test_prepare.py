@@ -1,15 +1,15 @@
 from click.testing import CliRunner
 
 from dashboard.command import main
-from engine.cache import Cache
 from engine.cli import prepare
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.presets import PRESETS
 from engine.experiments.trial import Trial
 from engine.lessons.plan import lesson_settings
-from engine.pipeline import Pipeline
 from engine.settings import Settings
 from engine.text.suggestions import suggested_values
+from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
 
 
 def test_afterwards_presets_lessons_and_claims_train_nothing(embedlab_home, toyland, monkeypatch):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import engine
 from engine import Settings
 from engine.cli.flags import defaults_text
-from engine.fingerprints import fingerprint
+from engine.runtime.fingerprints import fingerprint
 from engine.settings import METHOD_NAMES, METHODS, SPECS, changed, differing, why_ignored
 
 REFERENCE_PAGE = Path(__file__).parent.parent / "docs" / "settings.md"

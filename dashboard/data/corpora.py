@@ -19,7 +19,7 @@ from dashboard.ui.text import small
 from dashboard.ui.widgets import attempt, bound, select
 from engine.analysis.map_words import split_words
 from engine.errors import Error
-from engine.limits import MEGABYTE, show_size
+from engine.runtime.limits import MEGABYTE, show_size
 from engine.text.corpus import Corpus
 from engine.text.languages import LANGUAGES, old_encodings
 from engine.text.options import lowercase_by_default

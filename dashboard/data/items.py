@@ -13,8 +13,8 @@ from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import small
 from dashboard.ui.widgets import attempt, bound
-from engine.downloads import fetch
-from engine.limits import show_size
+from engine.runtime.downloads import fetch
+from engine.runtime.limits import show_size
 from engine.workspace import Item
 from sample_corpora import Download
 

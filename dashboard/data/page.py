@@ -10,7 +10,7 @@ from dashboard.server.lab import lab
 from dashboard.state.visit import visit
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import segments
-from engine.limits import show_size
+from engine.runtime.limits import show_size
 
 _SECTIONS = {
     "corpora": ("Text", corpora.show),

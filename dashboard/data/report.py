@@ -19,9 +19,9 @@ from dashboard.ui.status import status
 from dashboard.ui.style import MUTED, PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, table
+from engine.analysis.corpus_report import CorpusReport, Dropped, Example, FileSummary, corpus_report
 from engine.settings import SPECS, Settings
 from engine.text.corpus import Corpus
-from engine.text.report import CorpusReport, Dropped, Example, FileSummary, corpus_report
 from engine.text.suggestions import suggest_settings
 
 _THRESHOLDS = ("min_count", "max_vocab", "subsample")

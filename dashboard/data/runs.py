@@ -17,8 +17,8 @@ from dashboard.ui.widgets import attempt
 from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.formats.loading import load_bytes
-from engine.limits import show_size
-from engine.threads import Workers
+from engine.runtime.limits import show_size
+from engine.runtime.threads import Workers
 from engine.workspace import Item
 from engine.workspace.names import safe_stem
 

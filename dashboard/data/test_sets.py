@@ -9,10 +9,10 @@ from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import plain, small
 from dashboard.ui.widgets import attempt, table
-from engine.downloads import is_downloaded
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets, read_test_set
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
+from engine.runtime.downloads import is_downloaded
 from engine.workspace import Item
 from sample_corpora import Download
 

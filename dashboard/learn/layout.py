@@ -12,8 +12,8 @@ from dashboard.state.view import LETTERS
 from dashboard.state.visit import visit
 from dashboard.ui.text import notice, plain, small
 from engine.analysis.comparison import short_name
-from engine.fingerprints import fingerprint
 from engine.lessons.questions import Question, figure
+from engine.runtime.fingerprints import fingerprint
 from engine.settings import METHOD_NAMES, SPECS, Settings, differing
 
 _COLUMNS = (5, 9)

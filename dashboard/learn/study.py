@@ -16,14 +16,14 @@ from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import small
 from engine.analysis.comparison import describe
-from engine.costs import check_memory, seconds_needed
 from engine.errors import Error
 from engine.evaluation.test_sets import SimilaritySet
-from engine.pipeline import Pipeline
+from engine.runtime.threads import Workers
 from engine.settings import Settings
-from engine.stages import stage_keys
 from engine.text.corpus import Corpus
-from engine.threads import Workers
+from engine.training.costs import check_memory, seconds_needed
+from engine.training.pipeline import Pipeline
+from engine.training.stages import stage_keys
 
 BASE_CHOICE = "lesson-base"
 

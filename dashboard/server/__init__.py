@@ -1,1 +1,1 @@
-"""What all visitors share: the launcher, its guard, the job queue and the cache."""
+"""What all visitors share: the guard, the job queue and the cache."""

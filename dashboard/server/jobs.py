@@ -17,9 +17,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from dashboard.server.footprint import footprint
-from engine.cache import Recent
 from engine.errors import Error
-from engine.threads import Workers, working
+from engine.runtime.threads import Workers, working
+from engine.training.cache import Recent
 
 QUICK_SECONDS = 0.2
 """Enough to score a cached model or draw a map, and too little to train any but a tiny one."""

@@ -7,10 +7,10 @@ from functools import cache
 from streamlit import runtime
 
 from dashboard.server.jobs import JobQueue
-from engine.cache import Cache
-from engine.costs import memory_limit
-from engine.folders import cache_folder, data_folder
-from engine.limits import MEGABYTE, UPLOAD_BYTES, UPLOAD_LIMITS, Limits
+from engine.runtime.folders import cache_folder, data_folder
+from engine.runtime.limits import MEGABYTE, UPLOAD_BYTES, UPLOAD_LIMITS, Limits
+from engine.training.cache import Cache
+from engine.training.costs import memory_limit
 from engine.workspace import Workspace
 
 

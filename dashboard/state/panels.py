@@ -11,17 +11,17 @@ from dashboard.state import sources
 from dashboard.state.slots import Slot, drop_slots, request, settle, slot_named
 from dashboard.state.view import LETTERS, Panel
 from dashboard.state.visit import visit
-from engine.costs import check_memory, seconds_needed
 from engine.errors import Error
 from engine.evaluation.scores import Score, outcomes_key, score_all
 from engine.evaluation.test_sets import AnalogySet, TestSet
 from engine.model import Model
-from engine.pipeline import Pipeline
+from engine.runtime.threads import Workers
 from engine.settings import Settings
-from engine.stages import stage_keys
 from engine.text.corpus import Corpus
 from engine.text.suggestions import suggested_values
-from engine.threads import Workers
+from engine.training.costs import check_memory, seconds_needed
+from engine.training.pipeline import Pipeline
+from engine.training.stages import stage_keys
 
 _ANALOGY_SECONDS_PER_NUMBER = 5e-8
 

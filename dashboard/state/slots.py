@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from dashboard.server.jobs import LONG_SECONDS, QUICK_SECONDS, Job, Subscriber, Task
 from dashboard.server.lab import lab
 from dashboard.state.visit import visit
-from engine.costs import duration
+from engine.training.costs import duration
 
 Result = TypeVar("Result")
 

@@ -14,14 +14,14 @@ from dashboard.server.lab import lab
 from dashboard.state.slots import Slot, need, request, slot_named
 from dashboard.state.view import DEFAULT_CORPUS, RUN, UPLOAD, Panel
 from dashboard.state.visit import visit
-from engine.downloads import is_downloaded
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets, read_test_set
 from engine.evaluation.test_sets import TestSet
+from engine.runtime.downloads import is_downloaded
+from engine.runtime.threads import Workers
 from engine.text.corpus import Corpus
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
-from engine.threads import Workers
 from engine.workspace import Item
 from sample_corpora import Download
 from sample_corpora.word_groups import EVERYDAY

@@ -7,9 +7,9 @@ from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state.slots import Slot, need, request, slot_named
 from dashboard.state.sources import owners_of
-from engine.costs import check_memory
 from engine.experiments.sweep import Sweep
-from engine.threads import Workers
+from engine.runtime.threads import Workers
+from engine.training.costs import check_memory
 
 
 def experiment(

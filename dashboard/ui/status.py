@@ -12,7 +12,7 @@ from dashboard.server.lab import lab
 from dashboard.state.slots import Slot
 from dashboard.state.visit import visit
 from dashboard.ui.text import line, notice
-from engine.costs import duration
+from engine.training.costs import duration
 
 _TICK_SECONDS = 0.3
 _SECONDS_BETWEEN_PARTS = 1.0

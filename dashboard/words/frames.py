@@ -20,7 +20,7 @@ from engine.analysis.comparison import describe
 from engine.analysis.neighbors import Unknown, first_unknown
 from engine.errors import Error
 from engine.model import Model
-from engine.threads import Workers
+from engine.runtime.threads import Workers
 
 Result = TypeVar("Result")
 

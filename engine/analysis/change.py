@@ -11,7 +11,7 @@ import numpy as np
 from engine.errors import Error
 from engine.methods.postprocess import lengths
 from engine.model import Model
-from engine.threads import Span, Workers, spans
+from engine.runtime.threads import Span, Workers, spans
 
 USUAL_WORDS = 1000
 

@@ -5,7 +5,7 @@ It is compiled because a class of thirty asks for many maps a second.
 
 import numpy as np
 
-from engine.methods.compiled import inlined, kernel
+from engine.runtime.compiled import inlined, kernel
 
 _MARKER = 4.0
 _MARGIN = 5

@@ -13,7 +13,7 @@ import numpy as np
 from engine.analysis import umap_process
 from engine.errors import Error
 from engine.model import Model
-from engine.progress import Progress, silent
+from engine.runtime.progress import Progress, silent
 
 PROJECTIONS = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP"}
 MOST_WORDS = 300

@@ -12,15 +12,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.cache import Cache
-from engine.costs import stage_seconds
 from engine.methods.ppmi import context_distribution, pair_totals, pmi, shifted_positive
 from engine.model import Model
-from engine.pipeline import Pipeline
+from engine.runtime.threads import Workers
 from engine.settings import Settings
-from engine.stages import stage_keys
 from engine.text.corpus import Corpus
-from engine.threads import Workers
+from engine.training.cache import Cache
+from engine.training.costs import stage_seconds
+from engine.training.pipeline import Pipeline
+from engine.training.stages import stage_keys
 
 
 @dataclass(frozen=True)

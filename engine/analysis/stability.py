@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.costs import seconds_needed
 from engine.errors import Error
 from engine.methods.postprocess import Matrix
 from engine.model import Model
-from engine.pipeline import Pipeline
+from engine.runtime.threads import Workers
 from engine.settings import Settings
 from engine.text.sampling import resampled
-from engine.threads import Workers
+from engine.training.costs import seconds_needed
+from engine.training.pipeline import Pipeline
 
 MOST_KEPT_BYTES = 120_000_000
 

@@ -18,7 +18,7 @@ from typing import IO
 import numpy as np
 
 from engine.errors import Error
-from engine.progress import Progress
+from engine.runtime.progress import Progress
 
 _one_at_a_time = threading.Lock()
 _worker: subprocess.Popen[bytes] | None = None

@@ -2,9 +2,9 @@
 
 import click
 
-from engine.cache import Cache
 from engine.cli.output import print_table
-from engine.folders import cache_folder
+from engine.runtime.folders import cache_folder
+from engine.training.cache import Cache
 
 
 @click.command()

@@ -9,7 +9,6 @@ import click
 from tqdm import tqdm
 
 import sample_corpora
-from engine.cache import Cache
 from engine.cli import flags
 from engine.cli.output import print_notes, print_table, progress_bars
 from engine.cli.reading import reading_options
@@ -19,12 +18,13 @@ from engine.experiments.claims import CAVEAT, CLAIMS, PAPER
 from engine.experiments.grid import describe
 from engine.experiments.judging import Finding
 from engine.experiments.trial import Trial
-from engine.folders import cache_folder
+from engine.runtime.folders import cache_folder
+from engine.runtime.threads import working
 from engine.settings import Settings
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.text.suggestions import suggested_values
-from engine.threads import working
+from engine.training.cache import Cache
 
 _WIDTH = 100
 _NUMBERS = {name: number for number, name in enumerate(CLAIMS, 1)}

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import click
 
 import sample_corpora
+from engine.analysis.corpus_report import CorpusReport, Dropped, FileSummary, corpus_report
 from engine.cli.output import progress_bars
 from engine.cli.reading import reading_options
 from engine.evaluation.reading import load_test_sets
 from engine.settings import SPECS, Settings
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
-from engine.text.report import CorpusReport, Dropped, FileSummary, corpus_report
 from engine.text.suggestions import suggest_settings
 
 _LISTED = 20

@@ -9,7 +9,7 @@ from engine.cli.output import print_notes, print_scores, progress_bars
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
 from engine.formats.loading import load
-from engine.threads import working
+from engine.runtime.threads import working
 
 
 @click.command()

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from engine.evaluation.scores import Score
 from engine.model import Model
-from engine.progress import Progress
+from engine.runtime.progress import Progress
 
 
 @contextmanager

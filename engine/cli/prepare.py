@@ -8,7 +8,6 @@ import numpy as np
 import sample_corpora
 from engine.analysis.label_placement import place_labels
 from engine.analysis.projection import PROJECTIONS, project
-from engine.cache import Cache
 from engine.cli.output import print_notes, progress_bars
 from engine.cli.reading import reading_options
 from engine.errors import Error
@@ -16,17 +15,18 @@ from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
 from engine.experiments.presets import PRESETS
 from engine.experiments.trial import Trial
-from engine.folders import cache_folder
 from engine.lessons.plan import lesson_settings
-from engine.pipeline import Pipeline
-from engine.progress import Progress
+from engine.runtime.folders import cache_folder
+from engine.runtime.progress import Progress
+from engine.runtime.threads import working
 from engine.settings import METHODS, Settings
-from engine.stages import stage_keys
 from engine.text.corpus import Corpus
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.text.suggestions import suggested_values
-from engine.threads import working
+from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
+from engine.training.stages import stage_keys
 
 
 @click.command()

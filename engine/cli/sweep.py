@@ -8,12 +8,9 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from engine.atomic import replacing
-from engine.cache import Cache
 from engine.cli import flags
 from engine.cli.output import print_notes, print_table, progress_bars
 from engine.cli.reading import reading_options
-from engine.costs import duration
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.test_sets import TestSet
@@ -25,12 +22,15 @@ from engine.experiments.sweep import Sweep
 from engine.experiments.tidy import tidy_csv
 from engine.experiments.tuning import best_settings
 from engine.experiments.variance import variance_shares
-from engine.folders import cache_folder
 from engine.formats.saving import check_target, explaining_write_failures
+from engine.runtime.atomic import replacing
+from engine.runtime.folders import cache_folder
+from engine.runtime.threads import working
 from engine.settings import METHOD_NAMES, SPECS, Settings, why_ignored
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
-from engine.threads import working
+from engine.training.cache import Cache
+from engine.training.costs import duration
 
 _MOST_NOTES = 5
 

@@ -4,21 +4,21 @@ from pathlib import Path
 
 import click
 
-from engine.cache import Cache
 from engine.cli import flags
 from engine.cli.output import print_notes, print_scores, progress_bars
 from engine.cli.reading import listed_words, reading_options
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
-from engine.folders import cache_folder
 from engine.formats.catalogue import FORMATS
 from engine.formats.saving import check_target, save
-from engine.pipeline import Pipeline
+from engine.runtime.folders import cache_folder
+from engine.runtime.threads import working
 from engine.settings import Settings
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
-from engine.threads import working
+from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
 
 
 @click.command()

@@ -9,9 +9,9 @@ vocabulary once, a block at a time, and a question is dropped as soon as any wor
 
 import numpy as np
 
-from engine.methods.compiled import inlined, kernel
 from engine.model import MUL_EPSILON, Model
-from engine.threads import Span, Workers, spans
+from engine.runtime.compiled import inlined, kernel
+from engine.runtime.threads import Span, Workers, spans
 
 _CANDIDATES_PER_TASK = 512
 _MOST_QUESTION_WORDS = 4000

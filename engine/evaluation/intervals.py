@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
-from engine.methods.compiled import kernel, random_fraction, random_key
+from engine.runtime.compiled import kernel, random_fraction, random_key
 
 RESAMPLES = 1000
 

@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 
 import sample_corpora
-from engine.downloads import fetch
 from engine.errors import Error
 from engine.evaluation.layout import not_a_test_set
 from engine.evaluation.parsing import parse_test_set
 from engine.evaluation.test_sets import AnalogySet, TestSet
-from engine.limits import TEST_SET_BYTES, LimitError, Limits, show_size
-from engine.progress import Progress, silent
+from engine.runtime.downloads import fetch
+from engine.runtime.limits import TEST_SET_BYTES, LimitError, Limits, show_size
+from engine.runtime.progress import Progress, silent
 from engine.text.decoding import Decoder, read_text
 from engine.text.streams import Stream, Unreadable, inaccessible
 from engine.text.unpacking import Unpacker, printable

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.cache import Arrays, Cache, Key
 from engine.errors import Error
 from engine.evaluation.analogy import answered_correctly
 from engine.evaluation.intervals import bootstrap, interval, statistic
@@ -15,7 +14,8 @@ from engine.evaluation.reading import TestSetChoice, load_test_sets
 from engine.evaluation.similarity import pair_cosines
 from engine.evaluation.test_sets import AnalogySet, TestSet
 from engine.model import RULES, Model
-from engine.threads import Workers, working
+from engine.runtime.threads import Workers, working
+from engine.training.cache import Arrays, Cache, Key
 
 FEWEST_ITEMS = 20
 

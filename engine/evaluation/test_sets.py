@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.fingerprints import fingerprint
+from engine.runtime.fingerprints import fingerprint
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 
-from engine.costs import check_memory
 from engine.errors import Error
 from engine.evaluation.test_sets import TestSet
 from engine.experiments.execution import Finished, Held, Stages, Stopped, run_jobs
 from engine.experiments.plan import Branch, Job
-from engine.pipeline import Pipeline
+from engine.runtime.threads import Workers, working
 from engine.text.corpus import Corpus
-from engine.threads import Workers, working
+from engine.training.costs import check_memory
+from engine.training.pipeline import Pipeline
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,15 +4,15 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from engine.cache import Arrays, Cache, Key
 from engine.errors import Error
 from engine.evaluation.test_sets import TestSet
 from engine.experiments.plan import Job
 from engine.experiments.records import record
-from engine.pipeline import Pipeline
-from engine.progress import Progress, silent
+from engine.runtime.progress import Progress, silent
+from engine.runtime.threads import Workers
 from engine.text.corpus import Corpus
-from engine.threads import Workers
+from engine.training.cache import Arrays, Cache, Key
+from engine.training.pipeline import Pipeline
 
 Held = dict[Key, Arrays | Error]
 """Stages by key. One that failed is held too, so that it fails only once."""

@@ -9,13 +9,13 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 
-from engine.cache import Cache
-from engine.costs import memory_limit
 from engine.evaluation.test_sets import TestSet
 from engine.experiments.execution import Allowance, Finished, Stages, Stopped, run_jobs
 from engine.experiments.plan import Batch, jobs_in, peak_bytes
+from engine.runtime.threads import Workers
 from engine.text.corpus import Corpus
-from engine.threads import Workers
+from engine.training.cache import Cache
+from engine.training.costs import memory_limit
 
 _HEARTBEAT_SECONDS = 0.1
 # The estimates are rough, and the machine has other work.

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 
-from engine.cache import Key
+from engine.training.cache import Key
 
 _TRUST_IN_ESTIMATE = 0.05
 """The estimate counts as much as having timed this share of the work."""

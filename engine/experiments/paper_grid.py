@@ -4,10 +4,10 @@ import dataclasses
 from typing import Any
 
 import sample_corpora
-from engine.downloads import is_downloaded
 from engine.errors import Error
 from engine.experiments.grid import Point, grid
 from engine.experiments.presets import FOUR_METHODS, Choices
+from engine.runtime.downloads import is_downloaded
 from engine.settings import Settings
 
 WINDOWS = (2, 5, 10)

@@ -8,12 +8,12 @@ batch: one count, or one SGNS or CBOW training
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from engine.cache import Cache, Key
-from engine.costs import bytes_needed, stage_seconds, workload
 from engine.errors import Error
 from engine.evaluation.test_sets import AnalogySet, TestSet
 from engine.settings import WORD2VEC, Settings
 from engine.text.corpus import Corpus
+from engine.training.cache import Cache, Key
+from engine.training.costs import bytes_needed, stage_seconds, workload
 
 
 @dataclass(frozen=True, eq=False)

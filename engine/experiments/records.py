@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.cache import Arrays, Cache, Key
 from engine.evaluation.scores import Score, item_outcomes, score_titles, summarize
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
-from engine.fingerprints import fingerprint
 from engine.model import Model
-from engine.threads import Workers
+from engine.runtime.fingerprints import fingerprint
+from engine.runtime.threads import Workers
+from engine.training.cache import Arrays, Cache, Key
 
 # Raise this whenever outcomes or intervals are computed differently, to retire old records.
 _VERSION = 1

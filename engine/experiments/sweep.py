@@ -4,7 +4,6 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from engine.cache import Cache, Key
 from engine.errors import Error
 from engine.evaluation.scores import score_titles
 from engine.evaluation.test_sets import TestSet
@@ -15,9 +14,10 @@ from engine.experiments.local import run_locally
 from engine.experiments.pace import Pace
 from engine.experiments.plan import Batch, Job, batches, job_seconds
 from engine.experiments.records import Records, scores_in
-from engine.stages import stage_keys
+from engine.runtime.threads import Workers, usable_cores
 from engine.text.corpus import Corpus
-from engine.threads import Workers, usable_cores
+from engine.training.cache import Cache, Key
+from engine.training.stages import stage_keys
 
 STAGE = "Sweeping"
 

@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 
-from engine.cache import Cache
 from engine.errors import Error
 from engine.evaluation.test_sets import TestSet
 from engine.experiments.claim import identity
@@ -11,10 +10,11 @@ from engine.experiments.claims import CLAIMS, PAPER_CORPUS, PAPER_TOKENS, PAPER_
 from engine.experiments.grid import configured
 from engine.experiments.judging import Finding, judge
 from engine.experiments.sweep import Sweep
+from engine.runtime.threads import Workers
 from engine.settings import Settings
 from engine.text.corpus import Corpus
 from engine.text.vocabulary import vocabulary_size
-from engine.threads import Workers
+from engine.training.cache import Cache
 
 
 class Trial:

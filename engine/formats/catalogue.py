@@ -17,8 +17,8 @@ from engine.formats import (
     word2vec_binary,
     word2vec_text,
 )
-from engine.limits import show_size
 from engine.model import Model
+from engine.runtime.limits import show_size
 
 MAX_DENSIFIED_CELLS = 30_000_000
 """The most numbers, zeros included, that a dense format may hold of sparse vectors."""

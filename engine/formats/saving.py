@@ -13,13 +13,13 @@ from typing import IO
 
 import numpy as np
 
-from engine.atomic import replacing
 from engine.errors import Error
 from engine.formats import archives, matrix_market, projector
 from engine.formats.catalogue import Format, format_for, format_named, refusal
 from engine.formats.sources import shown
 from engine.formats.tables import BYTE_ORDER_MARK
 from engine.model import Model
+from engine.runtime.atomic import replacing
 
 Location = str | os.PathLike[str]
 Writer = Callable[[IO[bytes]], None]

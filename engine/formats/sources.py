@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from engine.errors import Error
-from engine.limits import GIGABYTE, show_size
+from engine.runtime.limits import GIGABYTE, show_size
 
 MAX_BYTES = 16 * GIGABYTE
 """The most memory that one file's vectors may need: over ten million words of 300 dimensions."""

@@ -17,8 +17,8 @@ from engine.methods.ppmi import (
     ppmi_matrix,
     shifted_positive,
 )
-from engine.pipeline import Pipeline
-from engine.threads import Workers, spans
+from engine.runtime.threads import Workers, spans
+from engine.training.pipeline import Pipeline
 
 SHIFTS = tuple(range(1, 21))
 

@@ -11,13 +11,13 @@ from engine.errors import Error
 from engine.lessons.questions import Question, figure, numeric_question
 from engine.methods.cooccurrence import count_pairs
 from engine.methods.stream import kept_tokens, token_stream, window_weights
+from engine.runtime.threads import Workers
 from engine.settings import SPECS, Settings
 from engine.text import unspaced
 from engine.text.corpus import Corpus
 from engine.text.loading import corpus_from_text
 from engine.text.options import ReadingOptions
 from engine.text.vocabulary import keep_probabilities, vocabulary_size
-from engine.threads import Workers
 
 LONGEST_TEXT = 1000
 MOST_WORDS_SHOWN = 14

@@ -6,8 +6,8 @@ import numpy as np
 
 import sample_corpora
 from engine.model import Model
-from engine.pipeline import Pipeline
 from engine.text.corpus import Corpus
+from engine.training.pipeline import Pipeline
 from sample_corpora.word_groups import EVERYDAY
 
 _FROM_A_GROUP = 4

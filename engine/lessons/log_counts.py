@@ -12,8 +12,8 @@ from engine.lessons.examples import Example, example
 from engine.lessons.pair_fit import Pair, PairFit, pair_fit
 from engine.lessons.questions import Question, figure, numeric_question
 from engine.methods import glove
-from engine.pipeline import Pipeline
-from engine.threads import Workers
+from engine.runtime.threads import Workers
+from engine.training.pipeline import Pipeline
 
 _NEIGHBORS = 8
 

@@ -10,7 +10,7 @@ from engine.lessons.pair_fit import Pair, PairFit, pair_fit
 from engine.lessons.questions import Question, figure, numeric_question
 from engine.methods.ppmi import context_distribution, pair_totals, pmi
 from engine.methods.sgns import noise_distribution
-from engine.pipeline import Pipeline
+from engine.training.pipeline import Pipeline
 
 _RANKS = (1, 10, 100, 1000, 10_000)
 

@@ -13,8 +13,8 @@ from engine.evaluation.scores import FEWEST_ITEMS, Score, item_rows, score_all
 from engine.evaluation.test_sets import SimilaritySet
 from engine.lessons.examples import lexicon
 from engine.lessons.questions import Question
-from engine.pipeline import Pipeline
-from engine.threads import Workers
+from engine.runtime.threads import Workers
+from engine.training.pipeline import Pipeline
 
 HANDFUL = 6
 

@@ -7,12 +7,12 @@ import numpy as np
 from engine.errors import Error
 from engine.lessons.examples import Example, example
 from engine.methods import sgns_kernels
-from engine.methods.compiled import random_key
 from engine.methods.sgns import noise_distribution
 from engine.methods.sgns_draws import alias_table, draw_targets, draw_windows
 from engine.methods.simd import padded_zeros
 from engine.methods.stream import token_stream, window_weights
-from engine.pipeline import Pipeline
+from engine.runtime.compiled import random_key
+from engine.training.pipeline import Pipeline
 
 MOST_NEGATIVES = sgns_kernels.BLOCK - 1
 """The kernel takes this many at once. With more there would be several steps to show."""

@@ -10,7 +10,7 @@ from engine.lessons.questions import Question, figure, numeric_question
 from engine.methods.fit import Fit
 from engine.methods.postprocess import combine
 from engine.model import Model
-from engine.pipeline import Pipeline
+from engine.training.pipeline import Pipeline
 
 _WORDS = 12
 _NEIGHBORS = 8

@@ -8,10 +8,10 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
-from engine.methods.compiled import kernel
 from engine.methods.simd import prefetch
 from engine.methods.stream import END
-from engine.threads import Span, Workers, balanced_spans
+from engine.runtime.compiled import kernel
+from engine.runtime.threads import Span, Workers, balanced_spans
 
 _PAIRS_PER_TASK = 1_000_000
 _POSITIONS_AHEAD = 8

@@ -16,12 +16,12 @@ import numpy as np
 from scipy import sparse
 
 from engine.methods import glove_kernels
-from engine.methods.compiled import random_key
 from engine.methods.fit import Fit, check_converging
 from engine.methods.glove_kernels import BIAS, SIDE_COLUMNS
 from engine.methods.simd import padded_zeros
+from engine.runtime.compiled import random_key
+from engine.runtime.threads import Workers
 from engine.settings import Settings
-from engine.threads import Workers
 
 WEIGHT_POWER = 0.75
 """Fixed by GloVe's authors. It is not the smoothing α of the other methods."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.methods.compiled import inlined, kernel, random_fraction
 from engine.methods.simd import parts, prefetch_row, row, splat, total
+from engine.runtime.compiled import inlined, kernel, random_fraction
 
 # Beside each vector: its bias, and the AdaGrad accumulators G of the vector and of the bias.
 BIAS, VECTOR_G, BIAS_G = range(3)

@@ -14,7 +14,7 @@ from itertools import count
 import numpy as np
 
 from engine.methods.simd import LANES, padded_zeros
-from engine.threads import Span, Workers, spans
+from engine.runtime.threads import Span, Workers, spans
 
 BLOCK = LANES
 TOLERANCE = 2e-3

@@ -11,7 +11,7 @@ never seen stays 0, so the matrix stays sparse.
 import numpy as np
 from scipy import sparse
 
-from engine.threads import Span, Workers, balanced_spans
+from engine.runtime.threads import Span, Workers, balanced_spans
 
 _CELLS_PER_TASK = 100_000
 

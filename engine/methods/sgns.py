@@ -20,7 +20,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.methods import sgns_kernels
-from engine.methods.compiled import random_key
 from engine.methods.fit import Fit, check_converging
 from engine.methods.ppmi import context_distribution
 from engine.methods.sgns_draws import (
@@ -32,10 +31,11 @@ from engine.methods.sgns_draws import (
 )
 from engine.methods.simd import padded_zeros
 from engine.methods.stream import token_stream, window_weights
+from engine.runtime.compiled import random_key
+from engine.runtime.threads import Span, Workers, spans
 from engine.settings import METHOD_NAMES, Settings
 from engine.text.corpus import Corpus
 from engine.text.vocabulary import keep_probabilities
-from engine.threads import Span, Workers, spans
 
 _PRODUCTS_PER_TASK = 600_000
 _POSITIONS_MEASURED = 100_000

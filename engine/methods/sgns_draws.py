@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.methods.compiled import kernel, random_bits, random_fraction
 from engine.methods.sgns_kernels import BLOCK
 from engine.methods.stream import END
+from engine.runtime.compiled import kernel, random_bits, random_fraction
 
 PASSAGE = 1024
 """Positions that are read in a row. Their words recur, and so stay in the processor's cache."""

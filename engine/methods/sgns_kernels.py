@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.methods.compiled import inlined, kernel
 from engine.methods.simd import (
     clamp,
     padded_zeros,
@@ -24,6 +23,7 @@ from engine.methods.simd import (
     splat,
     totals,
 )
+from engine.runtime.compiled import inlined, kernel
 
 BLOCK = 6
 """Targets in one step: the true context and five negatives fill one block."""

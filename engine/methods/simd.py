@@ -20,7 +20,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-from engine.methods.compiled import inlined
+from engine.runtime.compiled import inlined
 
 LANES = 16
 _BYTES = 4 * LANES

@@ -6,7 +6,7 @@ comparison between them is a comparison of algorithms alone.
 
 import numpy as np
 
-from engine.methods.compiled import kernel, random_fraction, random_key
+from engine.runtime.compiled import kernel, random_fraction, random_key
 from engine.settings import Settings
 from engine.text.corpus import Corpus
 from engine.text.vocabulary import keep_probabilities

@@ -13,7 +13,7 @@ from engine.methods.lanczos import NOISE, basis_size, leading_eigenvectors
 from engine.methods.postprocess import lengths
 from engine.methods.simd import padded_zeros
 from engine.methods.svd_kernels import islands, multiply_rows
-from engine.threads import Workers, balanced_spans
+from engine.runtime.threads import Workers, balanced_spans
 
 _CELLS_PER_TASK = 200_000
 

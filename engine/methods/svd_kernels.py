@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.methods.compiled import inlined, kernel
 from engine.methods.simd import parts, registers, row, splat
+from engine.runtime.compiled import inlined, kernel
 
 _CHAINS = 4
 """Independent sums, so that each multiplication need not wait for the one before."""

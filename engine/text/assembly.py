@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from engine.limits import Limits
+from engine.runtime.limits import Limits
 from engine.text import documents, unspaced
 from engine.text.corpus import Corpus, Skipped
 from engine.text.findings import Findings

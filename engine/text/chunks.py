@@ -6,7 +6,7 @@ strings and releases the GIL, which keeps a server answering while it reads a la
 
 import numpy as np
 
-from engine.methods.compiled import inlined, kernel
+from engine.runtime.compiled import inlined, kernel
 
 END_OF_DOCUMENT = 0
 """The number that stands for a newline. Chunks are numbered from 1, in order of appearance."""

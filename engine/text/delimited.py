@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from engine.limits import RECORD_CHARACTERS, LimitError
+from engine.runtime.limits import RECORD_CHARACTERS, LimitError
 from engine.text.columns import SAMPLE_ROWS, Row, filled, is_column_name
 from engine.text.streams import Unreadable
 

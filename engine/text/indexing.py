@@ -9,8 +9,8 @@ from itertools import count
 
 import numpy as np
 
-from engine.fingerprints import fingerprint
-from engine.limits import LIMITS
+from engine.runtime.fingerprints import fingerprint
+from engine.runtime.limits import LIMITS
 from engine.text.chunks import END_OF_DOCUMENT, ChunkTable, with_room
 from engine.text.corpus import Corpus, Source, ranked
 from engine.text.options import ReadingOptions

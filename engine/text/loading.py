@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import sample_corpora
-from engine.downloads import fetch
 from engine.errors import Error
-from engine.limits import LIMITS, Limits
-from engine.progress import Progress, silent
+from engine.runtime.downloads import fetch
+from engine.runtime.limits import LIMITS, Limits
+from engine.runtime.progress import Progress, silent
 from engine.text.assembly import Assembly, NoWords
 from engine.text.corpus import Corpus
 from engine.text.extraction import extract

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from html.entities import html5
 from html.parser import HTMLParser
 
-from engine.limits import LimitError
+from engine.runtime.limits import LimitError
 from engine.text.delimited import check_record
 from engine.text.streams import Unreadable
 

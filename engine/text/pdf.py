@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from engine.limits import LimitError
+from engine.runtime.limits import LimitError
 from engine.text.findings import Findings
 from engine.text.streams import Unreadable, parsing
 

@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from engine.fingerprints import fingerprint
+from engine.runtime.fingerprints import fingerprint
 from engine.text.corpus import Corpus, ranked
 
 _LONGEST_BLOCK = 1000

@@ -18,7 +18,7 @@ from typing import IO
 
 import regex
 
-from engine.limits import LimitError, Limits, show_size
+from engine.runtime.limits import LimitError, Limits, show_size
 from engine.text.streams import DAMAGE, DAMAGED, Stream, Unreadable
 
 Member = tuple[str, Callable[[], Stream]]

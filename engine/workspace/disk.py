@@ -11,10 +11,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from engine.atomic import PARTIAL_SUFFIX, replacing
 from engine.errors import Error
 from engine.formats.run_file import from_newer_release
 from engine.formats.saving import explaining_write_failures
+from engine.runtime.atomic import PARTIAL_SUFFIX, replacing
 
 _LOCK_SECONDS = 120
 

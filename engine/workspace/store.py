@@ -11,11 +11,11 @@ from typing import Any
 
 import sample_corpora
 from engine.errors import Error
-from engine.fingerprints import fingerprint
 from engine.formats.loading import load
 from engine.formats.saving import export_bytes
-from engine.limits import show_size
 from engine.model import Model
+from engine.runtime.fingerprints import fingerprint
+from engine.runtime.limits import show_size
 from engine.text.options import ReadingOptions
 from engine.workspace import disk, history, items, names
 from engine.workspace.items import Item, Kind, Problem

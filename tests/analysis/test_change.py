@@ -6,7 +6,7 @@ import pytest
 import engine
 from engine.analysis import change
 from engine.analysis.change import compare_neighbors
-from engine.threads import Workers
+from engine.runtime.threads import Workers
 from tests.analysis.hand_made import model_of, on_circle, unit_rows
 
 BEFORE = {"a": 0, "b": 10, "c": 25, "d": 30, "w": 180, "x": 190, "y": 200}

@@ -3,7 +3,7 @@ import pytest
 from engine.analysis.misjudged import judge_pairs
 from engine.evaluation.scores import score_all
 from engine.evaluation.test_sets import SimilaritySet
-from engine.threads import Workers
+from engine.runtime.threads import Workers
 from tests.analysis.hand_made import on_circle
 
 

@@ -4,9 +4,9 @@ import pytest
 
 import engine
 from engine.analysis.shared_contexts import explain_closeness
-from engine.cache import Cache
-from engine.pipeline import Pipeline
-from engine.threads import Workers
+from engine.runtime.threads import Workers
+from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
 from tests.analysis.hand_made import corpus_of, unit_rows
 
 

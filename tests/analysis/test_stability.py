@@ -5,8 +5,8 @@ import pytest
 import engine
 from engine.analysis import stability
 from engine.analysis.stability import Replica, retrain, serves_any_word, survival
+from engine.runtime.threads import Workers
 from engine.text.sampling import resampled
-from engine.threads import Workers
 from sample_corpora.toyland import CATEGORIES
 from tests.analysis.hand_made import corpus_of, on_circle
 

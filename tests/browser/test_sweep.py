@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import engine
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.trial import Trial
-from engine.threads import working
+from engine.runtime.threads import working
 from tests.browser.driving import (
     PATIENCE_MS,
     choose,

@@ -10,8 +10,8 @@ from engine.analysis.axes import place, read_axis
 from engine.analysis.change import compare_neighbors
 from engine.analysis.stability import retrain, survival
 from engine.model import Model
+from engine.runtime.threads import Workers
 from engine.text.options import ReadingOptions
-from engine.threads import Workers
 from engine.workspace import Workspace
 from tests.browser.driving import (
     choose,

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.evaluation import analogy
-from engine.threads import Workers, working
+from engine.runtime.threads import Workers, working
 from tests import twins
 from tests.made_up import model_of, random_model
 

@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 
 import engine
-from engine.cache import Cache
 from engine.evaluation.scores import score_all
-from engine.threads import Workers
+from engine.runtime.threads import Workers
+from engine.training.cache import Cache
 from tests import twins
 from tests.made_up import (
     analogy_set,

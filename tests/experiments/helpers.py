@@ -5,14 +5,14 @@ from itertools import permutations
 
 import numpy as np
 
-from engine.cache import Cache
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_titles, summarize
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet
 from engine.experiments.grid import grid
 from engine.experiments.sweep import Sweep
+from engine.runtime.threads import working
 from engine.settings import Settings
-from engine.threads import working
+from engine.training.cache import Cache
 
 TOY_SETS = ("toyland_pairs", "toyland_analogies")
 SMALL = Settings(dim=8, epochs=1, subsample=0)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import engine
-from engine.cache import Cache
 from engine.errors import Error
 from engine.evaluation.differences import Difference, paired_difference
 from engine.evaluation.reading import load_test_sets
@@ -13,8 +12,9 @@ from engine.experiments.grid import configured
 from engine.experiments.judging import judge
 from engine.experiments.trial import Trial
 from engine.experiments.verdicts import ALL_WON, NONE_LOST, SOME_WON, SPLIT, Tally, Verdict
+from engine.runtime.threads import working
 from engine.settings import Settings, in_effect
-from engine.threads import working
+from engine.training.cache import Cache
 from tests.experiments.helpers import (
     SMALL,
     TOY_SETS,

@@ -11,12 +11,12 @@ from collections import Counter
 import pytest
 from click.testing import CliRunner
 
-from engine.cache import Cache
 from engine.cli.sweep import sweep as sweep_command
 from engine.errors import Error
 from engine.experiments import cluster as cluster_module
 from engine.experiments.cluster import Cluster, connected
-from engine.threads import working
+from engine.runtime.threads import working
+from engine.training.cache import Cache
 from tests.experiments.helpers import assert_same_points, finished, toy_sweep
 
 pytest.importorskip("distributed")

@@ -10,13 +10,13 @@ import pytest
 from click.testing import CliRunner
 
 import engine
-from engine import pipeline
 from engine.cli import sweep as sweep_module
 from engine.cli.claims import claims
 from engine.cli.main import Commands
 from engine.cli.sweep import sweep
 from engine.experiments.claims import CLAIMS
 from engine.settings import SPECS
+from engine.training import pipeline
 from tests.experiments.helpers import TOY_SETS
 
 TOYLAND = "toyland --test-set toyland_pairs --test-set toyland_analogies --dim 8 --epochs 1"
@@ -102,7 +102,7 @@ def test_a_killed_sweep_resumes_without_redoing_finished_work(
     # The real command, except that the fourth training never ends.
     script = """if True:
         import time
-        from engine import pipeline
+        from engine.training import pipeline
         from engine.cli.sweep import sweep
         train = pipeline.train_sgns
         pipeline.train_sgns = lambda *args: time.sleep(300) if args[2].seed == 3 else train(*args)

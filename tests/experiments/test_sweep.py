@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 import engine
-from engine import pipeline
-from engine.cache import Cache
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.experiments import local
 from engine.experiments.grid import distinct, grid, parse_varied
 from engine.experiments.pace import Pace
 from engine.experiments.sweep import Sweep
-from engine.threads import working
+from engine.runtime.threads import working
+from engine.training import pipeline
+from engine.training.cache import Cache
 from tests.experiments.helpers import SMALL, TOY_SETS, assert_same_points, finished, toy_sweep
 
 CUBE = {"eig": (0, 0.5, 1), "shift": (1, 2, 3), "window": (1, 2, 3)}

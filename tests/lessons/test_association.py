@@ -7,7 +7,7 @@ import pytest
 import engine
 from engine.lessons import association, counting
 from engine.lessons.plan import ON_THE_BLACKBOARD
-from engine.pipeline import Pipeline
+from engine.training.pipeline import Pipeline
 
 # Window 1: #(a,b) = 3, #(a,c) = 1 and #(d,e) = 4, so the totals are a 4, b 3, c 1, d 4 and e 4.
 TEXT = "a b\n" * 3 + "a c\n" + "d e\n" * 4

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 import engine
 from engine.lessons import counting
 from engine.lessons.plan import ON_THE_BLACKBOARD
-from engine.pipeline import Pipeline
 from engine.text import unspaced
+from engine.training.pipeline import Pipeline
 
 
 def tally(text, **changes):

@@ -9,7 +9,7 @@ from engine.evaluation.reading import load_test_sets
 from engine.lessons import log_counts
 from engine.lessons.counting import read_text
 from engine.lessons.plan import glove_experiment
-from engine.pipeline import Pipeline
+from engine.training.pipeline import Pipeline
 
 GLOVE = engine.Settings(method="glove", min_count=1, subsample=0, dim=16)
 

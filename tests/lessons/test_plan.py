@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Settings
-from engine.cache import Cache
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.presets import PRESETS
 from engine.lessons import (
@@ -18,8 +17,9 @@ from engine.lessons import (
 )
 from engine.lessons.plan import lesson_settings
 from engine.lessons.questions import numeric_question
-from engine.pipeline import Pipeline
 from engine.settings import METHODS, in_effect
+from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
 
 
 def test_a_shift_carries_over_only_between_methods_of_one_kind():

@@ -10,7 +10,7 @@ from engine.lessons import prediction, sgns_update
 from engine.lessons.counting import read_text
 from engine.lessons.examples import Example
 from engine.lessons.plan import for_method
-from engine.pipeline import Pipeline
+from engine.training.pipeline import Pipeline
 
 SGNS = engine.Settings(method="sgns", min_count=1, subsample=0, dim=32)
 

@@ -9,7 +9,7 @@ from engine.evaluation.differences import compare_scores
 from engine.evaluation.scores import summarize
 from engine.evaluation.test_sets import SimilaritySet
 from engine.lessons import scoring
-from engine.pipeline import Pipeline
+from engine.training.pipeline import Pipeline
 
 GOOD = engine.Settings(subsample=0, dim=20)
 POOR = replace(GOOD, dim=2)

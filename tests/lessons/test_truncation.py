@@ -6,7 +6,7 @@ import pytest
 import engine
 from engine.lessons import truncation
 from engine.lessons.examples import example
-from engine.pipeline import Pipeline
+from engine.training.pipeline import Pipeline
 
 SETTINGS = engine.Settings(subsample=0, dim=20)
 

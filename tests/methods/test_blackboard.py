@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 import engine
-from engine.pipeline import Pipeline
 from engine.settings import METHODS, SPECS
+from engine.training.pipeline import Pipeline
 from tests import twins
 from tests.made_up import every_token
 

@@ -11,8 +11,8 @@ from scipy import sparse
 import engine
 from engine.methods import cooccurrence, ppmi
 from engine.methods.stream import END, kept_tokens
-from engine.pipeline import Pipeline
-from engine.threads import Workers, working
+from engine.runtime.threads import Workers, working
+from engine.training.pipeline import Pipeline
 from tests import twins
 from tests.made_up import corpus_of, every_token
 

@@ -6,10 +6,10 @@ from scipy import sparse, stats
 
 import engine
 from engine.methods import glove, glove_kernels
-from engine.methods.compiled import random_key
 from engine.methods.glove_kernels import BIAS, BIAS_G, SIDE_COLUMNS, VECTOR_G
 from engine.methods.simd import padded_zeros
-from engine.threads import Workers
+from engine.runtime.compiled import random_key
+from engine.runtime.threads import Workers
 from tests import twins
 from tests.made_up import every_token
 

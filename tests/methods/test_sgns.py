@@ -10,7 +10,6 @@ from scipy import stats
 
 import engine
 from engine.methods import sgns, sgns_kernels
-from engine.methods.compiled import random_key
 from engine.methods.sgns_draws import (
     PASSAGE,
     alias_table,
@@ -21,7 +20,8 @@ from engine.methods.sgns_draws import (
 )
 from engine.methods.simd import padded_zeros
 from engine.methods.stream import END, HOLE, window_weights
-from engine.threads import spans
+from engine.runtime.compiled import random_key
+from engine.runtime.threads import spans
 from tests import twins
 from tests.made_up import corpus_of, every_token
 

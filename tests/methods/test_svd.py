@@ -14,8 +14,8 @@ import engine
 from engine.methods import lanczos, svd
 from engine.methods.simd import padded_zeros
 from engine.methods.svd_kernels import islands, multiply_rows
-from engine.pipeline import Pipeline
-from engine.threads import Workers, working
+from engine.runtime.threads import Workers, working
+from engine.training.pipeline import Pipeline
 from tests import twins
 from tests.made_up import corpus_of, every_token
 

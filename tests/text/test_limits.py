@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from engine.errors import Error
-from engine.limits import LimitError, Limits
+from engine.runtime.limits import LimitError, Limits
 from engine.text import delimited
 from engine.text.indexing import CorpusBuilder
 from engine.text.loading import read_corpus

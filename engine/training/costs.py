@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.cache import Key
 from engine.errors import Error
 from engine.methods.lanczos import basis_size
 from engine.methods.sgns_kernels import BLOCK
 from engine.methods.simd import LANES
 from engine.methods.stream import window_weights
+from engine.runtime.threads import usable_cores
 from engine.settings import WORD2VEC, Settings
-from engine.stages import stage_keys
 from engine.text.corpus import Corpus
 from engine.text.vocabulary import keep_probabilities, vocabulary_size
-from engine.threads import usable_cores
+from engine.training.cache import Key
+from engine.training.stages import stage_keys
 
 _SHARE_OF_MEMORY = 0.8
 _MOST_TOKENS = 2**31

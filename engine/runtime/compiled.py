@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-from engine.fingerprints import fingerprint
+from engine.runtime.fingerprints import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -15,8 +15,6 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from engine.cache import Arrays, Cache
-from engine.costs import check_memory
 from engine.errors import Error
 from engine.methods.cooccurrence import count_pairs
 from engine.methods.fit import Fit
@@ -27,13 +25,15 @@ from engine.methods.sgns import train_sgns
 from engine.methods.stream import token_stream, window_weights
 from engine.methods.svd import factorize
 from engine.model import Model, Origin
-from engine.progress import Progress
+from engine.runtime.progress import Progress
+from engine.runtime.threads import Workers, working
 from engine.settings import WORD2VEC, Settings, in_effect, resolved
-from engine.stages import stage_keys
 from engine.text.corpus import Corpus
 from engine.text.sampling import share_of
 from engine.text.vocabulary import vocabulary_size
-from engine.threads import Workers, working
+from engine.training.cache import Arrays, Cache
+from engine.training.costs import check_memory
+from engine.training.stages import stage_keys
 
 
 def train(

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from engine.analysis.corpus_report import corpus_report
 from engine.cli.corpus import corpus as corpus_command
 from engine.errors import Error
 from engine.evaluation.reading import read_test_set
 from engine.settings import Settings
 from engine.text.loading import corpus_from_text, load_corpus
 from engine.text.options import ReadingOptions
-from engine.text.report import corpus_report
 from engine.text.suggestions import suggest_settings
 from tests.text.helpers import PNG, write
 

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine.cache import Cache, Key, Recent
-from engine.fingerprints import fingerprint
-from engine.pipeline import Pipeline
+from engine.runtime.fingerprints import fingerprint
+from engine.training.cache import Cache, Key, Recent
+from engine.training.pipeline import Pipeline
 from tests.processes import output_of, start_python
 
 OWNER, OTHER_OWNER = fingerprint("ours"), fingerprint("theirs")
@@ -208,8 +208,8 @@ def test_two_processes_fill_read_trim_and_clear_one_folder(tmp_path):
         import sys
         from pathlib import Path
         import numpy as np
-        from engine.cache import Cache, Key
-        from engine.fingerprints import fingerprint
+        from engine.training.cache import Cache, Key
+        from engine.runtime.fingerprints import fingerprint
         cache = Cache(Path(sys.argv[1]), memory_limit=0, disk_limit=60_000)
         print(flush=True)
         for turn, number in enumerate(np.random.default_rng(0).integers(8, size=400).tolist()):

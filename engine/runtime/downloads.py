@@ -5,8 +5,8 @@ from typing import BinaryIO
 from urllib.parse import urlsplit
 
 from engine.errors import Error
-from engine.folders import data_folder
-from engine.progress import Progress, silent
+from engine.runtime.folders import data_folder
+from engine.runtime.progress import Progress, silent
 from sample_corpora import Download
 
 _TIMEOUT_SECONDS = 20

@@ -7,9 +7,9 @@ So p, w+c and normalisation retrain nothing, and k and α never recount.
 import dataclasses
 from typing import Any
 
-from engine.cache import Key
 from engine.settings import SPECS, WORD2VEC, Settings, Stage, in_effect
 from engine.text.corpus import Corpus
+from engine.training.cache import Key
 
 # Raise a stage's version whenever its result changes, to retire what users have cached.
 _VERSIONS = {"counts": 1, "ppmi": 1, "svd": 2, "sgns": 3, "cbow": 2, "glove": 1, "model": 1}

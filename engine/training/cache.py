@@ -19,9 +19,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from engine.atomic import PARTIAL_SUFFIX, replacing
-from engine.fingerprints import fingerprint
-from engine.progress import Progress, silent
+from engine.runtime.atomic import PARTIAL_SUFFIX, replacing
+from engine.runtime.fingerprints import fingerprint
+from engine.runtime.progress import Progress, silent
 
 MEMORY_LIMIT = 600_000_000
 DISK_LIMIT = 5_000_000_000

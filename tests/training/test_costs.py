@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import engine
-from engine import costs
-from engine.cache import Cache
-from engine.pipeline import Pipeline
 from engine.settings import METHODS
 from engine.text.sampling import share_of
+from engine.training import costs
+from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
 from tests.made_up import corpus_of, every_token
 
 

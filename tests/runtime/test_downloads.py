@@ -10,10 +10,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 import sample_corpora
-from engine.downloads import fetch, is_downloaded
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
-from engine.folders import data_folder
+from engine.runtime.downloads import fetch, is_downloaded
+from engine.runtime.folders import data_folder
 from engine.text.loading import load_corpus
 from tests.text.helpers import documents, zipped
 

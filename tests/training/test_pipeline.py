@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import engine
-from engine.cache import Cache
-from engine.pipeline import Pipeline
 from engine.settings import METHODS, SPECS
-from engine.stages import stage_keys
+from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
+from engine.training.stages import stage_keys
 from tests import twins
 from tests.made_up import corpus_of, every_token
 

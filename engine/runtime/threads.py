@@ -18,7 +18,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from engine.errors import Error
-from engine.progress import Progress, silent
+from engine.runtime.progress import Progress, silent
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
