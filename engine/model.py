@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 
@@ -125,12 +125,21 @@ class Model:
             return f"too rare (seen {'once' if seen == 1 else f'{seen:,} times'})"
         if len(word.split()) > 1:
             return "several words; ask for one at a time"
+        if parts := self._parts(word):
+            listed = " + ".join(f"“{part}”" for part in parts)
+            how = "split by the reader into" if len(parts) > 1 else "trimmed by the reader to"
+            return f"{how} {listed}"
+        reading = self.reading or ReadingOptions()
+        if tokenizer.normalize(word.strip(), reading) in tokenizer.stop_tokens(reading):
+            return "a stop word, which the reader drops"
         return "absent from the " + ("corpus" if self.corpus else "vocabulary")
 
     def spellings(self, word: str, n: int) -> list[str]:
-        """Known words that are spelled much like `word`."""
+        """Known words that are parts of `word`, and then those that are spelled much like it."""
         spelled = tokenizer.normalize(word[:100], self.reading or ReadingOptions())
-        return difflib.get_close_matches(spelled, self.words[:_SPELLING_CANDIDATES], n, cutoff=0.75)
+        alike = difflib.get_close_matches(spelled, self.words[:_SPELLING_CANDIDATES], n, 0.75)
+        parts = [part for part in self._parts(word) if part in self._rows]
+        return list(dict.fromkeys(parts + alike))[:n]
 
     def cosines_to(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
         """The cosine of each of `rows` with every word: an array of rows by vocabulary."""
@@ -179,6 +188,14 @@ class Model:
     def __getstate__(self) -> dict[str, object]:
         # A mapping proxy cannot be pickled, and is rebuilt on demand.
         return {name: value for name, value in vars(self).items() if name != "counts"}
+
+    def _parts(self, word: str) -> list[str]:
+        """The tokens that the corpus's reader makes of `word`, unless it keeps the word whole."""
+        if self.reading is None:
+            return []
+        word = word.strip()[:100]
+        parts = tokenizer.tokenize(word, replace(self.reading, stop_words=()))
+        return [] if parts == [tokenizer.normalize(word, self.reading)] else parts
 
     def _times_seen(self, word: str) -> int:
         if self.corpus is None:

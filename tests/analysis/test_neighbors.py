@@ -2,7 +2,10 @@ import pytest
 
 import engine
 from engine.analysis.neighbors import first_unknown, listed_in, neighborhood
+from engine.text.loading import corpus_from_text
+from engine.text.options import ReadingOptions
 from tests.analysis.hand_made import model_of, on_circle
+from tests.made_up import every_token
 
 
 def test_neighbors_come_with_their_cosines_and_frequencies():
@@ -27,6 +30,27 @@ def test_an_unknown_word_is_rare_or_absent(blackboard):
     absent = first_unknown(model, ["drinsk"])
     assert (absent.reason, absent.is_rare) == ("absent from the corpus", False)
     assert absent.suggestions == (("drinks", 3),)
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason", "offered"),
+    [
+        ("U.S.", "split by the reader into “u” + “s”", ["u", "s"]),
+        ("x-ray", "split by the reader into “x” + “ray”", ["x", "ray"]),
+        ("well-known", "split by the reader into “well” + “known”", ["well", "known"]),
+        ("ray!", "trimmed by the reader to “ray”", ["ray"]),
+        ("x ray", "several words; ask for one at a time", ["x", "ray"]),
+        ("The", "a stop word, which the reader drops", []),
+    ],
+)
+def test_a_word_that_the_reader_changes_is_not_called_absent(typed, reason, offered):
+    corpus = corpus_from_text("The well-known U.S. x-ray.", ReadingOptions(stop_words=("the",)))
+    model = engine.train(corpus, every_token(method="ppmi"))
+    unknown = first_unknown(model, [typed])
+    assert (unknown.reason, [word for word, _ in unknown.suggestions]) == (reason, offered)
+    with pytest.raises(engine.Error) as raised:
+        model.neighbors(typed)
+    assert reason in str(raised.value) and " or ".join(offered) in str(raised.value)
 
 
 def test_a_neighbor_is_shared_however_each_model_spells_it():
