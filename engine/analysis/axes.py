@@ -14,12 +14,14 @@ import numpy as np
 
 from engine.errors import Error
 from engine.model import Model
+from engine.text.word_lists import split_cells
 
 MOST_PAIRS = 20
 
 Axis = tuple[tuple[str, str], ...]
 
 _NO_LENGTH = 1e-10
+_BETWEEN_ENDS = re.compile(r"<?->|[/:→⟷↔–—]| - | vs\.? ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,22 +35,25 @@ class Placement:
 
 def read_axis(text: str) -> Axis:
     """Pairs as in `he she, man woman`. Blank text gives no pairs."""
+    cells = split_cells(text)
+    if len(cells) == 2 and all(len(_ends(cell)) == 1 for cell in cells):  # he, she
+        return ((cells[0], cells[1]),)
     pairs = []
-    for part in filter(str.strip, re.split(r"[,;\n，、،]", text)):
-        words = part.split()
-        if len(words) != 2:
+    for cell in cells:
+        ends = _ends(cell)
+        if len(ends) != 2:
             raise Error(
-                f"“{part.strip()[:60]}” is not a pair. Give two words, and put a comma before the "
+                f"“{cell[:60]}” is not a pair. Give two words, and put a comma before the "
                 "next two: he she, man woman."
             )
-        pairs.append((words[0], words[1]))
+        pairs.append((ends[0], ends[1]))
     if len(pairs) > MOST_PAIRS:
         raise Error(f"An axis takes up to {MOST_PAIRS} pairs, not {len(pairs):,}.")
     return tuple(pairs)
 
 
 def write_axis(axis: Axis) -> str:
-    return ", ".join(" ".join(pair) for pair in axis)
+    return ", ".join((" / " if " " in "".join(pair) else " ").join(pair) for pair in axis)
 
 
 def place(model: Model, words: Sequence[str], axes: Sequence[Axis]) -> Placement:
@@ -67,6 +72,15 @@ def place(model: Model, words: Sequence[str], axes: Sequence[Axis]) -> Placement
         positions.append(with_offsets[ends:].sum(axis=1) / np.sqrt(between_offsets.sum()))
         agreement.append(_mean_cosine(between_offsets) if len(axis) > 1 else None)
     return Placement(tuple(axes), np.column_stack(positions), tuple(agreement))
+
+
+def _ends(pair: str) -> list[str]:
+    """A mark between the two ends is optional, and lets an end be a phrase."""
+    words = pair.split()
+    if len(words) == 2 and ": " not in pair:
+        return words
+    ends = [end.strip() for end in _BETWEEN_ENDS.split(pair)]
+    return ends if len(ends) == 2 and all(ends) else words
 
 
 def _mean_cosine(products: np.ndarray) -> float:

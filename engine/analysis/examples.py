@@ -15,6 +15,7 @@ from engine.analysis import map_words
 from engine.analysis.axes import Axis, read_axis
 from engine.evaluation.test_sets import AnalogySet
 from engine.model import Model
+from engine.text.word_lists import read_entries, split_words
 
 Question = tuple[str, ...]
 Groups = Mapping[str, Sequence[str]]
@@ -145,4 +146,4 @@ def _known(models: Sequence[Model], words: Iterable[str]) -> bool:
 
 def _is_typable(word: str) -> bool:
     """Whether it comes back whole from a typed list."""
-    return map_words.split_words(word) == [word] and not set(word) & set(":，、،")
+    return split_words(word) == read_entries(word) == [word]

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from engine.analysis.projection import MOST_WORDS
 from engine.model import Model
+from engine.text.word_lists import read_groups
+from engine.text.word_lists import split_words as split_words
 
 _FEWEST_THEMED = 12
 _FUNCTION_WORDS = 150
+_NAMED = 12
+_LONGEST_NAMED = 40
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,8 @@ class MapWords:
     groups: Mapping[str, tuple[str, ...]]
     missing: tuple[str, ...] = ()
     """Words that were asked for, but that some panel does not know."""
+    note: str = ""
+    """Sentences that say which words are left out and why, if any are."""
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -50,41 +57,52 @@ def around(models: Mapping[str, Model], word: str, count: int) -> MapWords:
     return _known(panels, groups)
 
 
-def listed(models: Sequence[Model], text: str) -> MapWords:
-    """The user's own words: a group a line, optionally named as in `pets: cat dog`."""
-    groups: dict[str, list[str]] = {}
-    lines = [line for line in text.splitlines() if line.strip()]
-    one_a_line = all(len(split_words(line)) == 1 for line in lines)
-    for number, line in enumerate([" ".join(lines)] if one_a_line else lines, start=1):
-        name, colon, rest = line.partition(": ")
-        title = name.strip() if colon else f"group {number}"
-        groups.setdefault(title, []).extend(split_words(rest if colon else line))
-    return _known(models, groups)
-
-
-def split_words(text: str) -> list[str]:
-    """Words as people type lists of them: between spaces, commas or semicolons."""
-    return text.replace(",", " ").replace(";", " ").split()
+def listed(models: Sequence[Model], text: str, most: int | None = MOST_WORDS) -> MapWords:
+    """The user's own words, of which the first `most` are kept. `word_lists` reads them."""
+    groups = read_groups(text, lambda entry: any(model.find(entry) >= 0 for model in models))
+    return _known(models, groups, most)
 
 
 def _shared(models: Iterable[Model], word: str) -> bool:
     return all(model.find(word) >= 0 for model in models)
 
 
-def _known(models: Sequence[Model], groups: Mapping[str, Sequence[str]]) -> MapWords:
-    kept: dict[str, tuple[str, ...]] = {}
-    seen: set[str] = set()
-    missing = []
+def _known(
+    models: Sequence[Model], groups: Mapping[str, Sequence[str]], most: int | None = MOST_WORDS
+) -> MapWords:
+    group_of: dict[str, str] = {}
+    missing: dict[str, None] = {}
     for name, words in groups.items():
         for word in words:
-            if not _shared(models, word):
-                missing.append(word)
-                continue
-            spelled = models[0].words[models[0].find(word)]
-            if spelled not in seen and len(seen) < MOST_WORDS:
-                seen.add(spelled)
-                kept[name] = (*kept.get(name, ()), spelled)
-    return MapWords(kept, tuple(dict.fromkeys(missing)))
+            if _shared(models, word):
+                group_of.setdefault(models[0].words[models[0].find(word)], name)
+            else:
+                missing[word] = None
+    kept: dict[str, list[str]] = {}
+    for word, name in islice(group_of.items(), most):
+        kept.setdefault(name, []).append(word)
+    notes = [_left_out(models, list(missing))] if missing else []
+    if most is not None and len(group_of) > most:
+        notes.append(f"Only the first {most} of the {len(group_of):,} known words are drawn.")
+    return MapWords(
+        {name: tuple(words) for name, words in kept.items()}, tuple(missing), " ".join(notes)
+    )
+
+
+def _left_out(models: Sequence[Model], missing: Sequence[str]) -> str:
+    by_reason: dict[str, list[str]] = {}
+    for word in missing[:_NAMED]:
+        lacking = [model for model in models if model.find(word) < 0]
+        reason = lacking[0].why_unknown(word) if lacking == list(models) else "not in every panel"
+        # What follows a semicolon is advice for a box that takes one word.
+        by_reason.setdefault(reason.partition("; ")[0], []).append(f"“{word[:_LONGEST_NAMED]}”")
+    clauses = [
+        f"{', '.join(words)} {'is' if len(words) == 1 else 'are'} {reason}"
+        for reason, words in by_reason.items()
+    ]
+    if len(missing) > _NAMED:
+        clauses.append(f"and {len(missing) - _NAMED:,} more")
+    return f"Left out: {'; '.join(clauses)}."
 
 
 def _typical(models: Sequence[Model], count: int) -> tuple[str, ...]:

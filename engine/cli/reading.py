@@ -14,6 +14,7 @@ from engine.errors import Error
 from engine.text.decoding import read_text
 from engine.text.languages import LANGUAGES
 from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions, lowercase_by_default
+from engine.text.word_lists import split_words
 
 _DEFAULTS = ReadingOptions()
 
@@ -87,7 +88,7 @@ def listed_words(value: str, kind_of_file: str) -> list[str]:
         value = re.sub(r"(?m)(^|\s)[#|](\s.*|$)", " ", read_text(Path(value)))
     elif re.fullmatch(r"[^,]*([/\\][^,]+|\w\.(txt|csv|tsv|lst))", value):
         raise Error(f"There is no {kind_of_file} “{value}”. Give a file, or a list such as the,of.")
-    return value.replace(",", " ").split()
+    return split_words(value)
 
 
 def _is_a_language(value: str) -> bool:

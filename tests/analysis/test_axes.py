@@ -34,6 +34,11 @@ def test_pairs_that_cancel_give_no_axis(text):
 def test_reading_an_axis():
     assert write_axis(read_axis(" he  she;man woman，他 她, ")) == "he she, man woman, 他 她"
     assert read_axis(" ") == ()
+    for typed in ("he, she", "he/she", "he - she", "he -> she", "he → she", "he: she", "he vs she"):
+        assert read_axis(typed) == (("he", "she"),), typed
+    assert read_axis("x-ray a/c") == (("x-ray", "a/c"),)
+    phrases = (("ice cream", "tea"), ("cold", "hot"))
+    assert read_axis("ice cream - tea\ncold hot") == read_axis(write_axis(phrases)) == phrases
     with pytest.raises(engine.Error, match="“man woman king” is not a pair"):
         read_axis("he she, man woman king")
     with pytest.raises(engine.Error, match="up to 20 pairs"):

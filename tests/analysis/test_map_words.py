@@ -19,29 +19,35 @@ def in_order_from_the_first(words):
     return model_of(np.column_stack([np.cos(angles), np.sin(angles)]), words.split())
 
 
-@pytest.mark.parametrize(
-    ("text", "groups"),
-    [
-        ("cat, dog;milk", {"group 1": ("cat", "dog", "milk")}),
-        ("cat\n\ndog\nmilk\n", {"group 1": ("cat", "dog", "milk")}),
-        ("pets: Cat dog\nmilk tea", {"pets": ("cat", "dog"), "group 2": ("milk", "tea")}),
-        ("a: cat CAT\nb: cat tea\na: dog", {"a": ("cat", "dog"), "b": ("tea",)}),
-        (" \n", {}),
-    ],
-)
-def test_a_user_s_list(text, groups):
-    chosen = listed([knowing("cat dog milk tea")], text)
-    assert (chosen.groups, chosen.missing) == (groups, ())
+def test_a_user_s_list_is_spelled_as_the_model_does_and_holds_each_word_once():
+    chosen = listed([knowing("cat dog tea")], "a: cat CAT\nb: cat tea\na: Dog")
+    assert (chosen.groups, chosen.note) == ({"a": ("cat", "dog"), "b": ("tea",)}, "")
+
+
+def test_what_a_model_knows_whole_is_one_entry():
+    model = knowing(["ice cream", "ice", "run:VERB", "walk:VERB"])
+    assert listed([model], "ice cream").words == ("ice cream",)
+    assert listed([model], "run:VERB walk:VERB").words == ("run:VERB", "walk:VERB")
 
 
 def test_words_that_any_panel_lacks_are_left_out_and_named_once():
-    chosen = listed([knowing("cat dog tea"), knowing("cat tea")], "cat dog yak tea yak")
-    assert (chosen.words, chosen.missing) == (("cat", "tea"), ("dog", "yak"))
+    models = [knowing("cat dog tea"), knowing("cat tea")]
+    chosen = listed(models, "cat\ndog\nyak\ntea\nyak\nice cream\ngnu")
+    assert (chosen.words, chosen.missing) == (("cat", "tea"), ("dog", "yak", "ice cream", "gnu"))
+    assert chosen.note == (
+        "Left out: “dog” is not in every panel; “yak”, “gnu” are absent from the vocabulary; "
+        "“ice cream” is several words."
+    )
+    assert listed(models, " ".join(f"x{n}" for n in range(50))).note.endswith("; and 38 more.")
 
 
-def test_a_long_list_is_cut_to_what_a_map_can_show():
+def test_a_long_list_is_cut_to_what_a_map_can_show_and_says_so():
     model = random_model(400)
-    assert listed([model], " ".join(model.words)).words == tuple(model.words[:300])
+    chosen = listed([model], " ".join(model.words))
+    assert chosen.words == tuple(model.words[:300])
+    assert chosen.note == "Only the first 300 of the 400 known words are drawn."
+    whole = listed([model], " ".join(model.words), most=None)
+    assert (len(whole.words), whole.note) == (400, "")
 
 
 def test_themed_groups_keep_the_words_that_are_known():
