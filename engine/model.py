@@ -18,7 +18,8 @@ from engine.text.corpus import Corpus
 from engine.text.options import ReadingOptions
 
 RULES = {"add": "3CosAdd", "mul": "3CosMul"}
-MUL_EPSILON = 0.001
+MUL_EPSILON = 0.01
+"""As in hyperwords, the authors' code. Their paper's text says 0.001."""
 
 _SPELLING_CANDIDATES = 50_000
 

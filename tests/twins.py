@@ -162,7 +162,7 @@ def analogy_scores(all_cosines, a, a_star, b, rule, is_sparse):
     to_a, to_a_star, to_b = (
         all_cosines[row] if is_sparse else (all_cosines[row] + 1) / 2 for row in (a, a_star, b)
     )
-    return to_a_star * to_b / (to_a + 0.001)
+    return to_a_star * to_b / (to_a + 0.01)
 
 
 def answers_correctly(all_cosines, question, rule, is_sparse):

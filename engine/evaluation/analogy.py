@@ -44,11 +44,13 @@ def answered_correctly(model: Model, questions: np.ndarray, workers: Workers) ->
 
     # 3CosMul needs cosines that are not negative: dense ones are mapped to (cos + 1) / 2.
     scale, offset = np.array((1, 0) if model.is_sparse else (0.5, 0.5), np.float32)
+    # Kernels get ε as an argument: numba's disk cache would keep an old value from another file.
+    epsilon = np.float32(MUL_EPSILON)
     a, a_star, b = cosines(rows)[local[:, :3], local[:, 3:]].T
     add = a_star - a + b
     a, a_star, b = (scale * cosine + offset for cosine in (a, a_star, b))
     # That mapping leaves rounding error in place of 0, which ε would magnify.
-    mul = (a_star * b - offset * _TIE) / (a + np.float32(MUL_EPSILON))
+    mul = (a_star * b - offset * _TIE) / (a + epsilon)
     to_beat = np.column_stack([add - _TIE, mul * (1 - _TIE)])
 
     # A word of the question is never a candidate, so it cannot be the answer either.
@@ -56,7 +58,7 @@ def answered_correctly(model: Model, questions: np.ndarray, workers: Workers) ->
 
     def challenge(span: Span) -> None:
         block = cosines(slice(*span))
-        _strike_beaten(block, span[0], questions, local, to_beat, scale, offset, is_right)
+        _strike_beaten(block, span[0], questions, local, to_beat, scale, offset, epsilon, is_right)
 
     workers.map(challenge, spans(len(model.words), _CANDIDATES_PER_TASK), "Solving analogies")
     return is_right
@@ -71,6 +73,7 @@ def _strike_beaten(
     to_beat: np.ndarray,
     scale: np.float32,
     offset: np.float32,
+    epsilon: np.float32,
     is_right: np.ndarray,
 ) -> None:
     """Clear `is_right` wherever a candidate of this block does as well as the expected answer."""
@@ -87,7 +90,7 @@ def _strike_beaten(
             for own in range(4):
                 if start <= questions[q, own] - first_candidate < stop:
                     stop = questions[q, own] - first_candidate
-            add, mul = _rivals(cosines, words, start, stop, bars, scale, offset)
+            add, mul = _rivals(cosines, words, start, stop, bars, scale, offset, epsilon)
             by_add, by_mul, start = by_add or bool(add), by_mul or bool(mul), stop + 1
         if by_add:
             is_right[q, 0] = False
@@ -104,13 +107,14 @@ def _rivals(
     bars: tuple[np.float32, np.float32],
     scale: np.float32,
     offset: np.float32,
+    epsilon: np.float32,
 ) -> tuple[np.int32, np.int32]:
     add, mul = np.int32(0), np.int32(0)
     for x in range(np.uint64(start), np.uint64(stop)):
         a, a_star, b = cosines[words[0], x], cosines[words[1], x], cosines[words[2], x]
         add = np.int32(add + (a_star - a + b >= bars[0]))
         a, a_star, b = scale * a + offset, scale * a_star + offset, scale * b + offset
-        mul = np.int32(mul + (a_star * b >= bars[1] * (a + np.float32(MUL_EPSILON))))
+        mul = np.int32(mul + (a_star * b >= bars[1] * (a + epsilon)))
     return add, mul
 
 

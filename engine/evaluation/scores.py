@@ -19,7 +19,9 @@ from engine.training.cache import Arrays, Cache, Key
 
 FEWEST_ITEMS = 20
 
-_VERSION = 1
+OUTCOMES_VERSION = 2
+"""Raise it when outcomes or intervals are computed differently, to retire what is cached."""
+
 _FOREIGN_COVERAGE = 0.05
 """A large test set with less coverage than this is taken to be for another language or domain."""
 
@@ -143,7 +145,7 @@ def item_outcomes(
 
 def outcomes_key(model: Model, test_set: AnalogySet) -> Key:
     owner = model.origin.fingerprint if model.origin and model.corpus else model.key
-    return Key(owner, "model", model.key).then("analogies", test_set.fingerprint, _VERSION)
+    return Key(owner, "model", model.key).then("analogies", test_set.fingerprint, OUTCOMES_VERSION)
 
 
 def summarize(

@@ -8,15 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.evaluation.scores import Score, item_outcomes, score_titles, summarize
+from engine.evaluation.scores import OUTCOMES_VERSION, Score, item_outcomes, score_titles, summarize
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
 from engine.model import Model
 from engine.runtime.fingerprints import fingerprint
 from engine.runtime.threads import Workers
 from engine.training.cache import Arrays, Cache, Key
 
-# Raise this whenever outcomes or intervals are computed differently, to retire old records.
-_VERSION = 1
 _NOT_COVERED = -1
 
 
@@ -81,4 +79,4 @@ class Records:
             self._cache.get(key, kept.copy)
 
     def _keys(self, model: Key) -> list[Key]:
-        return [model.then("outcomes", content, _VERSION) for content in self._contents]
+        return [model.then("outcomes", content, OUTCOMES_VERSION) for content in self._contents]

@@ -18,7 +18,7 @@ def test_answers_and_ranks_follow_the_formulas(model, allow_inputs):
     unit, rows = unit_rows(model), [5, 9, 14]
     cosines = unit[rows] @ unit.T
     a, a_star, b = cosines if model.is_sparse else (cosines + 1) / 2
-    scores = {"add": cosines[1] - cosines[0] + cosines[2], "mul": a_star * b / (a + 0.001)}
+    scores = {"add": cosines[1] - cosines[0] + cosines[2], "mul": a_star * b / (a + 0.01)}
     found = solve(model, tuple(model.words[row] for row in rows), model.words[30], allow_inputs)
     for rule, values in scores.items():
         order = [row for row in np.argsort(-values) if allow_inputs or row not in rows]

@@ -75,3 +75,20 @@ def test_an_answer_wins_nothing_through_a_tie(is_sparse, answer, rival, is_right
     model = model_of([*np.eye(3), answer, rival], is_sparse=is_sparse)
     answers = analogy.answered_correctly(model, np.array([[0, 1, 2, 3]]), Workers())
     assert answers.tolist() == [[is_right, is_right]]
+
+
+def test_a_word_that_is_merely_unlike_a_does_not_win_by_3cosmul():
+    """Cosines with a, a* and b: the answer has .1, .7, .7, and the rival 0, .1, .1."""
+    answer, rival = [0.1, 0.7, 0.7, 0.1], [0, 0.1, 0.1, 0.98**0.5]
+    model = model_of([*np.eye(4)[:3], answer, rival], is_sparse=True)
+    # With ε = 0.001 the rival would score 10, and win.
+    assert model.analogy_scores([0, 1, 2], "mul")[3:] == pytest.approx([0.49 / 0.11, 1], rel=1e-5)
+    assert analogy.answered_correctly(model, np.array([[0, 1, 2, 3]]), Workers())[0, 1]
+
+
+def test_the_compiled_kernel_holds_no_epsilon_of_its_own(monkeypatch):
+    model = model_of([*np.eye(4)[:3], [0.1, 0.7, 0.7, 0.1], [0, 0.1, 0.1, 1]], is_sparse=True)
+    question = np.array([[0, 1, 2, 3]])
+    assert analogy.answered_correctly(model, question, Workers())[0, 1]
+    monkeypatch.setattr(analogy, "MUL_EPSILON", 0.001)
+    assert not analogy.answered_correctly(model, question, Workers())[0, 1]

@@ -65,4 +65,4 @@ def test_gensim_answers_the_same_analogies(svd, tmp_path):
         agreeing["mul"].append((by_mul == expected) == mul.items[index])
     assert add.items[sample].sum() > 10
     assert all(agreeing["add"])
-    assert np.mean(agreeing["mul"]) > 0.98  # gensim's ε is 0.000001, not the paper's 0.001.
+    assert np.mean(agreeing["mul"]) > 0.98  # gensim's ε is 0.000001, not our 0.01.

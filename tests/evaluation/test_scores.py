@@ -1,13 +1,17 @@
 """Similarity scores against SciPy, and what is said where there is no score."""
 
+from dataclasses import replace
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
 import engine
-from engine.evaluation.scores import score_all
+from engine.evaluation import scores
+from engine.evaluation.scores import item_outcomes, score_all
+from engine.experiments import records
 from engine.runtime.threads import Workers
 from engine.training.cache import Cache
 from tests import twins
@@ -131,6 +135,22 @@ def test_cached_answers_belong_to_one_model_and_one_set_of_questions():
                 cached = score_all(model, [test_set], Workers(), cache)
                 assert cached == engine.evaluate(model, [test_set])
     assert cache.computed == {"analogies": 4}
+
+
+def test_a_run_saved_under_the_old_epsilon_is_scored_afresh(monkeypatch):
+    """Its file holds no score, but a cache may: as outcomes, or as a sweep's record."""
+    model = engine.load(Path(__file__).parents[1] / "fixtures" / "dense-v1.embedlab")
+    questions = replace(analogy_set([range(4)]), items=(("the", "café", "ılık", "the"),))
+    cache, stale = Cache(), {"outcomes": np.ones((2, 1), np.float32)}
+    with monkeypatch.context() as release:
+        for module in (scores, records):
+            release.setattr(module, "OUTCOMES_VERSION", 1)
+        key = scores.outcomes_key(model, questions)
+        cache.get(key, stale.copy)
+        records.Records(cache, [questions]).keep(key, [stale])
+        assert item_outcomes(model, questions, Workers(), cache).all()
+    assert not item_outcomes(model, questions, Workers(), cache).any()
+    assert records.Records(cache, [questions]).find(key) is None
 
 
 def test_clashing_names_and_things_that_are_no_model_are_errors():
