@@ -104,10 +104,13 @@ def weigh(counted: Tally, alpha: float, shift: float) -> Weighed:
 
 
 def question(cell: Cell) -> Question:
+    """One that the slider for k can check."""
     association = np.array(cell.pmi or 0.0)
     shift = max(1, math.floor(cell.ratio))
     while shifted_positive(association, shift) > 0:
         shift += 1
+    if shift > SHIFTS[-1]:
+        return _question_about_value(cell, float(association))
     if cell.pmi is None:
         reason = "The pair was never seen, so its cell is 0 whatever k is."
     else:
@@ -122,6 +125,20 @@ def question(cell: Cell) -> Question:
         [max(1, shift - 1), max(1, math.ceil(association)), shift + 1],
         reason,
         decimals=0,
+    )
+
+
+def _question_about_value(cell: Cell, association: float) -> Question:
+    """For a cell that outlasts the slider, about a k other than the one on show."""
+    shift = 5 if math.isclose(cell.log_shift, math.log(10)) else 10
+    right = association - math.log(shift)
+    return numeric_question(
+        f"In your text, the cell in row “{cell.word}” and column “{cell.context}” has a PMI of "
+        f"{figure(association)}. What will it hold at k = {shift}?",
+        right,
+        [0, association, association / shift, association + math.log(shift)],
+        f"The shift takes off ln {shift}, which is {figure(math.log(shift))}, and leaves "
+        f"{figure(right)}. Move the slider to check.",
     )
 
 

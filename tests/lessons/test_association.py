@@ -54,6 +54,14 @@ def test_the_answer_is_the_first_shift_that_empties_the_cell(alpha):
         assert int(answer) == 1 + values.index(0)
 
 
+@pytest.mark.parametrize(("shown", "asked"), [(1, 10), (10, 5)])
+def test_a_cell_that_outlasts_the_slider_is_asked_about_within_it(shown, asked):
+    text = "a b\n" * 37 + "c d"  # The pair (c, d) is 76 times as common as chance.
+    question = association.question(cell(weighed(text, shift=shown), "c", "d"))
+    assert question.prompt.endswith(f"at k = {asked}?")
+    assert float(question.answer) == round(log(76 / asked), 2)
+
+
 def test_text_without_pairs_gets_a_plain_message():
     with pytest.raises(engine.Error, match="No two words share a window"):
         weighed("a\nb")
