@@ -59,6 +59,13 @@ class Sweep:
         """Those finished so far, in the order of the configurations."""
         return [self._results[each] for each in self.configurations if each in self._results]
 
+    def cached_points(self) -> list[Point]:
+        """Those that need no work, as an earlier run left them in the cache. It trains nothing."""
+        for job in self._jobs.values():
+            if records := self._records.find(job.key):
+                list(self._points(Finished(job.key, records)))
+        return self.points
+
     def run(self, workers: Workers, cluster: Cluster | None = None) -> Generator[Point]:
         """Each configuration as it finishes, beginning with those that the cache has.
 

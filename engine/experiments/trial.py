@@ -1,13 +1,13 @@
 """Putting claims to the test on a corpus: one sweep over all their models, which they share."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 
 from engine.errors import Error
 from engine.evaluation.test_sets import TestSet
 from engine.experiments.claim import identity
 from engine.experiments.claims import CLAIMS, PAPER_CORPUS, PAPER_TOKENS, PAPER_WORDS
-from engine.experiments.grid import configured
+from engine.experiments.grid import Point, configured
 from engine.experiments.judging import Finding, judge
 from engine.experiments.sweep import Sweep
 from engine.runtime.threads import Workers
@@ -48,13 +48,20 @@ class Trial:
 
     def run(self, workers: Workers) -> Generator[Finding]:
         """Each claim's finding as soon as its models are scored. Progress is as for a sweep."""
+        with closing(self.sweep.run(workers)) as points:
+            yield from self._findings(points)
+
+    def cached_findings(self) -> Iterator[Finding]:
+        """Of the claims whose models have all been scored before. It trains nothing."""
+        return self._findings(self.sweep.cached_points())
+
+    def _findings(self, points: Iterable[Point]) -> Iterator[Finding]:
         missing = {
             name: set(map(identity, claim.configurations)) for name, claim in self.claims.items()
         }
-        with closing(self.sweep.run(workers)) as points:
-            for point in points:
-                for name in list(missing):
-                    missing[name].discard(identity(point.choices))
-                    if not missing[name]:
-                        del missing[name]
-                        yield judge(name, self.claims[name], self.sweep.points)
+        for point in points:
+            for name in list(missing):
+                missing[name].discard(identity(point.choices))
+                if not missing[name]:
+                    del missing[name]
+                    yield judge(name, self.claims[name], self.sweep.points)

@@ -220,6 +220,20 @@ def test_all_claims_run_on_shared_models(toyland):
         assert list(alone.run(workers)) == [findings["window"]]
 
 
+def test_claims_checked_one_by_one_are_found_in_the_cache(toyland):
+    def trial(*names):
+        return Trial(toyland, SMALL, load_test_sets(TOY_SETS), cache, names or CLAIMS)
+
+    cache = Cache()
+    assert list(trial().cached_findings()) == []
+    with working(1) as workers:
+        [checked] = trial("eig").run(workers)
+    computed = cache.computed.copy()
+    found = list(trial().cached_findings())
+    assert checked in found and len(found) < len(CLAIMS)
+    assert cache.computed == computed
+
+
 def test_an_unknown_claim_is_an_error(toyland):
     with pytest.raises(Error, match="no claim “magic”"):
         Trial(toyland, SMALL, load_test_sets(TOY_SETS), names=["magic"])

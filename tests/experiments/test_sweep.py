@@ -50,6 +50,15 @@ def test_methods_share_counts_and_ignored_settings_make_no_new_model(toyland):
     assert [cache.computed[stage] for stage in ("counts", *methods)] == [1] * 5
 
 
+def test_a_wider_sweep_has_the_cached_points_before_it_runs(toyland):
+    cache = Cache()
+    done = finished(toy_sweep(toyland, {"method": ("svd",), "eig": (0, 1)}, cache))
+    computed = cache.computed.copy()
+    wider = toy_sweep(toyland, {"method": ("sgns", "svd"), "eig": (0, 0.5, 1)}, cache)
+    assert_same_points(wider.cached_points(), done)
+    assert cache.computed == computed
+
+
 def test_points_have_the_scores_of_models_trained_alone(toyland):
     varied = {"method": ("ppmi", "svd", "sgns", "glove", "cbow"), "min_count": (5, 520)}
     points = finished(toy_sweep(toyland, varied))
