@@ -55,9 +55,9 @@ def test_looking_at_a_new_workspace_creates_nothing(workspace):
 
 def test_everything_survives_a_restart(workspace):
     reading = ReadingOptions(language="de", stop_words=("der",))
-    corpus = workspace.add_corpus([("b.txt", b"two"), ("a.txt", b"one")], reading=reading)
-    pairs = workspace.add_test_set("My pairs.csv", b"a,b,1")
-    run = workspace.add_run(models.ppmi(), "First try")
+    corpus = workspace.add_corpus([("b.txt", b"two"), ("a.txt", b"one")], reading=reading).item
+    pairs = workspace.add_test_set("My pairs.csv", b"a,b,1").item
+    run = workspace.add_run(models.ppmi(), "First try").item
     workspace.write_history([{"window": 2}])
 
     again = Workspace(workspace.folder)
@@ -71,19 +71,23 @@ def test_everything_survives_a_restart(workspace):
 
 
 def test_one_name_with_different_content_is_two_items(workspace):
-    first = workspace.add_corpus([("a.txt", b"one")])
-    second = workspace.add_corpus([("a.txt", b"two")])
+    first = workspace.add_corpus([("a.txt", b"one")]).item
+    second = workspace.add_corpus([("a.txt", b"two")]).item
     assert names(workspace, "corpus") == ["a.txt", "a.txt (2)"]
     assert (first.path.read_bytes(), second.path.read_bytes()) == (b"one", b"two")
-    assert workspace.add_corpus([("copy.txt", b"one")]) == first
-    assert workspace.add_run(models.imported(), "a") == workspace.add_run(models.imported(), "b")
+    assert workspace.add_corpus([("copy.txt", b"one")]) == (first, False)
+    assert workspace.add_corpus([("a.txt", b"three")]).is_new
+    assert (
+        workspace.add_run(models.imported(), "a").item
+        == workspace.add_run(models.imported(), "b").item
+    )
 
 
 def test_files_of_one_upload_that_share_a_name_are_all_kept(workspace):
     files = [("x/a.csv.gz", b"1"), ("y/a.csv.gz", b"2"), ("z/a.csv.gz", b"2"), ("A.csv.gz", b"3")]
-    corpus = workspace.add_corpus(files)
+    corpus = workspace.add_corpus(files).item
     assert files_of(corpus) == {"A.csv.gz": b"3", "a (2).csv.gz": b"1", "a (3).csv.gz": b"2"}
-    assert workspace.add_corpus(reversed(files)) == corpus
+    assert workspace.add_corpus(reversed(files)).item == corpus
 
 
 @pytest.mark.parametrize(
@@ -101,14 +105,14 @@ def test_files_of_one_upload_that_share_a_name_are_all_kept(workspace):
     ],
 )
 def test_an_uploads_name_never_leaves_its_folder(workspace, uploaded, kept):
-    corpus = workspace.add_corpus([(uploaded, b"text")])
+    corpus = workspace.add_corpus([(uploaded, b"text")]).item
     workspace.write_history([])
     assert corpus.path == workspace.folder / "items" / corpus.id / "files" / kept
     assert corpus.path.read_bytes() == b"text"
 
 
 def test_pasted_text_is_a_corpus(workspace):
-    corpus = workspace.add_text("thé vert", "../Notes")
+    corpus = workspace.add_text("thé vert", "../Notes").item
     assert (corpus.name, files_of(corpus)) == ("../Notes", {"_Notes.txt": "thé vert".encode()})
     with pytest.raises(Error, match="no text"):
         workspace.add_text(" \n")
@@ -116,7 +120,7 @@ def test_pasted_text_is_a_corpus(workspace):
 
 def test_a_test_sets_stem_is_its_name_and_is_never_taken(workspace):
     workspace.add_test_set("pairs.csv", b"1")
-    second = workspace.add_test_set("Pairs.txt", b"2")
+    second = workspace.add_test_set("Pairs.txt", b"2").item
     workspace.add_test_set("men.txt", b"3")
     assert [i.path.stem for i in workspace.items("test_set")] == ["pairs", "Pairs (2)", "men (2)"]
     for _ in range(2):
@@ -126,8 +130,8 @@ def test_a_test_sets_stem_is_its_name_and_is_never_taken(workspace):
 
 
 def test_only_an_id_of_this_workspace_reaches_anything(workspace, tmp_path):
-    theirs = Workspace(tmp_path / "other").add_text("private")
-    ours = workspace.add_text("ours")
+    theirs = Workspace(tmp_path / "other").add_text("private").item
+    ours = workspace.add_text("ours").item
     for text in (theirs.id, f"../../other/items/{theirs.id}", "", ".", "..", ours.id + "\n", None):
         assert workspace.get(text) is None
         assert workspace.delete(text) == ()
@@ -139,7 +143,7 @@ def test_only_an_id_of_this_workspace_reaches_anything(workspace, tmp_path):
 
 def test_a_corpus_can_be_changed_and_deleted_with_its_cache_owners(workspace):
     workspace.add_text("other", "Taken")
-    corpus = workspace.add_text("text")
+    corpus = workspace.add_text("text").item
     assert workspace.rename(corpus.id, "  taken\n").name == "taken (2)"
     with pytest.raises(Error, match="name is empty"):
         workspace.rename(corpus.id, " ")
@@ -154,15 +158,15 @@ def test_a_corpus_can_be_changed_and_deleted_with_its_cache_owners(workspace):
 
 def test_the_quota_is_refused_before_writing_and_freed_by_deleting(tmp_path):
     workspace = Workspace(tmp_path, quota_bytes=10_000)
-    first = workspace.add_text("a" * 6000)
+    first = workspace.add_text("a" * 6000).item
     assert workspace.bytes_used() == 6000 + record_of(workspace, first).stat().st_size
     before = snapshot(workspace)
     with pytest.raises(Error, match=r"limited to 10 kB.*Delete something"):
         workspace.add_text("b" * 6000)
-    assert workspace.add_text("a" * 6000) == first
+    assert workspace.add_text("a" * 6000).item == first
     assert snapshot(workspace) == before
     workspace.delete(first.id)
-    assert workspace.add_text("b" * 6000).size == 6000
+    assert workspace.add_text("b" * 6000).item.size == 6000
 
 
 def test_history_keeps_its_latest_entries(workspace):
@@ -195,7 +199,10 @@ def test_an_unreadable_history_is_reported_and_never_overwritten(workspace, cont
     ],
 )
 def test_an_unreadable_item_is_reported_and_hides_no_other(workspace, damage, message):
-    good, bad = workspace.add_run(models.ppmi(), "good"), workspace.add_run(models.trained(), "bad")
+    good, bad = (
+        workspace.add_run(models.ppmi(), "good").item,
+        workspace.add_run(models.trained(), "bad").item,
+    )
     damage(record_of(workspace, bad), bad.path)
     again = Workspace(workspace.folder)
     again.add_text("more")
@@ -208,7 +215,7 @@ def test_an_unreadable_item_is_reported_and_hides_no_other(workspace, damage, me
 
 
 def test_a_change_keeps_fields_that_a_later_release_added(workspace):
-    corpus = workspace.add_text("text")
+    corpus = workspace.add_text("text").item
     record = record_of(workspace, corpus)
     record.write_text(json.dumps(json.loads(record.read_text()) | {"colour": "red"}))
     workspace.rename(corpus.id, "new")
@@ -216,7 +223,7 @@ def test_a_change_keeps_fields_that_a_later_release_added(workspace):
 
 
 def test_a_full_disk_leaves_earlier_work_whole(workspace, monkeypatch):
-    corpus, pairs = workspace.add_text("text"), workspace.add_test_set("a.csv", b"a,b,1")
+    corpus, pairs = workspace.add_text("text").item, workspace.add_test_set("a.csv", b"a,b,1").item
     workspace.write_history([1])
     before = snapshot(workspace)
 
@@ -245,7 +252,7 @@ def test_a_full_disk_leaves_earlier_work_whole(workspace, monkeypatch):
     ],
 )
 def test_a_hard_kill_during_saving_leaves_earlier_work_whole(workspace, change):
-    first = workspace.add_run(models.ppmi(), "first")
+    first = workspace.add_run(models.ppmi(), "first").item
     before = snapshot(workspace)
     stall = "import time; os.fsync = lambda _: (print('writing', flush=True), time.sleep(60))"
     with start_python(f"{stall}\n{change}", workspace) as writer:
@@ -264,7 +271,7 @@ def test_a_hard_kill_during_saving_leaves_earlier_work_whole(workspace, change):
 
 
 def test_threads_and_processes_share_one_workspace(workspace):
-    corpus = workspace.add_text("shared", "Shared")
+    corpus = workspace.add_text("shared", "Shared").item
     code = f"""print(flush=True)
 for n in range(10):
     work.add_text(f"text {{n}}", "Text")
@@ -295,4 +302,4 @@ def test_a_workspace_of_version_1_opens(tmp_path):
     assert (run.name, run.run.word_count) == ("First try", 3)
     assert workspace.load_run(run.id).words == ["the", "café", "ılık"]
     assert workspace.read_history() == [{"method": "sgns", "window": 2}]
-    assert workspace.add_test_set("again.csv", b"kahve,su,5\n") == pairs
+    assert workspace.add_test_set("again.csv", b"kahve,su,5\n").item == pairs

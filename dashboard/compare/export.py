@@ -88,14 +88,13 @@ def _save(model: Model, state: PanelState) -> None:
     suggestion = f"{title_of(state.panel.source)}: {describe(state.panel.settings)}"
     name = st.text_input("Name", placeholder=suggestion, key=f"name-{state.letter}")
     if st.button("Save run", key=f"save-{state.letter}", type="primary"):
-        before = visit().workspace.items("run")
         try:
-            item = visit().workspace.add_run(model, name or suggestion)
+            item, is_new = visit().workspace.add_run(model, name or suggestion)
         except Error as error:
             notice(str(error), "warning")
         else:
             again = f"This run is already saved, as “{item.name}”. Rename it on the Data page."
-            notice(again if item in before else f"Saved as “{item.name}”.")
+            notice(f"Saved as “{item.name}”." if is_new else again)
 
 
 def _reproduce(model: Model, source: str) -> None:

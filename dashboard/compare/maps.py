@@ -12,7 +12,7 @@ from dashboard.server.jobs import Task
 from dashboard.state import actions
 from dashboard.state.links import LONGEST_TEXT
 from dashboard.state.panels import PanelState, Trained
-from dashboard.state.slots import Slot, request, settle
+from dashboard.state.slots import Area, Place, Slot, request, settle
 from dashboard.state.sources import word_groups
 from dashboard.state.view import MAP_MODES
 from dashboard.state.visit import visit
@@ -49,9 +49,14 @@ class Maps:
     placed: dict[int, Placed] = field(default_factory=dict)
 
 
+@dataclass
+class _Drawn:
+    placed: dict[int, Placed] = field(default_factory=dict)
+
+
 def panel_maps(states: Sequence[PanelState]) -> Maps:
     """Request each panel's map. One that has not changed stays exactly where it is."""
-    before: dict[int, Placed] = visit().memory.get("maps", {})
+    before = visit().kept(_Drawn).placed
     maps = Maps(
         placed={s.index: before[s.index] for s in states if s.trained and s.index in before}
     )
@@ -66,7 +71,7 @@ def panel_maps(states: Sequence[PanelState]) -> Maps:
     if maps.words.words:
         for state, trained in usable.items():
             task = _projecting(trained, maps.words.words, projection)
-            maps.slots[state.index] = request(f"panel {state.letter} map", task)
+            maps.slots[state.index] = request(Place(Area.PANELS, "map", state.index), task)
         settle(maps.slots.values())
 
     fresh = {index: slot.result for index, slot in maps.slots.items() if slot.result}
@@ -78,7 +83,7 @@ def panel_maps(states: Sequence[PanelState]) -> Maps:
             points = _turned(word_map, projection, [*kept.values(), *maps.placed.values()])
         if index not in kept or kept[index].words != maps.words:
             kept[index] = Placed(word_map, maps.words, projection, points)
-    maps.placed = visit().memory["maps"] = maps.placed | kept
+    maps.placed = visit().kept(_Drawn).placed = maps.placed | kept
     return maps
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, analogy_slot
-from dashboard.state.slots import need, settle
+from dashboard.state.slots import Area, Place, need, settle
 from dashboard.ui.interval_chart import Series, dots, interval_figure
 from dashboard.ui.status import watch
 from dashboard.ui.text import for_chart, notice, plain, small
@@ -78,7 +78,10 @@ def scoreboard(states: Sequence[PanelState]) -> Board:
 
     differences: dict[int, dict[str, Difference]] = {}
     if 0 in scores and len(scores) > 1:
-        slot = need("differences", Task(("differences", *keys), compare, owners=tuple(owners)))
+        slot = need(
+            Place(Area.PANELS, "differences"),
+            Task(("differences", *keys), compare, owners=tuple(owners)),
+        )
         watch(slot)
         differences = slot.result or {}
     return Board(states, scores, titles, differences, is_complete)

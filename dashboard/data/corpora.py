@@ -10,7 +10,9 @@ from dashboard.data import report
 from dashboard.data.items import delete_button, download_button, rename_button, take_uploads
 from dashboard.server.lab import lab
 from dashboard.state import actions
+from dashboard.state.choices import DataChoice
 from dashboard.state.panels import current_corpus
+from dashboard.state.slots import Area, Place
 from dashboard.state.sources import corpus_slot, corpus_titles, item_of
 from dashboard.state.view import UPLOAD, Panel
 from dashboard.state.visit import visit
@@ -37,10 +39,10 @@ _TOKENIZERS = {
 def show() -> None:
     titles = corpus_titles()
     in_use = visit().view.corpus
-    source = visit().chosen("text", titles, in_use if in_use in titles else next(iter(titles)))
+    source = DataChoice.TEXT.one_of(titles, in_use if in_use in titles else None)
     item = item_of(source) if source.startswith(UPLOAD) else None
     current_corpus()  # Moving the panels on takes its suggestions back, so it must be known.
-    slot = corpus_slot(source, "corpus on show")
+    slot = corpus_slot(source, Place(Area.DATA, "corpus"))
 
     left, right = st.columns([1, 2.4], gap="medium")
     with left:
@@ -52,7 +54,9 @@ def show() -> None:
                 download_button(sample.title, sample.parts)
     with right:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            select("Corpus", "text", titles, source, _look_at, label_visibility="collapsed")
+            select(
+                "Corpus", "text", titles, source, DataChoice.TEXT.keep, label_visibility="collapsed"
+            )
             st.button(
                 "Train on this",
                 type="primary",
@@ -74,10 +78,6 @@ def show() -> None:
             small(f"{sample_shown.description} {sample_shown.credit}")
         if status(slot, "Read") and slot.result:
             report.show(source, slot.result)
-
-
-def _look_at(source: str) -> None:
-    visit().choose("text", source)
 
 
 def _train_on(source: str) -> None:
@@ -113,14 +113,13 @@ def _keep_text() -> None:
             "into a ZIP, or use the command line, which reads any size."
         )
     workspace = visit().workspace
-    before = {item.id for item in workspace.items("corpus")}
-    item = (
+    item, is_new = (
         workspace.add_corpus(files, name)
         if files
         else workspace.add_text(pasted, name or "Pasted text")
     )
-    _look_at(UPLOAD + item.id)
-    if item.id in before:
+    DataChoice.TEXT.keep(UPLOAD + item.id)
+    if not is_new:
         visit().messages = [f"You had already added this, as “{item.name}”."]
 
 

@@ -8,7 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state.deleting import delete_item
-from dashboard.state.slots import need
+from dashboard.state.slots import Area, Place, need
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import small
@@ -59,7 +59,7 @@ def download_button(title: str, download: Download) -> None:
         ("download", download), lambda workers: fetch(download, workers.progress), lane="download"
     )
     status(
-        need(f"download {title}", task, on_demand=True),
+        need(Place(Area.DATA, f"download {title}"), task, on_demand=True),
         f"Download {title} ({show_size(download.size)})",
         retry=True,
     )

@@ -1,12 +1,11 @@
 """The user's own text, test sets and vectors, and the runs that they saved."""
 
-from functools import partial
-
 import streamlit as st
 
 from dashboard.data import corpora, runs, test_sets
 from dashboard.data.items import delete_button
 from dashboard.server.lab import lab
+from dashboard.state.choices import DataChoice
 from dashboard.state.visit import visit
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import segments
@@ -21,10 +20,10 @@ _SECTIONS = {
 
 def show() -> None:
     current = visit()
-    section = current.chosen("data", _SECTIONS, "corpora")
+    section = DataChoice.SECTION.one_of(_SECTIONS)
     with st.container(horizontal=True, vertical_alignment="center"):
         titles = {name: title for name, (title, _) in _SECTIONS.items()}
-        choose = partial(current.choose, "data")
+        choose = DataChoice.SECTION.keep
         segments("Section", "data-section", titles, section, choose, label_visibility="collapsed")
         small(_where_it_is_kept())
     for problem in current.workspace.problems():

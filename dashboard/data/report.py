@@ -2,15 +2,17 @@
 
 import dataclasses
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from html import escape
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.server.jobs import Task
 from dashboard.state.panels import with_suggestions
-from dashboard.state.slots import need
+from dashboard.state.slots import Area, Place, need
 from dashboard.state.sources import owners_of, test_sets_for
 from dashboard.state.view import Panel
 from dashboard.state.visit import visit
@@ -27,8 +29,14 @@ from engine.text.suggestions import suggest_settings
 _THRESHOLDS = ("min_count", "max_vocab", "subsample")
 
 
+@dataclass
+class _Tried:
+    thresholds: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By source, the settings that were tried on its report."""
+
+
 def show(source: str, corpus: Corpus) -> None:
-    tried = visit().memory.setdefault("thresholds", {}).setdefault(source, {})
+    tried = visit().kept(_Tried).thresholds.setdefault(source, {})
     settings = dataclasses.replace(with_suggestions(Settings(), corpus), **tried)
     test_sets = test_sets_for(source)
     task = Task(
@@ -36,7 +44,7 @@ def show(source: str, corpus: Corpus) -> None:
         lambda _: corpus_report(corpus, settings, test_sets),
         owners=owners_of(source),
     )
-    slot = need(f"report {source}", task)
+    slot = need(Place(Area.DATA, f"report {source}"), task)
     if (report := slot.last) is None:
         status(slot)
         return

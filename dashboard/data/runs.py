@@ -8,7 +8,7 @@ from dashboard.data.items import delete_button, rename_button, take_uploads
 from dashboard.server.jobs import QUICK_SECONDS, Task
 from dashboard.server.lab import lab
 from dashboard.state import actions
-from dashboard.state.slots import drop_slots, request, slot_named
+from dashboard.state.slots import Area, Place, drop_slots, request, slot_at
 from dashboard.state.view import RUN, Panel
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
@@ -22,7 +22,7 @@ from engine.runtime.threads import Workers
 from engine.workspace import Item
 from engine.workspace.names import safe_stem
 
-_SLOT = "import"
+_SLOT = Place(Area.DATA, "import")
 
 
 def show() -> None:
@@ -35,10 +35,10 @@ def show() -> None:
                 "An .embedlab run, word2vec text or binary, GloVe text, fastText's .vec, or "
                 "anything that Export makes. It can then stand in a panel, read-only."
             )
-        slot = slot_named(_SLOT)
+        slot = slot_at(_SLOT)
         slot.catch_up()
         if slot.task and (slot.result or slot.is_cancelled):
-            drop_slots(_SLOT.__eq__)  # Its task holds the whole upload.
+            drop_slots(lambda each: each is slot)  # Its task holds the whole upload.
         elif slot.task:
             status(slot)
     with right:
@@ -59,9 +59,8 @@ def _start_import() -> None:
         workers.progress("Reading the vectors", 0)
         model = load_bytes(file.name, file.getvalue(), most_bytes)
         workers.progress("Saving", 0.8)
-        before = workspace.items("run")
-        item = workspace.add_run(model, PurePath(file.name).stem or "Vectors")
-        if item in before:
+        item, is_new = workspace.add_run(model, PurePath(file.name).stem or "Vectors")
+        if not is_new:
             raise Error(f"You had already added {file.name}, as “{item.name}”.")
         return item
 

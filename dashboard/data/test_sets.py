@@ -47,9 +47,8 @@ def _keep() -> None:
     if not (files := take_uploads("test-set-files")):
         raise Error("There is nothing to add yet. Choose a file first.")
     for file in files:
-        before = workspace.items("test_set")
-        item = workspace.add_test_set(file.name, file.getvalue())
-        if item in before:
+        item, is_new = workspace.add_test_set(file.name, file.getvalue())
+        if not is_new:
             problems.append(f"You had already added {file.name}, as “{item.name}”.")
             continue
         try:

@@ -1,7 +1,5 @@
 """The last part of lesson 6: whether a difference between two scores means anything."""
 
-from functools import partial
-
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -9,6 +7,7 @@ from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, GREEN, ORANGE, axis
 from dashboard.learn.layout import heading, part
 from dashboard.learn.study import Study, latest
+from dashboard.state.choices import LearnChoice
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import plain, small
 from dashboard.ui.widgets import chart, new_figure, select
@@ -24,20 +23,19 @@ _PROSE = """
     the middle 95% of the redraws all have the same winner, the difference may be luck. The fewer
     the pairs, and the less alike the two models, the larger it has to be.
 """
-_RIVAL = "scoring.rival"
 
 
 def change() -> str:
     """In what model B differs from model A."""
-    return choices.one_of(_RIVAL, plan.RIVALS, plan.OPENING_RIVAL)
+    return LearnChoice.SCORING_RIVAL.one_of(plan.RIVALS, plan.OPENING_RIVAL)
 
 
 def show(study: Study, panels: list[Settings], test_set: SimilaritySet | None) -> Question | None:
     """There is no `test_set` until model A has been scored."""
     text, picture = part("A small difference may be luck", _PROSE)
     with text:
-        keep = partial(choices.keep, _RIVAL)
-        select("Model B is model A with", _RIVAL, plan.RIVALS, change(), keep)
+        keep = LearnChoice.SCORING_RIVAL.keep
+        select("Model B is model A with", "scoring.rival", plan.RIVALS, change(), keep)
     with picture:
         if test_set is None:
             small("This follows when the model is trained.")
@@ -47,7 +45,7 @@ def show(study: Study, panels: list[Settings], test_set: SimilaritySet | None) -
             return None
     with text:
         sizes = list(contest.trials)
-        size = choices.slider("Pairs in the test", "scoring.pairs", sizes, sizes[-1])
+        size = choices.slider("Pairs in the test", LearnChoice.SCORING_PAIRS, sizes, sizes[-1])
     with picture:
         _redraws(contest, size)
     return scoring.question(contest, size) if slot.result else None

@@ -1,16 +1,16 @@
 """The lessons' controls, whose values live in the link.
 
-A link may hold anything, so a value counts only if the control could have given it. Links are
-kept for good, and so are the names passed here.
+A link may hold anything, so a value counts only if the control could have given it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from dashboard.state.choices import LearnChoice
 from dashboard.state.visit import visit
 from dashboard.ui.setting_inputs import setting_input
 from dashboard.ui.widgets import bound
@@ -22,44 +22,28 @@ _DRAWS = range(1000)
 Option = TypeVar("Option")
 
 
-def one_of(name: str, options: Iterable[Option], default: Option) -> Option:
-    text = visit().view.choices.get(name)
-    if text is None:
-        return default
-    return next((option for option in options if _spelled(option) == text), default)
-
-
-def keep(name: str, value: object) -> None:
-    visit().choose(name, _spelled(value))
-
-
-def forget(*names: str) -> None:
-    kept = {name: value for name, value in visit().view.choices.items() if name not in names}
-    visit().change(choices=kept)
-
-
-def settings(lesson: str, opening: Settings, *names: str) -> Settings:
-    """`opening`, with what the student chose in `lesson` for the settings called `names`."""
-    for name in names:
-        spec, text = SPECS[name], visit().view.choices.get(f"{lesson}.{name}")
+def settings(opening: Settings, *chosen: LearnChoice) -> Settings:
+    """`opening`, with the settings that the student has `chosen`."""
+    for choice in chosen:
+        spec = SPECS[choice.setting]
         with suppress(Error):
-            value = None if text is None else spec.parse(text)
+            value = spec.parse(choice.text()) if choice.is_made else None
             if value is not None and not (spec.slider and value > spec.slider[1]):
-                opening = replace(opening, **{name: value})
+                opening = replace(opening, **{choice.setting: value})
     return opening
 
 
-def setting(lesson: str, shown: Settings, name: str, label: str | None = None) -> None:
+def setting(choice: LearnChoice, shown: Settings, label: str | None = None) -> None:
     """The control that `settings` reads."""
-    key = f"{lesson}.{name}"
-    setting_input(name, shown, key, lambda new: visit().choose(key, SPECS[name].show(new)), label)
+    name = choice.setting
+    setting_input(name, shown, choice.value, lambda new: choice.keep(SPECS[name].show(new)), label)
 
 
 def slider(
-    label: str, name: str, options: Sequence[Option], default: Option, **appearance: Any
+    label: str, choice: LearnChoice, options: Sequence[Option], default: Option, **appearance: Any
 ) -> Option:
     """A slider over a few numbers. Returns the one that is chosen."""
-    value = one_of(name, options, default)
+    value = choice.one_of(options, default)
     appearance.setdefault("format_func", "{:,g}".format)
     if len(options) > 1:
         st.select_slider(
@@ -68,20 +52,22 @@ def slider(
             value,
             **appearance,
             # The options are part of the name, or a browser could send the place of an old one.
-            **bound(f"{name}-{hash(tuple(options))}", value, lambda new: keep(name, new)),
+            **bound(f"{choice.value}-{hash(tuple(options))}", value, choice.keep),
         )
     return value
 
 
-def draw_number(name: str) -> int:
-    return one_of(name, _DRAWS, 0)
+def draw_number(choice: LearnChoice) -> int:
+    return choice.one_of(_DRAWS, 0)
 
 
-def draw_again(label: str, name: str, **appearance: Any) -> int:
+def draw_again(label: str, choice: LearnChoice, **appearance: Any) -> int:
     """A button for another random draw. Returns the number of the draw."""
-    number = draw_number(name)
+    number = draw_number(choice)
     following = (number + 1) % len(_DRAWS)
-    st.button(label, icon=":material/casino:", on_click=keep, args=(name, following), **appearance)
+    st.button(
+        label, icon=":material/casino:", on_click=choice.keep, args=(following,), **appearance
+    )
     return number
 
 
@@ -96,7 +82,3 @@ def word_box() -> str:
         **bound("lesson-word", word, lambda new: visit().change(word=new.strip())),
     )
     return word
-
-
-def _spelled(value: object) -> str:
-    return f"{value:.12g}" if isinstance(value, float) else str(value)

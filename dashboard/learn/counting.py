@@ -8,6 +8,7 @@ from dashboard.learn import choices, typed_text
 from dashboard.learn.figures import heat_map
 from dashboard.learn.layout import ending, formula, heading, part, tex
 from dashboard.learn.study import Study
+from dashboard.state.choices import LearnChoice
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, chart
 from engine.errors import Error
@@ -50,9 +51,9 @@ def show(study: Study | None) -> None:
 def _controls(settings: Settings) -> None:
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
-        choices.setting("counting", settings, "window", "Window L")
+        choices.setting(LearnChoice.COUNTING_WINDOW, settings, "Window L")
     with right:
-        choices.setting("counting", settings, "weighting", "Weighting")
+        choices.setting(LearnChoice.COUNTING_WEIGHTING, settings, "Weighting")
     st.markdown(
         "Common words say little, so **subsampling** thins them out at random, and rare ones are "
         "dropped. Close the gaps, and the window reaches further."
@@ -61,26 +62,28 @@ def _controls(settings: Settings) -> None:
     with left:
         choices.slider(
             SPECS["subsample"].title,
-            "counting.subsample",
+            LearnChoice.COUNTING_SUBSAMPLE,
             typed_text.THRESHOLDS,
             0.0,
             format_func=lambda threshold: f"{threshold:g}" if threshold else "off",
             help=SPECS["subsample"].help,
         )
     with right:
-        choices.setting("counting", settings, "subsample_mode", "Its mode")
+        choices.setting(LearnChoice.COUNTING_SUBSAMPLE_MODE, settings, "Its mode")
     left, right = st.columns(2, vertical_alignment="center")
     with left:
         spec = SPECS["min_count"]
-        choices.slider(spec.title, "counting.min_count", typed_text.MIN_COUNTS, 1, help=spec.help)
+        choices.slider(
+            spec.title, LearnChoice.COUNTING_MIN_COUNT, typed_text.MIN_COUNTS, 1, help=spec.help
+        )
     with right:
-        choices.setting("counting", settings, "delete_rare", "Close their gaps")
+        choices.setting(LearnChoice.COUNTING_DELETE_RARE, settings, "Close their gaps")
 
 
 def _picture(counted: Tally) -> Question:
     positions = range(len(counted.kept))
-    centre = choices.one_of("counting.centre", positions, counting.opening_centre(counted.corpus))
-    so_far = choices.one_of("counting.so-far", (False, True), False)
+    centre = LearnChoice.COUNTING_CENTRE.one_of(positions, counting.opening_centre(counted.corpus))
+    so_far = LearnChoice.COUNTING_SO_FAR.one_of((False, True), False)
     _stepper(centre, len(positions), so_far, bool(counted.settings.subsample))
     tokens = "".join(map(_token, counted.line_at(centre)))
     st.html(f'<div class="lesson-line" dir="auto">{tokens}</div>')
@@ -107,7 +110,7 @@ def _picture(counted: Tally) -> Question:
 
 def _stepper(centre: int, tokens: int, so_far: bool, is_random: bool) -> None:
     def move(position: int) -> None:
-        choices.keep("counting.centre", position % tokens)
+        LearnChoice.COUNTING_CENTRE.keep(position % tokens)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button("Back", on_click=move, args=(centre - 1,), size="small")
@@ -124,10 +127,10 @@ def _stepper(centre: int, tokens: int, so_far: bool, is_random: bool) -> None:
         st.toggle(
             "Count only up to here",
             so_far,
-            **bound("counting.so-far", so_far, lambda new: choices.keep("counting.so-far", new)),
+            **bound("counting.so-far", so_far, LearnChoice.COUNTING_SO_FAR.keep),
         )
         if is_random:
-            choices.draw_again("Thin again", "counting.seed", size="small")
+            choices.draw_again("Thin again", LearnChoice.COUNTING_SEED, size="small")
 
 
 def _token(token: Token) -> str:

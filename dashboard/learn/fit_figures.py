@@ -4,9 +4,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, GREEN, ORANGE, PINK, axis, label
 from dashboard.learn.layout import heading
+from dashboard.state.choices import LearnChoice
 from dashboard.ui.style import GROUP_SYMBOLS, MUTED
 from dashboard.ui.text import plain
 from dashboard.ui.widgets import chart, new_figure
@@ -18,10 +18,14 @@ _BAND_COLORS = (MUTED, GREEN, BLUE, PINK)
 
 
 def show_fit(
-    lesson: str, fit: PairFit, x_title: str, y_title: str, untrained_loss: float | None = None
+    choice: LearnChoice,
+    fit: PairFit,
+    x_title: str,
+    y_title: str,
+    untrained_loss: float | None = None,
 ) -> Pair:
     """Draw the loss beside each pair's fit, and return the pair that the student has picked."""
-    chosen = choices.one_of(f"{lesson}.pair", range(len(fit.pairs)), fit.opening_pair)
+    chosen = choice.one_of(range(len(fit.pairs)), fit.opening_pair)
     left, right = st.columns([2, 3])
     with left.container(gap=None):
         heading("The loss: how far off the model is")
@@ -32,7 +36,7 @@ def show_fit(
             "fit",
             _scatter(fit, chosen, x_title, y_title),
             f"{y_title}, against {x_title}",
-            lambda place: choices.keep(f"{lesson}.pair", place),
+            choice.keep,
         )
     pair = fit.pairs[chosen]
     plain(f"The ringed pair is “{pair.word}” and “{pair.context}”, count {spelled(pair.count)}.")

@@ -10,6 +10,7 @@ from dashboard.learn.figures import BLUE, axis, log_axis, word_lists
 from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, term, tex
 from dashboard.learn.study import Study, latest
+from dashboard.state.choices import LearnChoice
 from dashboard.ui.style import FAINT
 from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, table
@@ -43,7 +44,9 @@ def show(study: Study) -> None:
     with text:
         options = sorted({*_X_MAXES, opening.x_max})
         spec = SPECS["x_max"]
-        x_max = choices.slider(spec.title, "glove.x_max", options, opening.x_max, help=spec.help)
+        x_max = choices.slider(
+            spec.title, LearnChoice.GLOVE_X_MAX, options, opening.x_max, help=spec.help
+        )
         settings = replace(opening, x_max=x_max)
         study.caption(settings)
     with picture:
@@ -119,7 +122,7 @@ def _weight_curve(weighting: Weighting) -> go.Figure:
 
 
 def _fit(fitted: LogFit) -> None:
-    pair = show_fit("glove", fitted.fit, "Counted: ln x", "Fitted: w·c + biases")
+    pair = show_fit(LearnChoice.GLOVE_PAIR, fitted.fit, "Counted: ln x", "Fitted: w·c + biases")
     formula(
         rf"\text{{fitted}} &= w \cdot c + b_w + b_c = {tex(pair.product)} + {term(pair.biases[0])}"
         rf" + {term(pair.biases[1])} = {tex(pair.fitted)}",

@@ -7,7 +7,7 @@ from textwrap import dedent
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.learn.study import Study
+from dashboard.learn.study import Answered, Study
 from dashboard.state.view import LETTERS
 from dashboard.state.visit import visit
 from dashboard.ui.text import notice, plain, small
@@ -55,7 +55,7 @@ def ending(
     with left.container(border=True, key="question", gap="xsmall", height="stretch"):
         heading("Your turn")
         # Once answered it stays, so that the student can check it with the controls.
-        answered = visit().memory.get("answered question")
+        answered = visit().kept(Answered).question
         if shown := answered or question:
             _ask(shown)
             if question and question != shown:
@@ -79,7 +79,7 @@ def ending(
 
 
 def _move_on() -> None:
-    visit().memory.pop("answered question", None)
+    visit().kept(Answered).question = None
 
 
 def _contrast(panels: Sequence[Settings]) -> str:
@@ -106,7 +106,7 @@ def _ask(question: Question) -> None:
         key=f"answer-{fingerprint(question.prompt, question.options, question.answer)}",
     )
     if answer is not None:
-        visit().memory["answered question"] = question
+        visit().kept(Answered).question = question
     if answer == question.answer:
         notice(f"Right. {question.explanation}")
     elif answer is not None:

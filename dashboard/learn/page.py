@@ -4,8 +4,9 @@ from importlib.resources import files
 
 import streamlit as st
 
-from dashboard.learn import choices, counting, glove, ppmi, scoring, sgns, svd
-from dashboard.learn.study import BASE_CHOICE, open_study
+from dashboard.learn import counting, glove, ppmi, scoring, sgns, svd
+from dashboard.learn.study import open_study
+from dashboard.state.choices import LearnChoice
 from dashboard.state.visit import visit
 from dashboard.ui.corpus_picker import corpus_picker
 from dashboard.ui.status import status
@@ -27,17 +28,17 @@ _CSS = (files("dashboard.learn") / "style.css").read_text("utf-8")
 
 def show() -> None:
     st.html(f"<style>{_CSS}</style>")
-    lesson = choices.one_of("lesson", _LESSONS, "counting")
-    base = choices.one_of(BASE_CHOICE, _BASES, "defaults" if _is_untouched() else "panel")
+    lesson = LearnChoice.LESSON.one_of(_LESSONS)
+    base = LearnChoice.BASE.one_of(_BASES, "defaults" if _is_untouched() else "panel")
     reading, study = open_study(lesson, from_panel=base == "panel")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         titles = {
             name: f"{n} · {title}" for n, (name, (title, _)) in enumerate(_LESSONS.items(), 1)
         }
         with st.container(width="stretch", key="lessons"):
-            _switch("Lesson", "lesson", titles, lesson)
+            _switch("Lesson", LearnChoice.LESSON, titles, lesson)
         corpus_picker()
-        _switch("Settings to start from", BASE_CHOICE, _BASES, base)
+        _switch("Settings to start from", LearnChoice.BASE, _BASES, base)
     with st.container(key=f"lesson-{lesson}"):
         if study is None:
             status(reading, "Read the corpus")
@@ -52,12 +53,5 @@ def _is_untouched() -> bool:
     return all(settings.value(name) == value for name, value in TEXTBOOK.items())
 
 
-def _switch(label: str, name: str, titles: dict[str, str], value: str) -> None:
-    segments(
-        label,
-        name,
-        titles,
-        value,
-        lambda new: visit().choose(name, new),
-        label_visibility="collapsed",
-    )
+def _switch(label: str, choice: LearnChoice, titles: dict[str, str], value: str) -> None:
+    segments(label, choice.value, titles, value, choice.keep, label_visibility="collapsed")

@@ -9,6 +9,7 @@ from dashboard.learn import choices, typed_text
 from dashboard.learn.figures import BLUE, ORANGE, axis, heat_map, label, log_axis, word_lists
 from dashboard.learn.layout import ending, formula, heading, part, tex
 from dashboard.learn.study import Study, latest
+from dashboard.state.choices import LearnChoice
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, select
@@ -41,12 +42,16 @@ def show(study: Study | None) -> None:
 
 
 def _on_typed_text() -> Question | None:
-    settings = choices.settings("ppmi", typed_text.settings(), "alpha", "shift")
+    settings = choices.settings(
+        typed_text.settings(), LearnChoice.PPMI_ALPHA, LearnChoice.PPMI_SHIFT
+    )
     text, picture = part("Count the surprise, not the meetings", _PROSE)
     with text:
-        for name, column in zip(("alpha", "shift"), st.columns(2), strict=True):
+        for choice, column in zip(
+            (LearnChoice.PPMI_ALPHA, LearnChoice.PPMI_SHIFT), st.columns(2), strict=True
+        ):
             with column:
-                choices.setting("ppmi", settings, name)
+                choices.setting(choice, settings)
         pickers = st.container()
         typed_text.editor(height=215)
         dropped = ", some words dropped" if settings.subsample or settings.min_count > 1 else ""
@@ -63,14 +68,13 @@ def _on_typed_text() -> Question | None:
         return None
 
     titles, place = dict(enumerate(weighed.words)), []
-    for name, opening, column in zip(
-        ("word", "context"), weighed.opening_cell(), pickers.columns(2), strict=True
+    asked = {LearnChoice.PPMI_WORD: "Word w", LearnChoice.PPMI_CONTEXT: "Context c"}
+    for choice, opening, column in zip(
+        asked, weighed.opening_cell(), pickers.columns(2), strict=True
     ):
-        key = f"ppmi.{name}"
-        place.append(choices.one_of(key, titles, opening))
+        place.append(choice.one_of(titles, opening))
         with column:
-            title = f"{name.title()} {name[0]}"
-            select(title, key, titles, place[-1], lambda new, key=key: choices.keep(key, new))  # type: ignore[misc]
+            select(asked[choice], choice.value, titles, place[-1], choice.keep)
     cell = weighed.cell(*place)
     with picture:
         _heat_maps(weighed, counted.shown(place), *place)
@@ -81,8 +85,8 @@ def _on_typed_text() -> Question | None:
 def _heat_maps(weighed: Weighed, rows: list[int], word: int, context: int) -> None:
     def pick(place: int) -> None:
         row, column = divmod(place, len(rows))
-        choices.keep("ppmi.word", rows[row])
-        choices.keep("ppmi.context", rows[column])
+        LearnChoice.PPMI_WORD.keep(rows[row])
+        LearnChoice.PPMI_CONTEXT.keep(rows[column])
 
     words = [weighed.words[row] for row in rows]
     marked = [(rows.index(word), rows.index(context))]
@@ -128,15 +132,17 @@ def _worked(cell: Cell, weighed: Weighed) -> None:
 
 
 def _on_corpus(study: Study) -> Settings:
-    settings = choices.settings("ppmi-corpus", plan.smoothed(study.base), "alpha")
+    settings = choices.settings(plan.smoothed(study.base), LearnChoice.PPMI_CORPUS_ALPHA)
     text, picture = part("Two cures for flukes, on a real corpus", _CORPUS_PROSE)
     with text:
         left, right = st.columns(2)
         with left:
-            choices.setting("ppmi-corpus", settings, "alpha", "α on the corpus")
+            choices.setting(LearnChoice.PPMI_CORPUS_ALPHA, settings, "α on the corpus")
         with right:
             about = SPECS["shift"].help
-            shift = choices.slider("k on the corpus", "ppmi-corpus.shift", SHIFTS, 1, help=about)
+            shift = choices.slider(
+                "k on the corpus", LearnChoice.PPMI_CORPUS_SHIFT, SHIFTS, 1, help=about
+            )
         word = choices.word_box()
         study.caption(replace(settings, shift=shift))
     with picture:

@@ -1,7 +1,5 @@
 """Lesson 6: a score, its coverage, and whether a difference means anything."""
 
-from functools import partial
-
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -9,6 +7,7 @@ from dashboard.learn import bootstrap, choices
 from dashboard.learn.figures import BLUE, axis, is_narrow, label
 from dashboard.learn.layout import ending, formula, heading, part, tex
 from dashboard.learn.study import Study, latest
+from dashboard.state.choices import LearnChoice
 from dashboard.state.view import DEFAULT_CORPUS
 from dashboard.ui.style import FAINT
 from dashboard.ui.text import for_chart, notice, plain, small
@@ -56,7 +55,7 @@ def show(own: Study) -> None:
     with text:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             test_set = _test_set(usable or list(study.similarity_sets()))
-            seed = choices.draw_again("Other pairs", "scoring.draw")
+            seed = choices.draw_again("Other pairs", LearnChoice.SCORING_DRAW)
         study.caption(first)
     with picture:
         scored = study.compute(scoring.score, [first], test_set)
@@ -72,9 +71,9 @@ def show(own: Study) -> None:
 
 def _test_set(usable: list[SimilaritySet]) -> SimilaritySet:
     by_name = {test_set.name: test_set for test_set in reversed(usable)}
-    name = choices.one_of("scoring.set", by_name, usable[0].name)
+    name = LearnChoice.SCORING_SET.one_of(by_name, usable[0].name)
     titles = {test_set.name: by_name[test_set.name].title for test_set in usable}
-    select("Test set", "scoring.set", titles, name, partial(choices.keep, "scoring.set"))
+    select("Test set", "scoring.set", titles, name, LearnChoice.SCORING_SET.keep)
     return by_name[name]
 
 
@@ -140,7 +139,9 @@ def _coverage(study: Study, coverage: list[Coverage]) -> None:
     own, spec = study.base.min_count, SPECS["min_count"]
     with text:
         options = scoring.min_counts(own)
-        low = choices.slider(spec.title, "scoring.min_count", options, own, help=spec.help)
+        low = choices.slider(
+            spec.title, LearnChoice.SCORING_MIN_COUNT, options, own, help=spec.help
+        )
     places = list(range(len(coverage)))
     titles = [for_chart(each.test_set.title[:30]) for each in coverage]
     figure = new_figure(

@@ -7,6 +7,7 @@ from dashboard.learn.figures import BLUE, GREEN, axis, label
 from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, tex
 from dashboard.learn.study import Study, latest
+from dashboard.state.choices import LearnChoice
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import small
 from dashboard.ui.widgets import chart, new_figure, table
@@ -28,19 +29,21 @@ _LINK = """
 
 
 def show(study: Study) -> None:
-    settings = choices.settings("sgns", plan.for_method(study.base, "sgns"), "alpha", "shift")
+    settings = choices.settings(
+        plan.for_method(study.base, "sgns"), LearnChoice.SGNS_ALPHA, LearnChoice.SGNS_SHIFT
+    )
     sgns_update.show(study, settings)
 
     text, picture = part("Where the negatives come from", _NOISE)
     with text:
-        choices.setting("sgns", settings, "alpha")
+        choices.setting(LearnChoice.SGNS_ALPHA, settings)
     with picture:
         if noise := latest(study.compute(prediction.noise, [settings], trains=False), "Count"):
             _noise(noise, bool(settings.subsample))
 
     text, picture = part("Guessing is counting in disguise", _LINK)
     with text:
-        choices.setting("sgns", settings, "shift", "Negatives k")
+        choices.setting(LearnChoice.SGNS_SHIFT, settings, "Negatives k")
         study.caption(settings)
     with picture:
         slot = study.compute(prediction.agreement, [settings, plan.for_method(settings, "ppmi")])
@@ -88,7 +91,7 @@ def _noise_bars(noise: Noise, is_subsampled: bool) -> go.Figure:
 
 def _link(agreement: Agreement) -> Question:
     titles = "Counted: PMI − ln k", "Learned: w·c"
-    pair = show_fit("sgns", agreement.fit, *titles, agreement.untrained_loss)
+    pair = show_fit(LearnChoice.SGNS_PAIR, agreement.fit, *titles, agreement.untrained_loss)
     formula(
         rf"\text{{PMI}} - \ln k &= {tex(agreement.pmi_of(pair))} - {tex(agreement.log_shift)} = "
         rf"{tex(pair.target)} \qquad \text{{learned: }} w \cdot c = {tex(pair.fitted)}"

@@ -8,6 +8,7 @@ from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, GREEN, ORANGE, label
 from dashboard.learn.layout import formula, heading, part, term, tex
 from dashboard.learn.study import Study, latest
+from dashboard.state.choices import LearnChoice
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import chart, new_figure, table
 from engine.lessons import sgns_update
@@ -30,12 +31,12 @@ def show(study: Study, settings: Settings) -> None:
     with text:
         left, right = st.columns(2)
         with left:
-            number = choices.slider("Update number", "sgns.update", _UPDATES, 1)
+            number = choices.slider("Update number", LearnChoice.SGNS_UPDATE, _UPDATES, 1)
         with right:
-            rate = choices.slider("Step size η", "sgns.rate", _RATES, 0.5)
+            rate = choices.slider("Step size η", LearnChoice.SGNS_RATE, _RATES, 0.5)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             word = choices.word_box()
-            seed = choices.draw_again("Another pair", "sgns.draw")
+            seed = choices.draw_again("Another pair", LearnChoice.SGNS_DRAW)
         small(
             f"The words come from {study.corpus.name} and the update from the training code. To "
             "fit the page, the vectors have two dimensions and start at random, the steps are "

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state import actions, sources
+from dashboard.state.choices import LearnChoice
 from dashboard.state.panels import current_corpus, with_suggestions
-from dashboard.state.slots import Slot, drop_slots, need, slot_named
+from dashboard.state.slots import Area, Place, Slot, enter, need, slot_at
 from dashboard.state.view import LETTERS
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
@@ -18,6 +19,7 @@ from dashboard.ui.text import small
 from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.evaluation.test_sets import SimilaritySet
+from engine.lessons.questions import Question
 from engine.runtime.threads import Workers
 from engine.settings import Settings
 from engine.text.corpus import Corpus
@@ -25,12 +27,17 @@ from engine.training.costs import check_memory, seconds_needed
 from engine.training.pipeline import Pipeline
 from engine.training.stages import stage_keys
 
-BASE_CHOICE = "lesson-base"
-
 _SECONDS_PER_TOKEN = 5e-8
 """For a pass or two over the text or its counts, on top of any training."""
 
 Result = TypeVar("Result")
+
+
+@dataclass
+class Answered:
+    """The open lesson's question, once the student has answered it."""
+
+    question: Question | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +57,7 @@ class Study:
         trains: bool = True,
     ) -> Slot[Result]:
         """`function` of a pipeline for each of `models`, followed by `inputs`."""
-        name = f"lesson {self.lesson} {self.source} {function.__name__}"
+        place = Place(Area.LESSON, f"{function.__name__} {self.source}")
         recipes = [stage_keys(self.corpus, settings)["model"] for settings in models]
         key = ("lesson", function, self.source, self.corpus.name, *recipes, *inputs)
         seconds = _SECONDS_PER_TOKEN * len(self.corpus.tokens)
@@ -60,14 +67,14 @@ class Study:
                     check_memory(self.corpus, settings, lab().job_bytes)
                 seconds += seconds_needed([(self.corpus, each) for each in models], lab().cache)
             except Error as error:
-                slot_named(name).refuse(str(error))
-                return slot_named(name)
+                slot_at(place).refuse(str(error))
+                return slot_at(place)
 
         def run(workers: Workers) -> Result:
             pipelines = [Pipeline(self.corpus, each, lab().cache, workers) for each in models]
             return function(*pipelines, *inputs)
 
-        return need(name, Task(key, run, seconds, sources.owners_of(self.source)))
+        return need(place, Task(key, run, seconds, sources.owners_of(self.source)))
 
     def similarity_sets(self) -> tuple[SimilaritySet, ...]:
         return tuple(s for s in sources.test_sets_for(self.source) if isinstance(s, SimilaritySet))
@@ -78,12 +85,12 @@ class Study:
 
     def open_on_compare(self, panels: Sequence[Settings]) -> None:
         if self.panel is None:  # Or the experiment would become what the next lesson starts from.
-            visit().choose(BASE_CHOICE, "defaults")
+            LearnChoice.BASE.keep("defaults")
         actions.open_on_compare(self.source, panels)
 
     def on_sample(self, sample: str) -> "Study | None":
         """The same lesson on a built-in corpus, once that has been read."""
-        reading = sources.corpus_slot(sample, "stand-in corpus")
+        reading = sources.corpus_slot(sample, Place(Area.LESSON, "stand-in corpus"))
         if reading.result is None:
             status(reading, "Read the corpus")
             return None
@@ -95,10 +102,8 @@ def open_study(lesson: str, from_panel: bool) -> tuple[Slot[Corpus], Study | Non
     """The slot that reads the current corpus, and the study once it has."""
     source = visit().view.corpus
     # Another lesson's training is no longer wanted, and another corpus's pictures would mislead.
-    if visit().memory.get("open lesson") != (lesson, source):
-        visit().memory["open lesson"] = lesson, source
-        visit().memory.pop("answered question", None)
-        drop_slots(lambda name: name.startswith("lesson "))
+    if enter(Area.LESSON, (lesson, source)):
+        visit().kept(Answered).question = None
     reading = current_corpus()
     if (corpus := reading.result) is None:
         return reading, None
@@ -113,10 +118,6 @@ def latest(slot: Slot[Result], verb: str = "Train") -> Result | None:
     """Show the slot's progress or error. Returns its result, or until then the one before."""
     is_stale = slot.result is None and slot.last is not None and not slot.error
     # Always there, so that a progress bar does not make the charts below it draw anew.
-    with st.container(key=f"progress-{_css_name(slot)}"):
+    with st.container(key=f"progress-{slot.place}"):
         status(slot, verb, "Out of date. " if is_stale else "")
     return None if slot.error else slot.last
-
-
-def _css_name(slot: Slot[Any]) -> str:
-    return slot.subscriber.slot.rpartition(" ")[2]

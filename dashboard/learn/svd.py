@@ -9,6 +9,7 @@ from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, axis, heat_map, word_lists
 from dashboard.learn.layout import ending, formula, heading, part, tex
 from dashboard.learn.study import Study, latest
+from dashboard.state.choices import LearnChoice
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import notice, plain
 from dashboard.ui.widgets import chart, new_figure
@@ -34,7 +35,7 @@ _KEPT = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500)
 
 
 def show(study: Study) -> None:
-    settings = choices.settings("svd", plan.for_method(study.base, "svd"), "eig")
+    settings = choices.settings(plan.for_method(study.base, "svd"), LearnChoice.SVD_EIG)
     text, picture = part("Squeeze the matrix into a few dimensions", _TRUNCATION)
     with picture:
         slot = study.compute(truncation.factors, [replace(settings, eig=1)])
@@ -42,7 +43,7 @@ def show(study: Study) -> None:
     with text:
         if factors:
             options = [*(count for count in _KEPT if count < factors.rank), factors.rank]
-            kept = choices.slider("Dimensions kept d", "svd.kept", options, factors.rank)
+            kept = choices.slider("Dimensions kept d", LearnChoice.SVD_KEPT, options, factors.rank)
         study.caption(settings)
     if factors:
         with picture:
@@ -50,7 +51,7 @@ def show(study: Study) -> None:
 
     text, picture = part("How much should each dimension count?", _WEIGHT)
     with text:
-        choices.setting("svd", settings, "eig")
+        choices.setting(LearnChoice.SVD_EIG, settings)
         word = choices.word_box()
     with picture:
         if factors:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from dashboard.learn import choices
-from dashboard.state.visit import visit
+from dashboard.state.choices import LearnChoice, forget
 from dashboard.ui.widgets import bound
 from engine.lessons import counting
 from engine.lessons.plan import ON_THE_BLACKBOARD
@@ -14,22 +14,25 @@ from engine.settings import Settings
 THRESHOLDS = (0.0, 0.1, 0.05, 0.02, 0.01)
 MIN_COUNTS = (1, 2, 3, 4, 5)
 
-_TEXT = "lesson-text"
-_PLACES_IN_TEXT = ("counting.centre", "ppmi.word", "ppmi.context")
+_PLACES_IN_TEXT = (LearnChoice.COUNTING_CENTRE, LearnChoice.PPMI_WORD, LearnChoice.PPMI_CONTEXT)
 
 
 def text() -> str:
-    typed = visit().view.choices.get(_TEXT)
-    return counting.blackboard_text() if typed is None else typed[: counting.LONGEST_TEXT]
+    return LearnChoice.TEXT.text(counting.blackboard_text())[: counting.LONGEST_TEXT]
 
 
 def settings() -> Settings:
-    names = "window", "weighting", "subsample_mode", "delete_rare"
     return replace(
-        choices.settings("counting", ON_THE_BLACKBOARD, *names),
-        subsample=choices.one_of("counting.subsample", THRESHOLDS, 0.0),
-        min_count=choices.one_of("counting.min_count", MIN_COUNTS, 1),
-        seed=choices.draw_number("counting.seed"),
+        choices.settings(
+            ON_THE_BLACKBOARD,
+            LearnChoice.COUNTING_WINDOW,
+            LearnChoice.COUNTING_WEIGHTING,
+            LearnChoice.COUNTING_SUBSAMPLE_MODE,
+            LearnChoice.COUNTING_DELETE_RARE,
+        ),
+        subsample=LearnChoice.COUNTING_SUBSAMPLE.one_of(THRESHOLDS, 0.0),
+        min_count=LearnChoice.COUNTING_MIN_COUNT.one_of(MIN_COUNTS, 1),
+        seed=choices.draw_number(LearnChoice.COUNTING_SEED),
     )
 
 
@@ -39,21 +42,21 @@ def tally() -> counting.Tally:
 
 def editor(height: int) -> None:
     def replace_text(new: str) -> None:
-        choices.forget(*_PLACES_IN_TEXT)
-        visit().choose(_TEXT, new)
+        forget(*_PLACES_IN_TEXT)
+        LearnChoice.TEXT.keep(new)
 
     st.text_area(
         "Your text, a sentence a line, in any language",
         text(),
         height=height,
         max_chars=counting.LONGEST_TEXT,
-        **bound(_TEXT, text(), replace_text),
+        **bound("lesson-text", text(), replace_text),
     )
-    if _TEXT in visit().view.choices:
+    if LearnChoice.TEXT.is_made:
         st.button(
             "Bring back the sample",
             type="tertiary",
             size="small",
-            on_click=choices.forget,
-            args=(_TEXT, *_PLACES_IN_TEXT),
+            on_click=forget,
+            args=(LearnChoice.TEXT, *_PLACES_IN_TEXT),
         )

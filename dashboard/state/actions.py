@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
+from dashboard.state.choices import WordsChoice, forget
 from dashboard.state.panels import corpus_of, with_suggestions, without_suggestions
 from dashboard.state.view import LETTERS, Panel, preset_panels
 from dashboard.state.visit import visit
@@ -46,10 +47,8 @@ def open_on_compare(source: str, settings: Sequence[Settings]) -> None:
 
 def look_up(word: str) -> None:
     """Open the Words page on the neighbours of `word`, whatever it showed before."""
-    view = visit().view
-    stale = ("words.part", "words.other", "words.context")
-    choices = {name: value for name, value in view.choices.items() if name not in stale}
-    visit().show(dataclasses.replace(view, word=word, choices=choices), "words")
+    forget(WordsChoice.PART, WordsChoice.OTHER, WordsChoice.CONTEXT)
+    visit().show(dataclasses.replace(visit().view, word=word), "words")
 
 
 def apply_preset(name: str) -> None:

@@ -4,7 +4,7 @@ import dataclasses
 
 from dashboard.server.lab import lab
 from dashboard.state import history
-from dashboard.state.slots import drop_slots, slot_named
+from dashboard.state.slots import drop_slots
 from dashboard.state.view import DEFAULT_CORPUS, RUN, UPLOAD, Panel
 from dashboard.state.visit import visit
 
@@ -17,7 +17,7 @@ def delete_item(item_id: str) -> None:
         lab().cache.clear(owner)
     for prefix in (UPLOAD, RUN):
         history.clear(prefix + item_id)
-    drop_slots(lambda name: not name.startswith("panel ") or item_id in slot_named(name).owners)
+    drop_slots(lambda slot: item_id in slot.owners)
     panels = tuple(
         Panel(DEFAULT_CORPUS, awaits_suggestions=True) if panel.item_id == item_id else panel
         for panel in current.view.panels

@@ -1,7 +1,7 @@
 """The runs that this visitor has seen. They are kept in the workspace, so a refresh loses none."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from dashboard.state.links import decode_panel, encode_panel
@@ -19,12 +19,14 @@ class Entry:
     scores: dict[str, float]
 
 
+@dataclass
+class _Seen:
+    entries: list[Entry] = field(default_factory=lambda: _read())
+
+
 def entries() -> list[Entry]:
     """Newest first."""
-    memory = visit().memory
-    if "history" not in memory:
-        memory["history"] = _read()
-    return memory["history"]
+    return visit().kept(_Seen).entries
 
 
 def record(panel: Panel, scores: dict[str, float]) -> None:
@@ -51,7 +53,7 @@ def _read() -> list[Entry]:
 
 
 def _write(newest_first: list[Entry]) -> None:
-    kept = visit().memory["history"] = newest_first[:_MOST_ENTRIES]
+    kept = visit().kept(_Seen).entries = newest_first[:_MOST_ENTRIES]
     stored = [
         {"panel": encode_panel(entry.panel), "time": entry.time.isoformat(), "scores": entry.scores}
         for entry in reversed(kept)

@@ -3,12 +3,12 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state import sources
-from dashboard.state.slots import Slot, drop_slots, request, settle, slot_named
+from dashboard.state.slots import Area, Place, Slot, drop_slots, request, settle, slot_at
 from dashboard.state.view import LETTERS, Panel
 from dashboard.state.visit import visit
 from engine.errors import Error
@@ -65,9 +65,9 @@ class PanelState:
 def panel_states() -> list[PanelState]:
     """Start whatever training the view's panels need, and say where each stands."""
     count = len(visit().view.panels)
-    drop_slots(lambda name: name.startswith("panel ") and name[6] in LETTERS[count:])
+    drop_slots(lambda slot: slot.place.panel is not None and slot.place.panel >= count)
     steps = [_advance(index) for index in range(count)]
-    models: list[Slot[Trained]] = [slot_named(_slot_name(index, "model")) for index in range(count)]
+    models: list[Slot[Trained]] = [slot_at(_place(index, "model")) for index in range(count)]
     settle(models)
     states = []
     for index, (step, model) in enumerate(zip(steps, models, strict=True)):
@@ -90,10 +90,10 @@ def current_corpus() -> Slot[Corpus]:
 
 def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
     """The analogy scores of `state.trained`. Call `settle` to wait a moment for them."""
-    name = _slot_name(state.index, "analogies")
+    place = _place(state.index, "analogies")
     if (trained := state.trained) is None:
-        slot_named(name).refuse(None)
-        return slot_named(name)
+        slot_at(place).refuse(None)
+        return slot_at(place)
     sets = [test_set for test_set in trained.test_sets if isinstance(test_set, AnalogySet)]
     numbers = trained.model.vectors.size * (3 if trained.model.is_sparse else 1)
     # Nothing is cached from saved vectors, so deleting them leaves nothing behind.
@@ -106,7 +106,7 @@ def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
         seconds=min(numbers * _ANALOGY_SECONDS_PER_NUMBER, 10),  # Never worth a start button.
         owners=sources.owners_of(trained.source),
     )
-    return request(name, task)
+    return request(place, task)
 
 
 def with_suggestions(settings: Settings, corpus: Corpus) -> Settings:
@@ -129,16 +129,16 @@ def without_suggestions(settings: Settings, corpus: Corpus) -> Settings:
 
 def corpus_of(index: int) -> Corpus | None:
     """The panel's corpus, if it has one and it has been read."""
-    return slot_named(_slot_name(index, "corpus")).result
+    return slot_at(_place(index, "corpus")).result
 
 
-def _slot_name(index: int, step: str) -> str:
-    return f"panel {LETTERS[index]} {step}"
+def _place(index: int, step: Literal["corpus", "model", "analogies"]) -> Place:
+    return Place(Area.PANELS, step, index)
 
 
 def _read(index: int) -> Slot[Corpus]:
     panel = visit().view.panels[index]
-    slot = sources.corpus_slot(panel.source, _slot_name(index, "corpus"))
+    slot = sources.corpus_slot(panel.source, _place(index, "corpus"))
     if slot.result and panel.awaits_suggestions:
         panel = Panel(panel.source, with_suggestions(panel.settings, slot.result))
         visit().view = visit().view.with_panel(index, panel)
@@ -146,19 +146,19 @@ def _read(index: int) -> Slot[Corpus]:
 
 
 def _advance(index: int) -> Slot[Any]:
-    panel, name = visit().view.panels[index], _slot_name(index, "model")
+    panel, place = visit().view.panels[index], _place(index, "model")
     try:
         if panel.is_read_only:
-            slot_named(_slot_name(index, "corpus")).refuse(None)
-            return request(name, _opening(panel.source))
+            slot_at(_place(index, "corpus")).refuse(None)
+            return request(place, _opening(panel.source))
         reading = _read(index)
         if (corpus := reading.result) is None:
-            slot_named(name).refuse(None)
+            slot_at(place).refuse(None)
             return reading
-        return request(name, _training(visit().view.panels[index], corpus))
+        return request(place, _training(visit().view.panels[index], corpus))
     except Error as error:
-        slot_named(name).refuse(str(error))
-        return slot_named(name)
+        slot_at(place).refuse(str(error))
+        return slot_at(place)
 
 
 def _training(panel: Panel, corpus: Corpus) -> Task[Trained]:

@@ -5,8 +5,9 @@ the old, whose result stays available as `last` until the new one is there.
 """
 
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
 from dashboard.server.jobs import LONG_SECONDS, QUICK_SECONDS, Job, Subscriber, Task
@@ -17,8 +18,35 @@ from engine.training.costs import duration
 Result = TypeVar("Result")
 
 
+class Area(Enum):
+    """Slots that are dropped together."""
+
+    SOURCES = auto()
+    PANELS = auto()
+    WORDS = auto()
+    RETRAININGS = auto()
+    SWEEP = auto()
+    LESSON = auto()
+    DATA = auto()
+
+
+@dataclass(frozen=True)
+class Place:
+    """Which of a tab's slots."""
+
+    area: Area
+    name: str
+    """Any name that tells it from the others in its area."""
+    panel: int | None = None
+    """The index of the panel that it serves, and is dropped with."""
+
+    def __str__(self) -> str:
+        return f"{self.area.name.lower()} {self.name} {'' if self.panel is None else self.panel}"
+
+
 @dataclass(eq=False)
 class Slot(Generic[Result]):
+    place: Place
     subscriber: Subscriber
     task: Task[Result] | None = None
     job: Job[Result] | None = None
@@ -95,21 +123,27 @@ class Slot(Generic[Result]):
         self.refusal, self.is_cancelled = None, False
 
 
-def slot_named(name: str) -> Slot[Any]:
+@dataclass
+class _Slots:
+    by_place: dict[Place, Slot[Any]] = field(default_factory=dict)
+    scenes: dict[Area, Hashable] = field(default_factory=dict)
+
+
+def slot_at(place: Place) -> Slot[Any]:
     current = visit()
-    slots = current.memory.setdefault("slots", {})
-    if name not in slots:
-        slots[name] = Slot(Subscriber(current.person, current.tab, name))
-    return slots[name]
+    slots = current.kept(_Slots).by_place
+    if place not in slots:
+        slots[place] = Slot(place, Subscriber(current.person, current.tab, str(place)))
+    return slots[place]
 
 
-def request(name: str, task: Task[Result], on_demand: bool = False) -> Slot[Result]:
-    """Have the slot called `name` show `task`, without waiting for it.
+def request(place: Place, task: Task[Result], on_demand: bool = False) -> Slot[Result]:
+    """Have the slot at `place` show `task`, without waiting for it.
 
     Long work, and work that is `on_demand`, waits for the user to start it, unless it is already
     done or under way.
     """
-    slot: Slot[Result] = slot_named(name)
+    slot: Slot[Result] = slot_at(place)
     if slot.task is None or slot.task.key != task.key:
         slot._replace(task)
     slot.task = task
@@ -128,9 +162,9 @@ def request(name: str, task: Task[Result], on_demand: bool = False) -> Slot[Resu
     return slot
 
 
-def need(name: str, task: Task[Result], on_demand: bool = False) -> Slot[Result]:
+def need(place: Place, task: Task[Result], on_demand: bool = False) -> Slot[Result]:
     """Like `request`, but waits a moment for quick work, which then shows no progress bar."""
-    slot = request(name, task, on_demand)
+    slot = request(place, task, on_demand)
     settle([slot])
     return slot
 
@@ -147,8 +181,17 @@ def settle(slots: Iterable[Slot[Any]]) -> None:
         slot.catch_up()
 
 
-def drop_slots(matches: Callable[[str], bool]) -> None:
-    """Cancel and forget the slots whose names match."""
-    slots = visit().memory.get("slots", {})
-    for name in list(filter(matches, slots)):
-        slots.pop(name).cancel()
+def drop_slots(matches: Callable[[Slot[Any]], bool]) -> None:
+    """Cancel and forget the slots that match."""
+    slots = visit().kept(_Slots).by_place
+    for slot in list(filter(matches, slots.values())):
+        slots.pop(slot.place).cancel()
+
+
+def enter(area: Area, scene: Hashable) -> bool:
+    """Say what `area` shows now. If that is new, its slots are dropped, and this returns true."""
+    scenes = visit().kept(_Slots).scenes
+    if is_new := scenes.get(area) != scene:
+        scenes[area] = scene
+        drop_slots(lambda slot: slot.place.area is area)
+    return is_new

@@ -11,7 +11,7 @@ from functools import cache
 import sample_corpora
 from dashboard.server.jobs import Subscriber, Task
 from dashboard.server.lab import lab
-from dashboard.state.slots import Slot, need, request, slot_named
+from dashboard.state.slots import Area, Place, Slot, need, request, slot_at
 from dashboard.state.view import DEFAULT_CORPUS, RUN, UPLOAD, Panel
 from dashboard.state.visit import visit
 from engine.errors import Error
@@ -26,6 +26,7 @@ from engine.workspace import Item
 from sample_corpora import Download
 from sample_corpora.word_groups import EVERYDAY
 
+_CORPUS = Place(Area.SOURCES, "corpus")
 _BYTES_READ_A_SECOND = 15e6
 _NOT_AVAILABLE = (
     "This upload is not available: it is private to the browser that added it, or was deleted. "
@@ -64,13 +65,13 @@ def item_of(source: str) -> Item:
     return item
 
 
-def corpus_slot(source: str, name: str = "corpus") -> Slot[Corpus]:
+def corpus_slot(source: str, place: Place = _CORPUS) -> Slot[Corpus]:
     """A slot that reads the sample or upload `source`."""
     try:
-        return need(name, corpus_task(source))
+        return need(place, corpus_task(source))
     except Error as error:
-        slot_named(name).refuse(str(error))
-        return slot_named(name)
+        slot_at(place).refuse(str(error))
+        return slot_at(place)
 
 
 def read_ahead() -> None:
@@ -132,7 +133,7 @@ def owners_of(source: str) -> tuple[str, ...]:
 
 def own_test_set(item: Item) -> Slot[TestSet]:
     task = Task(("test set", item.id, item.name), lambda _: read_test_set(item.path), 0, (item.id,))
-    slot = request(f"test set {item.id}", task)
+    slot = request(Place(Area.SOURCES, f"test set {item.id}"), task)
     # Scores are keyed by their test sets, so going on without this one would score twice.
     lab().queue.wait(lambda: not slot.is_working or slot.has_news, 10)
     slot.catch_up()

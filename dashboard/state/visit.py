@@ -3,9 +3,9 @@
 import dataclasses
 import secrets
 import threading
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -17,6 +17,8 @@ from dashboard.state.view import View
 from engine.workspace import Workspace
 
 USUAL_WIDTH = 1440
+
+State = TypeVar("State")
 
 
 @dataclass
@@ -31,20 +33,16 @@ class Visit:
     """Shown at the top of the page until the view next changes."""
     destination: str | None = None
     """The page to switch to. A widget's callback cannot switch by itself."""
-    memory: dict[str, Any] = field(default_factory=dict)
-    """For other modules' state, each under a name of its own."""
+    _kept: dict[type, Any] = field(default_factory=dict)
+
+    def kept(self, kind: type[State]) -> State:
+        """This tab's one instance of `kind`: a module's own state, which no link restores."""
+        if kind not in self._kept:
+            self._kept[kind] = kind()
+        return self._kept[kind]
 
     def change(self, **fields: Any) -> None:
         self.show(dataclasses.replace(self.view, **fields))
-
-    def choose(self, name: str, value: str) -> None:
-        """Keep one of a page's own choices in the view, and so in the link."""
-        self.change(choices={**self.view.choices, name: value})
-
-    def chosen(self, name: str, allowed: Container[str], default: str) -> str:
-        """What `choose` kept, if it is `allowed`. A link may hold anything."""
-        value = self.view.choices.get(name, default)
-        return value if value in allowed else default
 
     def show(self, view: View, page: str | None = None) -> None:
         self.view, self.destination, self.messages = view, page, []

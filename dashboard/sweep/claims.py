@@ -1,5 +1,6 @@
 """The paper's claims, each beside what the current corpus shows."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -7,6 +8,7 @@ import streamlit as st
 
 from dashboard.server.lab import lab
 from dashboard.state import actions
+from dashboard.state.choices import SweepChoice
 from dashboard.state.panels import with_suggestions
 from dashboard.state.slots import Slot
 from dashboard.state.sources import test_sets_for
@@ -34,10 +36,16 @@ _BADGES: dict[Verdict, Any] = {
 }
 
 
+@dataclass
+class _Checked:
+    key: object = None
+    findings: dict[str, Finding] = field(default_factory=dict)
+
+
 def show(source: str, corpus: Corpus) -> None:
     base, test_sets = with_suggestions(Settings(), corpus), test_sets_for(source)
     key = ("claims", source, corpus.fingerprint, corpus.options, test_sets)
-    name = visit().chosen("claim", CLAIMS, next(iter(CLAIMS)))
+    name = SweepChoice.CLAIM.one_of(CLAIMS)
 
     def run(slot: str, names: tuple[str, ...]) -> Slot[Any]:
         trial = partial(Trial, corpus, base, test_sets, lab().cache, names)
@@ -51,9 +59,10 @@ def show(source: str, corpus: Corpus) -> None:
         )
 
     # Findings stay when another claim is opened, and go when the corpus or the test sets change.
-    if visit().memory.get("findings", (None,))[0] != key:
-        visit().memory["findings"] = key, {}
-    findings: dict[str, Finding] = visit().memory["findings"][1]
+    checked = visit().kept(_Checked)
+    if checked.key != key:
+        checked.key, checked.findings = key, {}
+    findings = checked.findings
     everything = run("claims", tuple(CLAIMS))
     findings.update((finding.name, finding) for finding in everything.parts)
     single = None if name in findings or everything.is_working else run("claims one", (name,))
@@ -69,7 +78,7 @@ def show(source: str, corpus: Corpus) -> None:
         small(CAVEAT)
     with right.container(border=True, gap="xsmall"):
         titles = {each: claim.statement for each, claim in CLAIMS.items()}
-        choose = partial(visit().choose, "claim")
+        choose = SweepChoice.CLAIM.keep
         select("Claim", "claim", titles, name, choose, label_visibility="collapsed")
         st.markdown("**In the paper.** " + CLAIMS[name].paper)
         if name in findings:
@@ -95,7 +104,7 @@ def _overview(findings: dict[str, Finding]) -> None:
         "claims",
         ["Claim", "Here", "Deciding difference"],
         rows,
-        on_pick=lambda row: visit().choose("claim", list(CLAIMS)[row]),
+        on_pick=lambda row: SweepChoice.CLAIM.keep(list(CLAIMS)[row]),
         in_view=len(rows),
     )
 

@@ -1,11 +1,11 @@
 """What to vary. The choices live in the view, so a link restores them."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from dashboard.state.choices import SweepChoice, choose
 from dashboard.state.panels import with_suggestions
 from dashboard.state.view import LETTERS
 from dashboard.state.visit import visit
@@ -47,22 +47,22 @@ class Request:
 
 def show(corpus: Corpus) -> Request:
     """Draw every control, and only then raise an error about what was typed into one."""
-    first = visit().chosen("vary", _VARIABLE, "window")
-    select("Vary", "vary", _VARIABLE, first, partial(_vary, "vary"), help=SPECS[first].help)
-    typed = {first: _values_input("vary", first)}
+    first = SweepChoice.VARY.one_of(_VARIABLE, "window")
+    select("Vary", "vary", _VARIABLE, first, _vary, help=SPECS[first].help)
+    typed = {first: _values_input(SweepChoice.VARY_VALUES, first)}
     others = {"": "Nothing: draw curves"} | {n: t for n, t in _VARIABLE.items() if n != first}
-    second = visit().chosen("and", others, "")
-    select("And, for a heat map", "and", others, second, partial(_vary, "and"))
+    second = SweepChoice.AND.one_of(others, "")
+    select("And, for a heat map", "and", others, second, _vary_too)
     if second:
-        typed[second] = _values_input("and", second)
+        typed[second] = _values_input(SweepChoice.AND_VALUES, second)
     methods = _methods_input(first)
-    seeds = visit().chosen("seeds", _SEEDS, "1")
+    seeds = SweepChoice.SEEDS.one_of(_SEEDS, "1")
     select(
         "Seeds",
         "seeds",
         {count: count for count in _SEEDS},
         seeds,
-        partial(visit().choose, "seeds"),
+        SweepChoice.SEEDS.keep,
         help="With several, each point is their mean and its interval includes their spread.",
     )
     base = _base_input(corpus)
@@ -84,25 +84,26 @@ def show(corpus: Corpus) -> Request:
     return Request(base, tuple(typed), tuple(values.items()))
 
 
-def _vary(axis: str, name: str) -> None:
-    """Another setting starts from its own usual values, and the first axis from its methods."""
-    stale = (f"{axis}.values", "methods" if axis == "vary" else "")
-    kept = {key: value for key, value in visit().view.choices.items() if key not in stale}
-    visit().change(choices=kept | {axis: name})
+def _vary(name: str) -> None:
+    """Another setting starts from its own usual values and methods."""
+    choose({SweepChoice.VARY: name, SweepChoice.VARY_VALUES: None, SweepChoice.METHODS: None})
 
 
-def _values_input(axis: str, name: str) -> str:
-    spec, key = SPECS[name], f"{axis}.values"
+def _vary_too(name: str) -> None:
+    choose({SweepChoice.AND: name, SweepChoice.AND_VALUES: None})
+
+
+def _values_input(choice: SweepChoice, name: str) -> str:
+    spec = SPECS[name]
     usual = _USUAL_VALUES.get(name) or ", ".join(spec.choices or ("no", "yes"))
-    text = visit().view.choices.get(key, usual)
-    binding = bound(f"{axis}-values", text, partial(visit().choose, key))
+    text = choice.text(usual)
+    binding = bound(choice.value, text, choice.keep)
     st.text_input(f"Values of {spec.title[0].lower()}{spec.title[1:]}", text, **binding)
     return text
 
 
 def _methods_input(varied: str) -> tuple[str, ...]:
-    typed = visit().view.choices.get("methods")
-    listed = SPECS[varied].methods[:2] if typed is None else typed.split("-")
+    listed = SweepChoice.METHODS.text("-".join(SPECS[varied].methods[:2])).split("-")
     methods = [method for method in METHOD_NAMES if method in listed]
     st.pills(
         "Methods",
@@ -111,7 +112,7 @@ def _methods_input(varied: str) -> tuple[str, ...]:
         default=methods,
         format_func=METHOD_NAMES.__getitem__,
         wrap=True,
-        **bound("methods", methods, lambda chosen: visit().choose("methods", "-".join(chosen))),
+        **bound("methods", methods, lambda chosen: SweepChoice.METHODS.keep("-".join(chosen))),
     )
     return tuple(methods)
 
@@ -125,8 +126,8 @@ def _base_input(corpus: Corpus) -> Settings:
                 with_suggestions(settings, corpus) if panel.awaits_suggestions else settings
             )
     titles = {key: f"As in panel {key}" if key else "The corpus's defaults" for key in bases}
-    chosen = visit().chosen("base", bases, "")
-    select("Other settings", "base", titles, chosen, partial(visit().choose, "base"))
+    chosen = SweepChoice.BASE.one_of(bases, "")
+    select("Other settings", "base", titles, chosen, SweepChoice.BASE.keep)
     if changed(bases[chosen]):
         small(describe(bases[chosen]).partition(", ")[2])
     return bases[chosen]

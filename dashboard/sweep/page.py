@@ -1,9 +1,8 @@
 """Experiments on the current corpus: sweeps over settings, and the paper's claims."""
 
-from functools import partial
-
 import streamlit as st
 
+from dashboard.state.choices import SweepChoice
 from dashboard.state.panels import current_corpus
 from dashboard.state.visit import visit
 from dashboard.sweep import claims, sweeps
@@ -16,10 +15,10 @@ _TITLES = {"settings": "Vary settings", "claims": "The paper's claims"}
 
 def show() -> None:
     current = visit()
-    section = current.chosen("sweep", _TITLES, "settings")
+    section = SweepChoice.SECTION.one_of(_TITLES)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         corpus_picker()
-        choose = partial(current.choose, "sweep")
+        choose = SweepChoice.SECTION.keep
         segments("Experiment", "sweep", _TITLES, section, choose, label_visibility="collapsed")
     slot = current_corpus()
     if status(slot, "Read") and slot.result:

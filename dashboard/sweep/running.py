@@ -5,7 +5,7 @@ from typing import Any
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
-from dashboard.state.slots import Slot, need, request, slot_named
+from dashboard.state.slots import Area, Place, Slot, need, request, slot_at
 from dashboard.state.sources import owners_of
 from engine.experiments.sweep import Sweep
 from engine.runtime.threads import Workers
@@ -30,12 +30,12 @@ def experiment(
                     check_memory(sweep.corpus, point.settings, lab().job_bytes)
         return sweep.seconds_left
 
-    owners = owners_of(source)
+    owners, place = owners_of(source), Place(Area.SWEEP, name)
     # The estimate falls as the cache fills, so it is this visitor's own and not kept for others.
-    own_key = ("estimate", key, slot_named(name).subscriber)
-    planning = need(f"{name} plan", Task(own_key, estimate, owners=owners))
+    own_key = ("estimate", key, slot_at(place).subscriber)
+    planning = need(Place(Area.SWEEP, f"{name} plan"), Task(own_key, estimate, owners=owners))
     if (seconds := planning.result) is None:
-        slot_named(name).refuse(None)
+        slot_at(place).refuse(None)
         return planning
     task = Task(key, run, max(seconds, 1), owners)
-    return request(name, task, on_demand=seconds >= start_below)
+    return request(place, task, on_demand=seconds >= start_below)

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import streamlit as st
 
 from dashboard.server.jobs import LONG_SECONDS, Task
 from dashboard.server.lab import lab
 from dashboard.state import actions
-from dashboard.state.slots import need
+from dashboard.state.choices import SweepChoice
+from dashboard.state.slots import Area, Place, need
 from dashboard.state.sources import owners_of, test_sets_for
 from dashboard.state.view import Panel
-from dashboard.state.visit import visit
 from dashboard.sweep import figures, form
 from dashboard.sweep.running import experiment
 from dashboard.ui.status import status, watch
@@ -65,10 +64,10 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
     titles = {name: title for each in test_sets for name, title in score_titles(each).items()}
     scored = [name for name in titles if not points or any(_has(p, name) for p in points)]
     usual = "men" if "men" in scored else next(iter(scored or titles))
-    score = visit().chosen("score", titles, usual)
+    score = SweepChoice.SCORE.one_of(titles, usual)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        choose = partial(visit().choose, "score")
+        choose = SweepChoice.SCORE.keep
         select("Score", "score", titles, score, choose, label_visibility="collapsed", width=220)
         with st.container(key="status-sweep", vertical_alignment="center"):
             if status(slot, "Run the sweep", f"{len(points)} finished. " if points else ""):
@@ -104,7 +103,7 @@ def _summary(key: object, source: str, points: list[Point], score: str, is_whole
 
     finished = frozenset(describe(point.choices) for point in points)
     task = Task(("summary", key, finished, is_whole), summarize, owners=owners_of(source))
-    slot = need("sweep summary", task)
+    slot = need(Place(Area.SWEEP, "summary"), task)
     watch(slot)
     return slot.last if slot.last and slot.last.key == key else _Summary(key, [], None, {})
 

@@ -29,12 +29,13 @@ class _Watched:
 
 
 def start_watching() -> None:
-    visit().memory["watched"] = _Watched()
+    watched = visit().kept(_Watched)
+    watched.bars, watched.parts, watched.drawn_at = [], 0, None
 
 
 def status(slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = False) -> bool:
     """Show the slot's error, progress or start button. Returns whether it has a result instead."""
-    key = slot.subscriber.slot
+    key = slot.place
     if slot.error:
         notice(slot.error, "warning")
         if slot.job is not None and retry:
@@ -61,7 +62,7 @@ def status(slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = F
 def watch(slot: Slot[Any], place: DeltaGenerator | None = None, prefix: str = "") -> None:
     """Draw the page again when `slot` has news; until then show its progress in `place`."""
     if slot.is_working:
-        watched: _Watched = visit().memory["watched"]
+        watched = visit().kept(_Watched)
         watched.bars.append((slot, place, prefix))
         watched.parts += len(slot.parts)
 
@@ -72,7 +73,7 @@ def follow_work() -> None:
     The waiting happens in a fragment that the browser starts once this run has ended, since only
     then does Streamlit clear away what the page no longer shows.
     """
-    watched: _Watched = visit().memory["watched"]
+    watched = visit().kept(_Watched)
     if watched.bars:
         with st.container(key="hidden"):
             st.fragment(_follow, run_every=_TICK_SECONDS)(watched)

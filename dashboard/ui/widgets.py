@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -16,6 +17,14 @@ from engine.formats.tables import csv_bytes
 _ROW_HEIGHT = 28
 _TABLE_FRAME = 37
 """Pixels for the header and the borders."""
+
+
+@dataclass
+class _Widgets:
+    """By widget's name."""
+
+    generations: Counter[str] = field(default_factory=Counter)
+    titles: dict[str, dict[Any, str]] = field(default_factory=dict)
 
 
 def bound(name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
@@ -59,7 +68,7 @@ def select(
     values = list(options)
     titles = _distinct(options)
     # A browser knows the chosen option by its title, so once renamed it needs a new box.
-    shown = visit().memory.setdefault("select titles", {})
+    shown = visit().kept(_Widgets).titles
     if titles.get(value) != shown.get(name, {}).get(value, titles.get(value)):
         _renew(name)
     shown[name] = titles
@@ -106,12 +115,11 @@ def table(
     `formats` are printf formats by column. `on_pick` gets the number of the row that is clicked.
     Rows beyond the first `in_view` are reached by scrolling.
     """
-    picks = visit().memory.setdefault("table picks", {})
-    key = f"table-{name}-{picks.get(name, 0)}"
+    key = _key(f"table-{name}")
 
     def pick() -> None:
         if on_pick and (cells := st.session_state[key].selection.cells):
-            picks[name] = picks.get(name, 0) + 1  # A new key clears the selection.
+            _renew(f"table-{name}")  # A new key clears the selection.
             attempt(lambda: on_pick(cells[0][0]))()
 
     picking: dict[str, Any] = {"on_select": pick, "selection_mode": "single-cell"}
@@ -158,13 +166,12 @@ def chart(
 
     `on_pick` gets the `customdata` of the point that is clicked.
     """
-    picks = visit().memory.setdefault("chart picks", {})
-    key = f"chart-{name}-{picks.get(name, 0)}"
+    key = _key(f"chart-{name}")
 
     def pick() -> None:
         points = [p for p in st.session_state[key].selection.points if "customdata" in p]
         if on_pick and points:
-            picks[name] = picks.get(name, 0) + 1
+            _renew(f"chart-{name}")
             attempt(lambda: on_pick(points[0]["customdata"]))()
 
     picking: dict[str, Any] = {"on_select": pick, "selection_mode": "points"}
@@ -196,15 +203,11 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
 
 
 def _key(name: str) -> str:
-    return f"{name}-{_generations()[name]}"
+    return f"{name}-{visit().kept(_Widgets).generations[name]}"
 
 
 def _renew(name: str) -> None:
-    _generations()[name] += 1
-
-
-def _generations() -> Counter[str]:
-    return visit().memory.setdefault("widget generations", Counter())
+    visit().kept(_Widgets).generations[name] += 1
 
 
 def _distinct(options: Mapping[Any, str]) -> dict[Any, str]:

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.server.jobs import Task
+from dashboard.state.choices import WordsChoice
 from dashboard.state.panels import PanelState, Trained, analogy_slot
 from dashboard.state.slots import settle
 from dashboard.ui.interval_chart import Series, dots, interval_figure
@@ -33,8 +34,8 @@ def show(states: Sequence[PanelState], ask: Callable[[Question], None]) -> None:
     test_sets = {each.name: each for each in analogy_sets(states)}
     if not test_sets:
         return
-    test_set = test_sets[choices.one_of("analogy_set", test_sets)]
-    rule = choices.one_of("rule", RULES)
+    test_set = test_sets[WordsChoice.ANALOGY_SET.one_of(test_sets)]
+    rule = WordsChoice.RULE.one_of(RULES)
     scoring = [analogy_slot(state) for state in states]
     settle(scoring)
 
@@ -57,10 +58,10 @@ def show(states: Sequence[PanelState], ask: Callable[[Question], None]) -> None:
             "words-analogy-set",
             {name: each.title for name, each in test_sets.items()},
             test_set.name,
-            lambda name: choices.choose(analogy_set=name),
+            WordsChoice.ANALOGY_SET.keep,
             width=200,
         )
-        segments("Rule", "words-rule", RULES, rule, lambda name: choices.choose(rule=name))
+        segments("Rule", "words-rule", RULES, rule, WordsChoice.RULE.keep)
         small("Click a row of the table to try one of its questions above.")
     with st.container():
         for state in states:

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.server.jobs import Task
+from dashboard.state.choices import WordsChoice, choose
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.sources import word_groups
 from dashboard.ui.text import notice, small
@@ -18,14 +19,19 @@ from engine.analysis.examples import Question, analogy_questions
 from engine.analysis.neighbors import Unknown
 from engine.model import RULES
 
-_FIELDS = {"a": "This word", "a_star": "is to", "b": "as", "expected": "is to (optional)"}
+_FIELDS = {
+    WordsChoice.A: "This word",
+    WordsChoice.A_STAR: "is to",
+    WordsChoice.B: "as",
+    WordsChoice.EXPECTED: "is to (optional)",
+}
 
 
 def show(states: Sequence[PanelState]) -> None:
     examples = _examples(states)
     default = examples[0] if examples else ("",) * len(_FIELDS)
     question = tuple(map(choices.chosen_word, _FIELDS, default))
-    allow_inputs = choices.chosen("inputs") == "yes"
+    allow_inputs = WordsChoice.INPUTS.text() == "yes"
     a, a_star, b, expected = question
 
     def solving(_: PanelState, trained: Trained) -> Task[Solution | Unknown] | None:
@@ -73,7 +79,7 @@ def _examples(states: Sequence[PanelState]) -> list[Question]:
 
 
 def _ask(question: Question) -> None:
-    choices.choose(**dict(zip(_FIELDS, question, strict=True)))
+    choose(dict(zip(_FIELDS, question, strict=True)))
 
 
 def _respell(question: Question, old: str, new: str) -> None:
@@ -86,9 +92,9 @@ def _set_word(question: Question, index: int, word: str) -> None:
 
 def _controls(question: Question, examples: list[Question], allow_inputs: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        for index, (name, label) in enumerate(_FIELDS.items()):
+        for index, (choice, label) in enumerate(_FIELDS.items()):
             apply = partial(_set_word, question, index)
-            choices.word_input(label, name, question[index], apply, width=140)
+            choices.word_input(label, choice.name.lower(), question[index], apply, width=140)
         following = examples.index(question) + 1 if question in examples else 0
         st.button(
             "Another example",
@@ -102,7 +108,7 @@ def _controls(question: Question, examples: list[Question], allow_inputs: bool) 
             **bound(
                 "words-inputs",
                 allow_inputs,
-                lambda on: choices.choose(inputs="yes" if on else None),
+                lambda on: WordsChoice.INPUTS.keep("yes" if on else None),
             ),
         )
 

@@ -10,6 +10,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.server.jobs import Task
+from dashboard.state.actions import look_up
+from dashboard.state.choices import Choice, WordsChoice, choose, forget
 from dashboard.state.links import LONGEST_TEXT
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.sources import word_groups
@@ -27,7 +29,10 @@ from engine.analysis.neighbors import Unknown
 from engine.errors import Error
 from engine.model import Model
 
-_AXES = {"across": "Left to right: pairs of words", "up": "Bottom to top (optional)"}
+_AXES: dict[Choice, str] = {
+    WordsChoice.ACROSS: "Left to right: pairs of words",
+    WordsChoice.UP: "Bottom to top (optional)",
+}
 _LEAST_AGREEMENT = 0.1
 _PLOT_HEIGHT = 400
 _PIXELS_PER_LABEL = 9
@@ -40,9 +45,9 @@ class _Placed:
 
 
 def show(states: Sequence[PanelState]) -> None:
-    texts = {name: choices.chosen(name, text) for name, text in _example(states).items()}
+    texts = {name: name.text(text) for name, text in _example(states).items()}
     models = choices.models_of(states)
-    words = listed(models, texts["placed"]) if models else MapWords({})
+    words = listed(models, texts[WordsChoice.PLACED]) if models else MapWords({})
     _controls(texts)
     axes: tuple[Axis, ...] = ()
     with st.container():
@@ -81,31 +86,31 @@ def show(states: Sequence[PanelState]) -> None:
     )
 
 
-def _example(states: Sequence[PanelState]) -> dict[str, str]:
+def _example(states: Sequence[PanelState]) -> dict[Choice, str]:
     groups = word_groups()
 
-    def find(models: list[Model]) -> dict[str, str]:
+    def find(models: list[Model]) -> dict[Choice, str]:
         example = axes_example(models, groups)
         across, up = map(write_axis, example.axes)
-        return {"across": across, "up": up, "placed": example.words}
+        return {WordsChoice.ACROSS: across, WordsChoice.UP: up, WordsChoice.PLACED: example.words}
 
     slot = frames.ask_all("axes example", states, tuple(groups), find)
-    return frames.on_show(slot) or dict.fromkeys([*_AXES, "placed"], "")
+    return frames.on_show(slot) or dict.fromkeys([*_AXES, WordsChoice.PLACED], "")
 
 
-def _set_text(texts: dict[str, str], name: str, text: str) -> None:
+def _set_text(texts: dict[Choice, str], name: Choice, text: str) -> None:
     # All three go into the link, as another set of panels would bring another example.
-    choices.choose(**texts | {name: text[:LONGEST_TEXT]})
+    choose(texts | {name: text[:LONGEST_TEXT]})
 
 
-def _respell(texts: dict[str, str], old: str, new: str) -> None:
+def _respell(texts: dict[Choice, str], old: str, new: str) -> None:
     def respelled(axis: Axis) -> str:
         return write_axis(tuple((new if a == old else a, new if b == old else b) for a, b in axis))
 
-    choices.choose(**texts | {name: respelled(read_axis(texts[name])) for name in _AXES})
+    choose(texts | {name: respelled(read_axis(texts[name])) for name in _AXES})
 
 
-def _controls(texts: dict[str, str]) -> None:
+def _controls(texts: dict[Choice, str]) -> None:
     left, right = st.columns([2, 3])
     with left.container(gap="xsmall"):
         for name, label in _AXES.items():
@@ -114,22 +119,26 @@ def _controls(texts: dict[str, str]) -> None:
                 texts[name],
                 placeholder="he she, man woman",
                 autocomplete="off",
-                **bound(f"words-{name}", texts[name], partial(_set_text, texts, name)),
+                **bound(name.value, texts[name], partial(_set_text, texts, name)),
             )
     with right.container(gap=None):
         st.text_area(
             "Words to place: a group a line, named if you like",
-            texts["placed"],
+            texts[WordsChoice.PLACED],
             height=110,
             placeholder="pets: cat dog rabbit",
-            **bound("words-placed", texts["placed"], partial(_set_text, texts, "placed")),
+            **bound(
+                "words-placed",
+                texts[WordsChoice.PLACED],
+                partial(_set_text, texts, WordsChoice.PLACED),
+            ),
         )
         st.button(
             "Back to the example",
             icon=":material/undo:",
             type="tertiary",
             size="small",
-            on_click=lambda: choices.choose(**dict.fromkeys(texts)),
+            on_click=lambda: forget(*texts),
         )
 
 
@@ -139,7 +148,7 @@ def _plot(state: PanelState, found: _Placed, width: int) -> None:
         f"axes-{state.letter}",
         _figure(found, width),
         f"Words on your axes in panel {state.letter}",
-        on_pick=lambda index: choices.go_to(words[index], part=None),
+        on_pick=lambda index: look_up(words[index]),
     )
     agreements = [
         f"{agreement:z.2f} {way}"

@@ -9,19 +9,21 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.server.jobs import Task
+from dashboard.state.actions import look_up
+from dashboard.state.choices import WordsChoice, forget
 from dashboard.state.panels import PanelState
-from dashboard.state.slots import Slot, need, slot_named
+from dashboard.state.slots import Area, Place, Slot, need, slot_at
 from dashboard.state.view import Panel
 from dashboard.state.visit import visit
 from dashboard.ui.style import GROUP_COLORS
 from dashboard.ui.text import for_chart, notice, plain, small
 from dashboard.ui.widgets import bound, chart, new_figure, segments, table
 from dashboard.ui.window import panel_columns
-from dashboard.words import choices, frames
+from dashboard.words import frames
 from engine.analysis.change import Change, compare_neighbors, seconds_to_compare
 from engine.analysis.comparison import what_differs
 
-_SLOT = "words change lists"
+_SLOT = Place(Area.WORDS, "change")
 _CENTURIES = ("sotu-early", "sotu-late")
 _LISTED = 100
 _IN_VIEW = 8
@@ -37,9 +39,9 @@ def show(states: Sequence[PanelState]) -> None:
         _example_button()
         return
     pairs = {a.letter + b.letter: (a, b) for a, b in combinations(states, 2)}
-    pair = choices.one_of("pair", pairs)
+    pair = WordsChoice.PAIR.one_of(pairs)
     first, second = pairs[pair]
-    text = choices.chosen("floor")[:9]
+    text = WordsChoice.FLOOR.text()[:9]
     floor = max(1, int(text)) if text.isdecimal() else None
     slot = _comparing(first, second, floor)
     found = frames.on_show(slot)
@@ -47,7 +49,7 @@ def show(states: Sequence[PanelState]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(pairs) > 1:
             options = {name: " and ".join(name) for name in pairs}
-            segments("Panels", "words-pair", options, pair, lambda new: choices.choose(pair=new))
+            segments("Panels", "words-pair", options, pair, WordsChoice.PAIR.keep)
         _floor_input(floor or (found.floor if found else None))
         if (first.panel.source, second.panel.source) != _CENTURIES:
             _example_button()
@@ -68,8 +70,8 @@ def show(states: Sequence[PanelState]) -> None:
 
 def _comparing(first: PanelState, second: PanelState, floor: int | None) -> Slot[Change]:
     if not (first.trained and second.trained):
-        slot_named(_SLOT).refuse(None)
-        return slot_named(_SLOT)
+        slot_at(_SLOT).refuse(None)
+        return slot_at(_SLOT)
     models = first.trained.model, second.trained.model
     task = Task(
         ("change", first.trained.key, second.trained.key, floor),
@@ -90,14 +92,14 @@ def _floor_input(floor: int | None) -> None:
         width=170,
         help="Only words seen this often in both panels take part. Leave it empty for about the "
         "1,000 most frequent.",
-        **bound("words-floor", floor, lambda new: choices.choose(floor=new and str(new))),
+        **bound("words-floor", floor, WordsChoice.FLOOR.keep),
     )
 
 
 def _example_button() -> None:
     def load() -> None:
         visit().change(panels=tuple(Panel(name, awaits_suggestions=True) for name in _CENTURIES))
-        choices.choose(floor=None, pair=None)
+        forget(WordsChoice.FLOOR, WordsChoice.PAIR)
 
     st.button(
         "Try two centuries",
@@ -123,7 +125,7 @@ def _results(found: Change, pair: str) -> None:
                 "change",
                 _figure(found),
                 "The share of neighbours kept, against each word's frequency",
-                on_pick=lambda index: choices.go_to(found.words[index], part=None),
+                on_pick=lambda index: look_up(found.words[index]),
             )
         small(
             "Neighbours are sought among these words only. The rarer a word, the more its "
@@ -157,7 +159,7 @@ def _table(
         list(columns),
         list(zip(*columns.values(), strict=True)),
         {"Kept": "%.0f%%"} | {f"Seen in {letter}": "%,d" for letter in pair},
-        on_pick=lambda row: choices.go_to(found.words[indices[row]], part=None),
+        on_pick=lambda row: look_up(found.words[indices[row]]),
         in_view=_IN_VIEW,
     )
 

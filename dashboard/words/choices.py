@@ -1,9 +1,10 @@
-"""What the Words page keeps in the link. Anyone can edit a link, so any value may be nonsense."""
+"""The word that the Words page looks at, and the controls that its parts share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from dashboard.state.choices import WordsChoice, forget
 from dashboard.state.panels import PanelState
 from dashboard.state.sources import word_groups
 from dashboard.state.visit import visit
@@ -13,31 +14,16 @@ from engine.model import Model
 
 LONGEST_WORD = 100
 
-_PREFIX = "words."
 _COUNTS = ("10", "20", "50")
 
 
-def chosen(name: str, default: str = "") -> str:
-    return visit().view.choices.get(_PREFIX + name, default)
+def chosen_word(choice: WordsChoice, default: str = "") -> str:
+    return choice.text(default).strip()[:LONGEST_WORD]
 
 
-def chosen_word(name: str, default: str = "") -> str:
-    return chosen(name, default).strip()[:LONGEST_WORD]
-
-
-def one_of(name: str, options: Iterable[str], default: str | None = None) -> str:
-    """The choice if it is among `options`; otherwise `default`, or the first of them."""
-    allowed = list(options)
-    return visit().chosen(_PREFIX + name, allowed, default or allowed[0])
-
-
-def choose(**values: str | None) -> None:
-    """`None` goes back to the default, and out of the link."""
-    visit().change(choices=_with(values))
-
-
-def go_to(word: str, **values: str | None) -> None:
-    visit().change(word=word.strip(), choices=_with({"other": None, "context": None} | values))
+def go_to(word: str) -> None:
+    forget(WordsChoice.OTHER, WordsChoice.CONTEXT)
+    visit().change(word=word.strip())
 
 
 def models_of(states: Sequence[PanelState]) -> list[Model]:
@@ -82,14 +68,9 @@ def current_word_input(states: Sequence[PanelState]) -> None:
 
 
 def neighbor_count() -> int:
-    return int(one_of("count", _COUNTS))
+    return int(WordsChoice.COUNT.one_of(_COUNTS))
 
 
 def count_input() -> None:
     options = {count: count for count in _COUNTS}
-    segments("How many", "words-count", options, str(neighbor_count()), lambda n: choose(count=n))
-
-
-def _with(values: dict[str, str | None]) -> dict[str, str]:
-    merged = {**visit().view.choices, **{_PREFIX + name: value for name, value in values.items()}}
-    return {name: value for name, value in merged.items() if value is not None}
+    segments("How many", "words-count", options, str(neighbor_count()), WordsChoice.COUNT.keep)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
+from dashboard.state.choices import WordsChoice, choose
 from dashboard.state.panels import PanelState, Trained, corpus_of
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, table
@@ -29,7 +30,7 @@ def show(states: Sequence[PanelState]) -> None:
     offered = frames.ask_all(
         "why partners", states, word, lambda models: partners(models, word, _OFFERED_PARTNERS)
     ).result
-    other = choices.chosen_word("other") or next(iter(offered or ()), "")
+    other = choices.chosen_word(WordsChoice.OTHER) or next(iter(offered or ()), "")
 
     def explaining(state: PanelState, trained: Trained) -> Task[Any] | None:
         if not other and offered is None:  # The neighbours are still being looked up.
@@ -52,7 +53,7 @@ def show(states: Sequence[PanelState]) -> None:
         found, corpus, settings = slots[state.index].result, _text(state), trained.model.settings
         if not (isinstance(found, Closeness) and found.contexts and corpus and settings):
             return None
-        context = choices.one_of("context", (context.word for context in found.contexts))
+        context = WordsChoice.CONTEXT.one_of(context.word for context in found.contexts)
         return Task(
             ("passages", trained.source, corpus.fingerprint, settings.window, found.words, context),
             lambda _: [
@@ -106,7 +107,7 @@ def _controls(states: Sequence[PanelState], other: str, offered: Sequence[str]) 
 
 
 def _choose_other(word: str | None) -> None:
-    choices.choose(other=word or None, context=None)
+    choose({WordsChoice.OTHER: word or None, WordsChoice.CONTEXT: None})
 
 
 def _text(state: PanelState) -> Corpus | None:
@@ -139,7 +140,7 @@ def _contexts(state: PanelState, found: Closeness) -> None:
         ["Context", "Adds", *words],
         [(context.word, context.contribution, *context.associations) for context in contexts],
         {"Adds": "%.4f"} | dict.fromkeys(words, "%.2f"),
-        on_pick=lambda row: choices.choose(context=contexts[row].word),
+        on_pick=lambda row: WordsChoice.CONTEXT.keep(contexts[row].word),
         in_view=_IN_VIEW,
     )
     if len(contexts) > _IN_VIEW:

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.server.jobs import Task
+from dashboard.state.choices import WordsChoice, choose
 from dashboard.state.panels import PanelState, Trained
 from dashboard.ui.style import PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, small
@@ -30,7 +31,7 @@ def show(states: Sequence[PanelState]) -> None:
     # The user's own set comes first. Then SimLex, where the errors teach most: opposites.
     ranked = sorted(scores, key=lambda pair: (pair[0] in TEST_SETS, pair[0] != "simlex"))
     covered = (name for name, score in ranked if score.value is not None)
-    name = choices.one_of("similarity_set", titles, next(covered, None)) if titles else ""
+    name = WordsChoice.SIMILARITY_SET.one_of(titles, next(covered, None)) if titles else ""
 
     def judging(state: PanelState, trained: Trained) -> Task[Judgements] | None:
         if (score := trained.similarities.get(name)) is None:
@@ -48,7 +49,7 @@ def show(states: Sequence[PanelState]) -> None:
             "words-similarity-set",
             titles,
             name,
-            lambda new: choices.choose(similarity_set=new),
+            WordsChoice.SIMILARITY_SET.keep,
             width=200,
         )
         small(
@@ -74,7 +75,8 @@ def show(states: Sequence[PanelState]) -> None:
 def _pairs(state: PanelState, found: Judgements, width: int) -> None:
     def explain(index: int) -> None:
         first, second = found.pairs[index]
-        choices.go_to(first, other=second, part="why")
+        choices.go_to(first)
+        choose({WordsChoice.OTHER: second, WordsChoice.PART: "why"})
 
     score = found.score
     frames.figures(

@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, Trained
-from dashboard.state.slots import Slot, need, request, settle, slot_named
+from dashboard.state.slots import Area, Place, Slot, need, request, settle, slot_at
 from dashboard.state.sources import title_of
 from dashboard.state.visit import visit
 from dashboard.ui.status import status, watch
@@ -46,14 +46,15 @@ def ask_each(
     states: Sequence[PanelState],
     task: Callable[[PanelState, Trained], Task[Any] | None],
     on_demand: bool = False,
+    area: Area = Area.WORDS,
 ) -> list[Slot[Any]]:
-    """A slot for each panel. `name` starts with the part's. `task` may refuse with an error."""
+    """A slot for each panel. `task` may refuse with an error."""
     slots = []
     for state in states:
-        slot = slot_named(slot_name := f"words {name} {state.letter}")
+        slot = slot_at(Place(area, name, state.index))
         try:
             if wanted := state.trained and task(state, state.trained):
-                request(slot_name, wanted, on_demand)
+                request(slot.place, wanted, on_demand)
             else:
                 slot.refuse(None)
         except Error as error:
@@ -67,11 +68,11 @@ def ask_all(
     name: str, states: Sequence[PanelState], key: Hashable, run: Callable[[list[Model]], Result]
 ) -> Slot[Result]:
     """A slot for quick work on the panels' models together. It needs no progress bar."""
-    slot: Slot[Result] = slot_named(f"words {name}")
+    slot: Slot[Result] = slot_at(Place(Area.WORDS, name))
     if models := models_of(states):
         panels = [(state.panel.source, state.trained and state.trained.key) for state in states]
         task = Task((name, key, *panels), lambda _: run(models), 0, owners(states))
-        watch(need(f"words {name}", task))
+        watch(need(slot.place, task))
     else:
         slot.refuse(None)
     return slot

@@ -10,7 +10,7 @@ import streamlit as st
 
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, Trained
-from dashboard.state.slots import Slot, need
+from dashboard.state.slots import Area, Place, Slot, need
 from dashboard.ui.status import watch
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import chart, table
@@ -121,7 +121,7 @@ def _mapping(states: Sequence[PanelState], word: str) -> Slot[_Maps]:
         return _Maps(words, points)
 
     key = ("neighbor maps", word, *((letter, each.key) for letter, each in knowing.items()))
-    slot = need("words neighbors maps", Task(key, draw, owners=frames.owners(states)))
+    slot = need(Place(Area.WORDS, "maps"), Task(key, draw, owners=frames.owners(states)))
     watch(slot)
     return slot
 

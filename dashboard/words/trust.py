@@ -7,7 +7,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.server.jobs import Task
+from dashboard.state.choices import WordsChoice
 from dashboard.state.panels import PanelState, Trained
+from dashboard.state.slots import Area
 from dashboard.ui.status import status
 from dashboard.ui.style import FAINT, PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, small
@@ -30,7 +32,7 @@ _CROWDED = 4
 
 def show(states: Sequence[PanelState]) -> None:
     word, count = choices.current_word(states), choices.neighbor_count()
-    runs = int(choices.one_of("runs", _RUNS, _USUAL_RUNS))
+    runs = int(WordsChoice.RUNS.one_of(_RUNS, _USUAL_RUNS))
 
     def retraining(_: PanelState, trained: Trained) -> Task[Any] | None:
         model = trained.model
@@ -57,7 +59,9 @@ def show(states: Sequence[PanelState]) -> None:
             lambda _: survival(trained.model, word, count, replicas),
         )
 
-    retrainings = frames.ask_each("trust retraining", states, retraining, on_demand=True)
+    retrainings = frames.ask_each(
+        "trust retraining", states, retraining, on_demand=True, area=Area.RETRAININGS
+    )
     slots = frames.ask_each("trust", states, counting)
     _controls(states, runs)
     for state in frames.frames(states):
@@ -86,7 +90,7 @@ def _controls(states: Sequence[PanelState], runs: int) -> None:
         choices.current_word_input(states)
         choices.count_input()
         options = {each: each for each in _RUNS}
-        segments("Retrainings", "words-runs", options, str(runs), lambda n: choices.choose(runs=n))
+        segments("Retrainings", "words-runs", options, str(runs), WordsChoice.RUNS.keep)
         small("Would slightly different text give the same neighbours? Retrain to see.")
 
 

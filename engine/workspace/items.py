@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from engine.errors import Error
 from engine.formats import run_file
@@ -45,6 +45,12 @@ class Item:
     def path(self) -> Path:
         """The item's file; for a corpus of several, the folder that holds just them."""
         return self.paths[0] if len(self.paths) == 1 else self.paths[0].parent
+
+
+class Added(NamedTuple):
+    item: Item
+    is_new: bool
+    """If not, the same content was there already, and `item` is the one that holds it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,14 +18,11 @@ from engine.runtime.fingerprints import fingerprint
 from engine.runtime.limits import show_size
 from engine.text.options import ReadingOptions
 from engine.workspace import disk, history, items, names
-from engine.workspace.items import Item, Kind, Problem
+from engine.workspace.items import Added, Item, Kind, Problem
 
 
 class Workspace:
-    """Any number of threads and processes may use one folder. It is created by the first save.
-
-    Adding content that is already there returns the item that holds it, unchanged.
-    """
+    """Any number of threads and processes may use one folder. It is created by the first save."""
 
     def __init__(self, folder: str | os.PathLike[str], quota_bytes: int | None = None) -> None:
         self.folder = Path(folder)
@@ -38,7 +35,7 @@ class Workspace:
         files: Iterable[tuple[str, bytes]],
         name: str | None = None,
         reading: ReadingOptions | None = None,
-    ) -> Item:
+    ) -> Added:
         """Keep uploaded `files`, each a name and its content, as one corpus."""
         contents: dict[str, bytes] = {}
         taken: set[str] = set()
@@ -56,18 +53,18 @@ class Workspace:
 
     def add_text(
         self, text: str, name: str = "Pasted text", reading: ReadingOptions | None = None
-    ) -> Item:
+    ) -> Added:
         if not text.strip():
             raise Error("There is no text to keep. Paste some first.")
         file = f"{names.safe_stem(name).lstrip('.')}.txt", text.encode(errors="replace")
         return self.add_corpus([file], name, reading)
 
-    def add_test_set(self, file_name: str, content: bytes) -> Item:
+    def add_test_set(self, file_name: str, content: bytes) -> Added:
         """The item's name is always its file's stem, which is the key of its scores."""
         stem, suffix = names.stem_and_suffix(file_name)
         return self._add("test_set", stem, {stem + suffix: content})
 
-    def add_run(self, model: Model, name: str) -> Item:
+    def add_run(self, model: Model, name: str) -> Added:
         """Keep a trained model or imported vectors."""
         return self._add("run", name, {"run.embedlab": export_bytes(model, "embedlab")})
 
@@ -160,7 +157,7 @@ class Workspace:
         """Replace the history. Past its bounds, the first entries are dropped."""
         history.write(self.folder, entries)
 
-    def _add(self, kind: Kind, name: str, files: dict[str, bytes], **fields: Any) -> Item:
+    def _add(self, kind: Kind, name: str, files: dict[str, bytes], **fields: Any) -> Added:
         # A suffix decides how a file is read, so it is part of the content.
         digest = fingerprint(
             [
@@ -170,7 +167,7 @@ class Workspace:
         )
         with disk.changing(self.folder, f"“{names.display_name(name)}”"):
             if same := next((item for item in self.items(kind) if item.digest == digest), None):
-                return same
+                return Added(same, is_new=False)
             name = self._free_name(kind, name)
             if kind == "test_set":
                 files = {name + names.stem_and_suffix(n)[1]: c for n, c in files.items()}
@@ -188,7 +185,7 @@ class Workspace:
             self._check_room(name, sum(map(len, contents.values())))
             folder = self._items / secrets.token_hex(16)
             disk.create_folder(folder, contents)
-            return items.read_item(folder)
+            return Added(items.read_item(folder), is_new=True)
 
     def _check_room(self, name: str, needed: int) -> None:
         if self.quota_bytes is not None and (used := self.bytes_used()) + needed > self.quota_bytes:

@@ -200,9 +200,9 @@ def test_imported_vectors_and_words_that_look_like_markup(page, tmp_path):
     text = "\n".join(" ".join(random.choice(MARKUP, 3)) for _ in range(12))
     upload = workspace.add_corpus(
         [("![](x.png).txt", text.encode())], reading=ReadingOptions(tokenizer="spaces")
-    )
+    ).item
     imported = Model(words=list(MARKUP), vectors=random.standard_normal((6, 4), np.float32))
-    run = workspace.add_run(imported, "![](x.png)")
+    run = workspace.add_run(imported, "![](x.png)").item
     workspace.add_test_set("own.txt", f"{MARKUP[0]}\t{MARKUP[1]}\t3\n$a$\t{MARKUP[2]}\t1".encode())
     fetched = []
     page.on("request", lambda request: fetched.append(urlsplit(request.url).path))
