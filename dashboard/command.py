@@ -1,11 +1,14 @@
 """The entry point: the engine's batch commands, and `serve`."""
 
-import click
+try:
+    import click
 
-from engine.cli.main import COMMANDS, Commands
+    from engine.cli.main import Commands
+except KeyboardInterrupt:  # Before the command itself can catch it.
+    raise SystemExit(130) from None
 
 
-@click.group("embedlab", cls=Commands, commands=COMMANDS, invoke_without_command=True)
+@click.group("embedlab", cls=Commands, invoke_without_command=True)
 @click.version_option(package_name="embedding-lab")
 @click.pass_context
 def main(context: click.Context) -> None:

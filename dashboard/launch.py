@@ -40,6 +40,8 @@ _CONFIG = {
     "logger.level": "warning",
     # A full collection after every run costs more than drawing the page.
     "runner.postScriptGC": False,
+    # Our links and routes start at the root, whatever the user's own Streamlit config says.
+    "server.baseUrlPath": "",
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",
     "server.headless": True,

@@ -8,12 +8,36 @@
 The names exported here are supported for good. Every subpackage is internal.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from engine.errors import Error
-from engine.evaluation.scores import evaluate
-from engine.formats.loading import load
-from engine.formats.saving import save
-from engine.settings import Settings
-from engine.text.loading import load_corpus
-from engine.training.pipeline import train
 
 __all__ = ["Error", "Settings", "evaluate", "load", "load_corpus", "save", "train"]
+
+if TYPE_CHECKING:
+    from engine.evaluation.scores import evaluate
+    from engine.formats.loading import load
+    from engine.formats.saving import save
+    from engine.settings import Settings
+    from engine.text.loading import load_corpus
+    from engine.training.pipeline import train
+else:
+    # Each is imported at its first use: NumPy, SciPy and numba take a second, which the command
+    # and the UMAP process would otherwise spend before their own first line.
+    _HOMES = {
+        "Settings": "engine.settings",
+        "evaluate": "engine.evaluation.scores",
+        "load": "engine.formats.loading",
+        "load_corpus": "engine.text.loading",
+        "save": "engine.formats.saving",
+        "train": "engine.training.pipeline",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'engine' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -3,6 +3,7 @@
 import click
 
 from engine.cli.output import print_table
+from engine.cli.terminal import say
 from engine.runtime.folders import cache_folder
 from engine.training.cache import Cache
 
@@ -15,11 +16,9 @@ def cache(clear: bool) -> None:
     before = _megabytes(store)
     if clear:
         store.clear()
-        click.echo(f"Cleared {before - _megabytes(store):,.1f} MB from {store.folder}.")
+        say(f"Cleared {before - _megabytes(store):,.1f} MB from {store.folder}.")
         return
-    click.echo(
-        f"{store.folder} holds {before:,.1f} MB of at most {store.disk_limit / 1e6:,.0f} MB."
-    )
+    say(f"{store.folder} holds {before:,.1f} MB of at most {store.disk_limit / 1e6:,.0f} MB.")
     if usage := sorted(store.usage().items()):
         rows = [(stage, f"{count:,}", f"{size / 1e6:,.1f}") for stage, (count, size) in usage]
         print_table(("Stage", "Entries", "MB"), rows)

@@ -13,6 +13,7 @@ from engine.cli import flags
 from engine.cli.output import print_notes, print_table, progress_bars
 from engine.cli.reading import reading_options
 from engine.cli.sweep import announce, given_settings, refuse_flags
+from engine.cli.terminal import say
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.claims import CAVEAT, CLAIMS, PAPER
 from engine.experiments.grid import describe
@@ -76,7 +77,7 @@ def claims(
 
 def _print_finding(finding: Finding) -> None:
     claim = finding.claim
-    click.echo(f"\n{_NUMBERS[finding.name]}. {claim.statement}: {finding.verdict}")
+    say(f"\n{_NUMBERS[finding.name]}. {claim.statement}: {finding.verdict}")
     _say(claim.paper, "Paper")
     _say(claim.design, "Design")
     for number, choices in enumerate(claim.configurations):
@@ -107,11 +108,11 @@ def _print_summary(findings: Sequence[Finding]) -> None:
         )
         for finding in sorted(findings, key=lambda finding: _NUMBERS[finding.name])
     ]
-    click.echo()
+    say()
     print_table(("Claim", "Deciding difference", "Verdict"), rows)
 
 
 def _say(text: str, label: str = "", hanging: bool = False) -> None:
     indent = " " * 10 if label or hanging else ""
     first = f"  {label}".ljust(10) if label else indent
-    click.echo(textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=indent))
+    say(textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=indent))

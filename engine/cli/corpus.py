@@ -8,6 +8,7 @@ import sample_corpora
 from engine.analysis.corpus_report import CorpusReport, Dropped, FileSummary, corpus_report
 from engine.cli.output import progress_bars
 from engine.cli.reading import reading_options
+from engine.cli.terminal import harmless, say
 from engine.evaluation.reading import load_test_sets
 from engine.settings import SPECS, Settings
 from engine.text.loading import read_corpus
@@ -43,7 +44,7 @@ def corpus(
         text = read_corpus(sources, reading, progress=progress)
 
     report = corpus_report(text, settings, test_sets)
-    click.echo(
+    say(
         f"{report.name}: {_count(report.tokens, 'token')}, {_count(report.documents, 'document')}, "
         f"{_count(report.distinct_words, 'distinct word')}"
     )
@@ -62,7 +63,7 @@ def corpus(
     }
     for heading, lines in sections.items():
         if lines:
-            click.echo("\n  ".join([f"\n{heading}", *map(_harmless, lines)]))
+            say("\n  ".join([f"\n{heading}", *map(harmless, lines)]))
 
 
 def _file(file: FileSummary) -> str:
@@ -115,8 +116,3 @@ def _first(lines: list[str]) -> list[str]:
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def _harmless(line: str) -> str:
-    """Control characters in a user's text would be commands to the terminal."""
-    return "".join(" " if letter < " " or "\x7f" <= letter < "\xa0" else letter for letter in line)

@@ -1,41 +1,59 @@
 """The `embedlab` command, without `serve`, which the dashboard adds."""
 
+import errno
 import sys
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import click
 
-from engine.cli.cache import cache
-from engine.cli.claims import claims
-from engine.cli.corpus import corpus
-from engine.cli.evaluate import evaluate
-from engine.cli.prepare import prepare
-from engine.cli.sweep import sweep
-from engine.cli.train import train
+from engine.cli import terminal
+from engine.cli.interrupts import stopping_quietly
 from engine.errors import Error
 
 USER_ERROR = 2
+STOPPED = 130
+
+COMMANDS = ("cache", "claims", "corpus", "evaluate", "prepare", "sweep", "train")
+"""Each is the function of that name in the module of that name."""
 
 
 class Commands(click.Group):
-    """Reports each of a user's errors in a line or two, with exit status 2."""
+    """Imports only the command that is run, and reports a user's error in a line or two."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*COMMANDS, *self.commands})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            # A misspelled name is compared with them all.
+            for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:
+                self.add_command(getattr(import_module(f"engine.cli.{name}"), name), name)
+        return self.commands.get(cmd_name)
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         options["standalone_mode"] = False
+        status = USER_ERROR
         try:
-            sys.exit(super().main(*arguments, **options))
+            with stopping_quietly():
+                terminal.prepare()
+                sys.exit(super().main(*arguments, **options))
+        except (click.Abort, KeyboardInterrupt):
+            status, message = STOPPED, "Stopped."
         except click.UsageError as error:
             command = error.ctx.command_path if error.ctx else "embedlab"
-            message = f"{error.format_message()}\nSee '{command} --help'."
+            message = f"Error: {error.format_message()}\nSee '{command} --help'."
         except Error as error:
-            message = str(error)
+            message = f"Error: {error}"
         except MemoryError:
-            message = "The machine ran out of memory. Lower dim, window or max_vocab."
-        except click.Abort:
-            click.echo("Stopped.", err=True)
-            sys.exit(130)
-        click.echo(f"Error: {message}", err=True)
-        sys.exit(USER_ERROR)
-
-
-COMMANDS: list[click.Command] = [train, evaluate, corpus, sweep, claims, prepare, cache]
+            message = "Error: The machine ran out of memory. Lower dim, window or max_vocab."
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            cause = (error.strerror or "the disk is full").lower()
+            message = f"Error: The output is cut off: {cause}. Make room, or send it elsewhere."
+        with suppress(OSError):  # Standard error may be on the same full disk.
+            terminal.say(message, err=True)
+        terminal.drop_unwritten()
+        sys.exit(status)

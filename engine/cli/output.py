@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-import click
 from tqdm import tqdm
 
+from engine.cli.terminal import harmless, say
 from engine.evaluation.scores import Score
 from engine.model import Model
 from engine.runtime.progress import Progress
@@ -21,6 +21,7 @@ def progress_bars() -> Iterator[Progress]:
 
     def report(stage: str, fraction: float) -> None:
         nonlocal bar
+        stage = harmless(stage)
         if bar is not None and bar.desc != stage:
             _finish(bar)
             bar = None
@@ -49,15 +50,16 @@ def _finish(bar: tqdm) -> None:
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """The first column to the left, the others to the right."""
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    for first, *rest in (header, *rows):
+    lines = [list(map(harmless, row)) for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for first, *rest in lines:
         cells = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
-        click.echo("  ".join([first.ljust(widths[0]), *cells]).rstrip())
+        say("  ".join([first.ljust(widths[0]), *cells]).rstrip())
 
 
 def print_notes(notes: Sequence[str]) -> None:
     for note in notes:
-        click.echo(f"Note: {note}", err=True)
+        say(f"Note: {harmless(note)}", err=True)
 
 
 def print_scores(model: Model, scores: Mapping[str, Score], as_json: bool) -> None:
@@ -69,7 +71,7 @@ def print_scores(model: Model, scores: Mapping[str, Score], as_json: bool) -> No
             print_notes([f"{test_set.title}: {len(lines) - 5:,} more lines could not be read."])
     if as_json:
         settings = model.settings and dataclasses.asdict(model.settings)
-        click.echo(json.dumps({"settings": settings, "scores": _as_json(scores)}, indent=2))
+        say(json.dumps({"settings": settings, "scores": _as_json(scores)}, indent=2))
     else:
         print_table(("Test set", "Score", "95% interval", "Covered"), list(_rows(scores)))
 

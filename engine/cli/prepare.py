@@ -10,6 +10,7 @@ from engine.analysis.label_placement import place_labels
 from engine.analysis.projection import PROJECTIONS, project
 from engine.cli.output import print_notes, progress_bars
 from engine.cli.reading import reading_options
+from engine.cli.terminal import say
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
@@ -44,7 +45,7 @@ def prepare(corpora: tuple[str, ...], reading: ReadingOptions) -> None:
         problems = [problem for text in texts for problem in _compute(text, cache, progress)]
     print_notes(list(dict.fromkeys(problems)))
     size = sum(size for _, size in cache.usage().values())
-    click.echo(f"Ready. The cache holds {size / 1e6:,.0f} MB.")
+    say(f"Ready. The cache holds {size / 1e6:,.0f} MB.")
 
 
 def _compile(progress: Progress) -> None:

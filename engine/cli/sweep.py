@@ -11,6 +11,7 @@ from tqdm import tqdm
 from engine.cli import flags
 from engine.cli.output import print_notes, print_table, progress_bars
 from engine.cli.reading import reading_options
+from engine.cli.terminal import say
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.test_sets import TestSet
@@ -104,9 +105,7 @@ def sweep(
     _print_variance(planned.points, planned.titles)
     _print_best(planned.points, planned.titles)
     failures = f"; {len(failed):,} failed" if failed else ""
-    click.echo(
-        f"Saved the scores of {_models(len(models) - len(failed))} in {out}{failures}.", err=True
-    )
+    say(f"Saved the scores of {_models(len(models) - len(failed))} in {out}{failures}.", err=True)
 
 
 def given_settings() -> list[str]:
@@ -137,7 +136,7 @@ def _why_idle(name: str, configurations: Sequence[Point]) -> list[str]:
 
 
 def _run(planned: Sweep, threads: int | None, cluster: Cluster | None) -> None:
-    click.echo(announce(planned, is_local=cluster is None), err=True)
+    say(announce(planned, is_local=cluster is None), err=True)
     reported = set()
     with (
         progress_bars() as progress,
@@ -147,15 +146,16 @@ def _run(planned: Sweep, threads: int | None, cluster: Cluster | None) -> None:
         for point in points:
             if point.error and point.label not in reported:
                 reported.add(point.label)
-                tqdm.write(f"Failed: {point.label}: {point.error}", file=sys.stderr)
+                with tqdm.external_write_mode(file=sys.stderr):
+                    say(f"Failed: {point.label}: {point.error}", err=True)
 
 
 def _print_paper_tables(points: Sequence[Point], sets: Sequence[TestSet]) -> None:
-    click.echo("The paper's tables, on this corpus. Analogy cells are 3CosAdd / 3CosMul.\n")
+    say("The paper's tables, on this corpus. Analogy cells are 3CosAdd / 3CosMul.\n")
     for table in paper_tables(points, sets):
-        click.echo(f"Table {table.number}. {table.title}")
+        say(f"Table {table.number}. {table.title}")
         print_table((table.corner, *table.columns), table.shown())
-        click.echo()
+        say()
 
 
 def _print_variance(points: Sequence[Point], titles: Mapping[str, str]) -> None:
@@ -173,9 +173,9 @@ def _print_variance(points: Sequence[Point], titles: Mapping[str, str]) -> None:
         ]
         for title, shares in found.items()
     ]
-    click.echo("Share of the variance in each score")
+    say("Share of the variance in each score")
     print_table(("Score", *names, "interactions", "SD"), rows)
-    click.echo(
+    say(
         "Settings are measured within each method, and methods weigh alike. Interactions are what "
         "is left:\none setting's effect depending on another's. SD is the standard deviation, in "
         "points.\n"
@@ -196,12 +196,12 @@ def _print_best(points: Sequence[Point], titles: Mapping[str, str]) -> None:
     if rows:
         # Padded, so that the settings line up on the left.
         heading, *choices = _padded(["Settings that are best on test", *choices])
-        click.echo("Best settings")
+        say("Best settings")
         print_table(
             ("Score", "Cross-validated", "Best on test", heading),
             [(*row, text) for row, text in zip(rows, choices, strict=True)],
         )
-        click.echo(
+        say(
             "Cross-validated: chosen on half of the word pairs and scored on the other half, both "
             "ways round.\nBest on test: chosen and scored on the same items, so it is optimistic."
         )

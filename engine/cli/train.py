@@ -7,6 +7,7 @@ import click
 from engine.cli import flags
 from engine.cli.output import print_notes, print_scores, progress_bars
 from engine.cli.reading import listed_words, reading_options
+from engine.cli.terminal import say
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
@@ -66,4 +67,4 @@ def train(
     print_notes([*text.notes, *model.notes])
     print_scores(model, scores, as_json)
     if out is not None:
-        click.echo(f"Saved {out}.", err=True)
+        say(f"Saved {out}.", err=True)

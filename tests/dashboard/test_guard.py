@@ -23,7 +23,11 @@ ROUTES = [
 
 @pytest.fixture(scope="module")
 def alone(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("alone")) as server:
+    # The user's own Streamlit settings must not move the pages away from the printed link.
+    user = tmp_path_factory.mktemp("user")
+    (user / ".streamlit").mkdir()
+    (user / ".streamlit" / "config.toml").write_text('[server]\nbaseUrlPath = "apps"\n')
+    with Server(tmp_path_factory.mktemp("alone"), environment={"HOME": str(user)}) as server:
         yield server
 
 
