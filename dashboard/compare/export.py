@@ -11,7 +11,7 @@ from dashboard.state.sources import item_of, title_of
 from dashboard.state.visit import visit
 from dashboard.ui.text import notice, small
 from engine.analysis.comparison import describe
-from engine.analysis.map_words import split_words
+from engine.analysis.map_words import listed
 from engine.errors import Error
 from engine.formats.catalogue import FORMATS, refusal
 from engine.formats.reproduce import command_line, python_lines
@@ -74,7 +74,11 @@ def _chosen_words(model: Model, letter: str, map_words: Sequence[str]) -> list[s
         return model.words[: st.number_input("How many", 1, value=1000, key=f"top-{letter}")]
     asked = list(map_words)
     if extent == "My list":
-        asked = split_words(st.text_area("Words, with spaces or commas", key=f"list-{letter}"))
+        text = st.text_area("Words, with spaces or commas", key=f"list-{letter}")
+        chosen = listed([model], text, most=None)
+        if chosen.note:
+            small(chosen.note)
+        return list(chosen.words)
     if unknown := [word for word in asked if model.find(word) < 0]:
         small(f"Left out, as unknown: {', '.join(unknown[:20])}{' …' if unknown[20:] else ''}")
     return list(dict.fromkeys(model.words[row] for row in map(model.find, asked) if row >= 0))

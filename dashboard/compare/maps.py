@@ -203,5 +203,5 @@ def show_controls(maps: Maps) -> None:
         )
     if maps.problem:
         notice(maps.problem, "warning")
-    elif maps.words.missing:
-        small(f"Left out, as not every panel knows them: {', '.join(maps.words.missing[:30])}")
+    elif maps.words.note:
+        small(maps.words.note)

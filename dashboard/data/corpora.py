@@ -19,12 +19,12 @@ from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import small
 from dashboard.ui.widgets import attempt, bound, select
-from engine.analysis.map_words import split_words
 from engine.errors import Error
 from engine.runtime.limits import MEGABYTE, show_size
 from engine.text.corpus import Corpus
 from engine.text.languages import LANGUAGES, old_encodings
 from engine.text.options import lowercase_by_default
+from engine.text.word_lists import split_words
 from engine.workspace import Item
 from sample_corpora import Download
 

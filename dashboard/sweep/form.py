@@ -12,10 +12,10 @@ from dashboard.state.visit import visit
 from dashboard.ui.text import small
 from dashboard.ui.widgets import bound, select
 from engine.analysis.comparison import describe
-from engine.analysis.map_words import split_words
 from engine.errors import Error
 from engine.settings import METHOD_NAMES, SPECS, Settings, changed
 from engine.text.corpus import Corpus
+from engine.text.word_lists import split_words
 
 _MOST_CONFIGURATIONS = 500
 _SEEDS = ("1", "2", "3", "5", "10")

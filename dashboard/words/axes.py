@@ -57,8 +57,8 @@ def show(states: Sequence[PanelState]) -> None:
                 notice("Give an axis at least one pair, and list words that every panel knows.")
         except Error as error:
             notice(str(error), "warning")
-        if words.missing:
-            small(f"Left out, as not every panel knows them: {', '.join(words.missing[:30])}")
+        if words.note:
+            small(words.note)
 
     def placing(_: PanelState, trained: Trained) -> Task[_Placed | Unknown] | None:
         if not (axes and words.words):

@@ -9,7 +9,6 @@ import numpy as np
 from engine.analysis.projection import MOST_WORDS
 from engine.model import Model
 from engine.text.word_lists import read_groups
-from engine.text.word_lists import split_words as split_words
 
 _FEWEST_THEMED = 12
 _FUNCTION_WORDS = 150
