@@ -15,9 +15,7 @@ from scipy.sparse.linalg import svds
 
 import engine
 from benchmarks.measuring import timed
-from engine.methods.glove import train_glove
-from engine.methods.sgns import train_sgns
-from engine.methods.svd import factorize
+from engine.methods.lookup import trainer
 from engine.model import Model
 from engine.runtime.threads import working
 from engine.text.vocabulary import keep_probabilities
@@ -85,9 +83,7 @@ def our_word2vec(track: Track, method: str, hogwild: bool) -> Lap:
     _warm_up(method)
     stages = track.pipeline(method=method, hogwild=hogwild)
     with working(THREADS) as workers:
-        elapsed, fit = timed(
-            lambda: train_sgns(stages.corpus, stages.vocabulary, stages.settings, workers)
-        )
+        elapsed, fit = timed(lambda: trainer(method).train(stages.corpus, stages.settings, workers))
     counts = stages.corpus.frequencies[: stages.vocabulary]
     kept = counts @ keep_probabilities(counts, stages.settings.subsample)
     men = _men(stages.corpus.types[: stages.vocabulary], fit.words)
@@ -139,7 +135,7 @@ def our_glove(track: Track) -> Lap:
     stages = _harmonic(track)
     counts = stages.counts()
     with working(THREADS) as workers:
-        elapsed, fit = timed(lambda: train_glove(counts, stages.settings, workers))
+        elapsed, fit = timed(lambda: trainer("glove").train(counts, stages.settings, workers))
     assert fit.losses is not None
     men = _men(stages.corpus.types[: stages.vocabulary], fit.words)
     return Lap(elapsed, {"loss": fit.losses[-1], "men": men})
@@ -192,7 +188,7 @@ def our_svd(track: Track) -> Lap:
     _warm_up("svd")
     matrix = track.pipeline().ppmi()
     with working(THREADS) as workers:
-        elapsed, fit = timed(lambda: factorize(matrix, engine.Settings().dim, workers))
+        elapsed, fit = timed(lambda: trainer("svd").train(matrix, engine.Settings(), workers))
     assert fit.singular_values is not None
     return Lap(elapsed, {"neighbors": _neighbors(fit.words, fit.singular_values)})
 

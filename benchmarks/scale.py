@@ -16,9 +16,8 @@ from benchmarks.measuring import hardware, isolated, print_table, seconds, timed
 from engine.experiments.claims import PAPER_TOKENS, PAPER_WORDS
 from engine.experiments.grid import distinct
 from engine.experiments.paper_grid import paper_grid
-from engine.methods.glove import train_glove
-from engine.methods.ppmi import pair_totals, ppmi_matrix
-from engine.methods.svd import factorize
+from engine.methods.fast import glove, svd
+from engine.methods.fast.ppmi import pair_totals, ppmi_matrix
 from engine.runtime.threads import working
 from engine.settings import METHOD_NAMES
 from engine.training.costs import bytes_needed, duration, seconds_needed
@@ -41,8 +40,8 @@ def _stages(source: str) -> dict[str, tuple[float, dict[str, float]]]:
     with working() as workers:
         counts = lap("Counting", Pipeline(corpus, settings, None, workers).counts)
         matrix = lap("PPMI", lambda: ppmi_matrix(counts, settings.alpha, 1, workers))
-        lap("SVD", lambda: factorize(matrix, settings.dim, workers))
-        lap("GloVe", lambda: train_glove(counts, engine.Settings(method="glove"), workers))
+        lap("SVD", lambda: svd.train(matrix, settings, workers))
+        lap("GloVe", lambda: glove.train(counts, engine.Settings(method="glove"), workers))
         lap("SGNS", Pipeline(corpus, engine.Settings(method="sgns"), None, workers).fit)
     tokens, cells = {"tokens": len(corpus.tokens)}, {"cells": counts.nnz}
     # Windows stop where a document does, so longer documents give more pairs for each token.

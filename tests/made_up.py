@@ -14,6 +14,17 @@ def corpus_of(text):
     return corpus_from_text(text, ReadingOptions())
 
 
+def markov_chain(length):
+    """One line from a Markov chain on twelve words, in which every pair occurs often."""
+    random = np.random.default_rng(0)
+    odds = np.exp(random.normal(0, 0.9, (12, 12))) / np.arange(2, 14)
+    steps = np.cumsum(odds / odds.sum(axis=1, keepdims=True), axis=1)
+    words = [0]
+    for chance in random.random(length):
+        words.append(np.searchsorted(steps[words[-1]], chance))
+    return corpus_of(" ".join(f"w{word}" for word in words))
+
+
 def every_token(**settings):
     """Settings under which no token is dropped."""
     return Settings(**{"min_count": 1, "subsample": 0} | settings)

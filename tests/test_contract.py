@@ -5,23 +5,26 @@ import pickle
 import re
 import threading
 from collections import defaultdict
+from importlib import import_module
 
 import numpy as np
 import pytest
 from scipy import sparse
 
 import engine
-from engine.methods import cooccurrence, ppmi, sgns
+from engine.methods import counting as plain_counting
+from engine.methods.fast import counting, ppmi, sgns
+from engine.methods.fit import Fit
 from engine.runtime.fingerprints import fingerprint
-from engine.settings import METHODS
+from engine.settings import METHODS, SPECS
 from tests import twins
-from tests.made_up import corpus_of, every_token
+from tests.made_up import corpus_of, every_token, markov_chain
 from tests.processes import output_of, start_python
 
 DIM = 10
 
 
-@pytest.fixture(scope="module", params=METHODS)
+@pytest.fixture(scope="module", params=list(METHODS))
 def method(request):
     return request.param
 
@@ -44,7 +47,7 @@ def test_words_and_counts_are_the_corpus_s(model, zipf):
 def test_there_is_one_float32_row_of_unit_length_for_each_word(model, method):
     size = len(model.words)
     assert model.vectors.dtype == np.float32
-    if method == "ppmi":
+    if not METHODS[method].has_context_vectors:
         assert sparse.issparse(model.vectors) and model.vectors.format == "csr"
         assert (model.vectors.shape, model.contexts) == ((size, size), model.words)
     else:
@@ -54,11 +57,41 @@ def test_there_is_one_float32_row_of_unit_length_for_each_word(model, method):
 
 
 def test_settings_are_resolved_and_train_the_same_model_again(model, zipf, method):
-    expected = {"sgns": (5, 5, 0.075), "cbow": (5, 5, 0.075), "glove": (1, 15, 0.05)}
-    resolved = model.settings.shift, model.settings.epochs, model.settings.learning_rate
-    assert resolved == expected.get(method, (1, None, None))
+    for name, spec in SPECS.items():
+        assert getattr(model.settings, name) is not None or method not in spec.methods, name
+    assert vars(model.settings).items() >= METHODS[method].defaults.items()
     again = engine.train(zipf, model.settings)
     np.testing.assert_array_equal(twins.dense(again.vectors), twins.dense(model.vectors))
+
+
+@pytest.mark.parametrize("method", [name for name, row in METHODS.items() if row.trainer != name])
+def test_the_plain_version_learns_what_the_fast_one_does(method):
+    corpus = markov_chain(1500)
+    settings = every_token(method=method, dim=DIM, window=2, normalize="none")
+    plain = [corpus.tokens.tolist()]
+    for stage in METHODS[method].stages:
+        if stage == "counts":
+            plain = plain_counting.count_pairs(
+                plain, 12, plain_counting.window_weights(2, "linear")
+            )
+        else:
+            plain = import_module(f"engine.methods.{stage}").train(plain, settings)
+
+    def cells(result):
+        """What the result says of each pair, which unlike its vectors no rotation changes."""
+        if not isinstance(result, Fit):
+            return twins.dense(result)
+        scale = 1 if result.singular_values is None else result.singular_values
+        products = result.words * scale @ result.contexts.T
+        if result.word_biases is None:
+            return products
+        return products + result.word_biases[:, None] + result.context_biases
+
+    # The two draw different random numbers, so another seed shows how near they can be.
+    models = [engine.train(corpus, dataclasses.replace(settings, seed=seed)) for seed in (0, 1)]
+    fast, reseeded = (cells(model.fit or model.vectors) for model in models)
+    allowed = 1.5 * np.abs(reseeded - fast).mean() + 1e-5
+    assert np.abs(cells(plain) - fast).mean() < allowed < fast.std() / 2
 
 
 @pytest.mark.parametrize("normalize", ["row", "none", "column", "both"])
@@ -75,12 +108,12 @@ def test_queries_match_plain_cosines(zipf, settings, normalize):
     assert model.similarity(words[3], words[40]) == pytest.approx(cosines[3, 40], abs=1e-6)
     check(model.neighbors(words[3], n=7), cosines[3], [3])
     for rule in ("add", "mul"):
-        scores = twins.analogy_scores(cosines, 3, 40, 9, rule, settings.method == "ppmi")
+        scores = twins.analogy_scores(cosines, 3, 40, 9, rule, model.is_sparse)
         check(model.analogy(words[3], words[40], words[9], n=7, rule=rule), scores, [3, 40, 9])
 
 
 def test_w_plus_c_is_the_raw_sum(zipf, settings):
-    if settings.method == "ppmi":
+    if not METHODS[settings.method].has_context_vectors:
         summed = engine.train(zipf, dataclasses.replace(settings, add_context=True))
         assert (summed.vectors != engine.train(zipf, settings).vectors).nnz == 0
     else:
@@ -121,7 +154,7 @@ def test_a_model_survives_pickling(model):
 
 
 def test_the_number_of_threads_changes_no_bit(zipf, settings, model, monkeypatch):
-    monkeypatch.setattr(cooccurrence, "_PAIRS_PER_TASK", 1000)
+    monkeypatch.setattr(counting, "_PAIRS_PER_TASK", 1000)
     monkeypatch.setattr(ppmi, "_CELLS_PER_TASK", 300)
     monkeypatch.setattr(sgns, "_PRODUCTS_PER_TASK", 3000)
     for threads in (1, 2, 3):
@@ -136,9 +169,9 @@ def from_another_process(zipf_file):
         import engine
         from engine.runtime.fingerprints import fingerprint
         corpus = engine.load_corpus(sys.argv[1])
-        for method in {METHODS}:
+        for method in {list(METHODS)}:
             model = engine.train(corpus, engine.Settings(method=method, dim={DIM}, min_count=2))
-            vectors = model.vectors.toarray() if method == "ppmi" else model.vectors
+            vectors = model.vectors.toarray() if model.is_sparse else model.vectors
             print(method, fingerprint(model.words, vectors.astype(float), model.key))
     """
     output = output_of(start_python(script, zipf_file, PYTHONHASHSEED="12345"))
@@ -208,10 +241,10 @@ def test_the_end_of_one_very_long_line_is_trained(method, fillers):
     corpus = corpus_of(" ".join(f"filler{number}" for number in numbers) + " owl hoots" * 50)
     model = engine.train(corpus, engine.Settings(method=method, subsample=0, normalize="none"))
     owl, hoots = model.words.index("owl"), model.words.index("hoots")
-    if method in ("ppmi", "svd"):
+    if "descent" not in METHODS[method].reads:
         assert model.neighbors("owl", 1)[0][0] == "hoots"
         assert model.similarity("owl", "hoots") > 0.8
-    elif method == "glove":
+    elif model.fit.word_biases is not None:
         fit = model.fit
         predicted = fit.words[owl] @ fit.contexts.T + fit.word_biases[owl] + fit.context_biases
         assert predicted[hoots] > 3  # They meet about 180 times, and ln 180 is 5.2.

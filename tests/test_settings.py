@@ -12,7 +12,15 @@ import engine
 from engine import Settings
 from engine.cli.flags import defaults_text
 from engine.runtime.fingerprints import fingerprint
-from engine.settings import METHOD_NAMES, METHODS, SPECS, changed, differing, why_ignored
+from engine.settings import (
+    METHOD_NAMES,
+    METHODS,
+    SPECS,
+    changed,
+    differing,
+    why_ignored,
+    with_method,
+)
 
 REFERENCE_PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
 
@@ -57,6 +65,9 @@ def test_only_the_methods_that_draw_negatives_need_a_whole_shift():
     for method in ("sgns", "cbow"):
         with pytest.raises(engine.Error, match="shift must be a whole number"):
             Settings(method=method, shift=2.5)
+        assert with_method(Settings(shift=2.7), method) == Settings(method=method, shift=3)
+    assert with_method(Settings(shift=2.7), "ppmi").shift == 2.7
+    assert with_method(Settings(), "sgns").value("shift") == 5
 
 
 @pytest.mark.filterwarnings("error")
@@ -101,7 +112,9 @@ def test_changed_and_differing_count_only_what_has_an_effect():
 
 def reference_row(spec):
     values = spec.allowed + (" (slider {:g} to {:g})".format(*spec.slider) if spec.slider else "")
-    methods = "all" if spec.methods == METHODS else ", ".join(map(METHOD_NAMES.get, spec.methods))
+    methods = (
+        "all" if spec.methods == tuple(METHODS) else ", ".join(map(METHOD_NAMES.get, spec.methods))
+    )
     cells = f"`{spec.name}`", spec.paper, spec.help, values, defaults_text(spec), methods
     return "| " + " | ".join(cells) + " |"
 

@@ -16,18 +16,11 @@ from dashboard.ui.setting_inputs import setting_input
 from dashboard.ui.text import badge, line, small
 from dashboard.ui.widgets import select
 from engine.analysis.comparison import describe
-from engine.settings import METHOD_NAMES, SPECS, Settings, why_ignored
+from engine.settings import METHOD_NAMES, METHODS, SPECS, Settings, why_ignored
 
 _SLIDERS = [name for name, spec in SPECS.items() if spec.slider]
 _OTHERS = [name for name in SPECS if name not in ("method", *_SLIDERS)]
 _SHORT_LABELS = {"eig": "Eigenvalue p"}
-_METHOD_HINTS = {
-    "ppmi": "Counts: a long, sparse vector",
-    "svd": "Counts, then compresses",
-    "sgns": "Predicts: word2vec's skip-gram",
-    "glove": "Fits the log counts",
-    "cbow": "Predicts: word2vec's CBOW",
-}
 _ROOM_FOR_WORDS = 420
 _ROOM_FOR_ONE_ROW = 620
 _SLIDER_HEIGHT = 64
@@ -68,7 +61,7 @@ def _header(state: PanelState, width: int, map_words: Sequence[str]) -> None:
                 width=130 if has_hint else "stretch",
             )
             if has_hint:
-                line(_METHOD_HINTS[state.panel.settings.method])
+                line(METHODS[state.panel.settings.method].hint)
         more = _popover("More", "tune", state.letter, is_roomy)
         if more.open:
             with more.container(width=620):

@@ -15,7 +15,7 @@ from engine.errors import Error
 from engine.lessons import counting, plan
 from engine.lessons.counting import Tally, Token
 from engine.lessons.questions import Question, figure
-from engine.methods.stream import window_weights
+from engine.methods.counting import window_weights
 from engine.settings import SPECS, Settings
 
 _PROSE = """

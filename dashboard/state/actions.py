@@ -9,17 +9,16 @@ from dashboard.state.panels import corpus_of, with_suggestions, without_suggesti
 from dashboard.state.view import LETTERS, Panel, preset_panels
 from dashboard.state.visit import visit
 from engine.experiments.presets import PRESETS
-from engine.settings import WORD2VEC, Settings, in_effect
+from engine.settings import Settings, in_effect, with_method
 
 
 def set_setting(index: int, name: str, value: Any) -> None:
     panel = visit().view.panels[index]
-    changes = {name: value}
-    if name == "method" and value in WORD2VEC and panel.settings.shift is not None:
-        changes["shift"] = round(panel.settings.shift)
-    put_panel(
-        index, dataclasses.replace(panel, settings=dataclasses.replace(panel.settings, **changes))
-    )
+    if name == "method":
+        settings = with_method(panel.settings, value)
+    else:
+        settings = dataclasses.replace(panel.settings, **{name: value})
+    put_panel(index, dataclasses.replace(panel, settings=settings))
 
 
 def put_panel(index: int, panel: Panel) -> None:

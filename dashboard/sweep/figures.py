@@ -1,6 +1,7 @@
 """The pictures of sweeps and claims. A point's `customdata` is its number among the averages."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import plotly.graph_objects as go
@@ -16,8 +17,8 @@ from engine.settings import METHOD_NAMES, SPECS
 
 _HEIGHT = 420
 # The same colours as in the "Four methods" preset.
-_COLORS = dict(zip(METHOD_NAMES, (*PANEL_COLORS, MUTED), strict=True))
-_SYMBOLS = dict(zip(METHOD_NAMES, GROUP_SYMBOLS, strict=False))
+_COLORS = dict(zip(METHOD_NAMES, cycle((*PANEL_COLORS, MUTED)), strict=False))
+_SYMBOLS = dict(zip(METHOD_NAMES, cycle(GROUP_SYMBOLS), strict=False))
 _SHADES = [[0, "#f7fbff"], [1, "#5aa5d8"]]  # All light enough for dark figures on top.
 _OUTCOME_COLORS = {"won": PANEL_COLORS[2], "lost": PANEL_COLORS[1]}
 

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.methods.ppmi import context_distribution, pair_totals, pmi, shifted_positive
+from engine.methods.fast.ppmi import pair_totals
+from engine.methods.ppmi import context_distribution, pmi, shifted_positive
 from engine.model import Model
 from engine.runtime.threads import Workers
-from engine.settings import Settings
+from engine.settings import METHODS, Settings, in_effect
 from engine.text.corpus import Corpus
 from engine.training.cache import Cache
 from engine.training.costs import stage_seconds
@@ -53,8 +54,8 @@ def counting_settings(settings: Settings) -> Settings:
     return dataclasses.replace(
         settings,
         method="ppmi",
-        shift=settings.value("shift") if settings.method in ("ppmi", "svd") else 1,
-        alpha=1 if settings.method == "glove" else settings.alpha,
+        shift=settings.value("shift") if "ppmi" in METHODS[settings.method].stages else 1,
+        alpha=in_effect(settings).get("alpha", 1),
     )
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from engine.errors import Error
 from engine.evaluation.test_sets import AnalogySet, TestSet
-from engine.settings import WORD2VEC, Settings
+from engine.settings import METHODS, Settings, in_effect
 from engine.text.corpus import Corpus
 from engine.training.cache import Cache, Key
 from engine.training.costs import bytes_needed, stage_seconds, workload
@@ -85,7 +85,7 @@ def job_seconds(
 
 
 def _is_serial(settings: Settings) -> bool:
-    return settings.method in WORD2VEC and not settings.hogwild
+    return in_effect(settings).get("hogwild") is False
 
 
 def _scoring_seconds(
@@ -94,8 +94,7 @@ def _scoring_seconds(
     """Intervals cost by the item; analogies multiply their words by the whole vocabulary."""
     size = workload(corpus, settings)
     asked = sum(len(each.indexed[0]) for each in test_sets if isinstance(each, AnalogySet))
-    per_word = (
-        0.08 * size.cells if settings.method == "ppmi" else 0.03 * size.vocabulary * settings.dim
-    )
+    is_dense = METHODS[settings.method].has_context_vectors
+    per_word = 0.03 * size.vocabulary * settings.dim if is_dense else 0.08 * size.cells
     nanoseconds = 1000 * sum(len(each.items) for each in test_sets) + asked * per_word / cores**0.8
     return nanoseconds * 1e-9

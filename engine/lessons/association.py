@@ -10,13 +10,8 @@ from engine.errors import Error
 from engine.lessons.counting import Tally
 from engine.lessons.examples import Example, example
 from engine.lessons.questions import Question, figure, numeric_question
-from engine.methods.ppmi import (
-    context_distribution,
-    pair_totals,
-    pmi,
-    ppmi_matrix,
-    shifted_positive,
-)
+from engine.methods.fast.ppmi import pair_totals, ppmi_matrix
+from engine.methods.ppmi import context_distribution, pmi, shifted_positive
 from engine.runtime.threads import Workers, spans
 from engine.training.pipeline import Pipeline
 

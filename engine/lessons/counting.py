@@ -9,8 +9,9 @@ from scipy import sparse
 import sample_corpora
 from engine.errors import Error
 from engine.lessons.questions import Question, figure, numeric_question
-from engine.methods.cooccurrence import count_pairs
-from engine.methods.stream import kept_tokens, token_stream, window_weights
+from engine.methods.counting import window_weights
+from engine.methods.fast.counting import count_pairs
+from engine.methods.fast.stream import kept_tokens, token_stream
 from engine.runtime.threads import Workers
 from engine.settings import SPECS, Settings
 from engine.text import unspaced

@@ -6,7 +6,7 @@ so a student who comes back from Compare finds the lesson as it was.
 
 from dataclasses import replace
 
-from engine.settings import SPECS, WORD2VEC, Settings, in_effect
+from engine.settings import METHODS, SPECS, Settings, in_effect
 
 ON_THE_BLACKBOARD = Settings(
     method="ppmi", window=2, weighting="flat", subsample=0, min_count=1, alpha=1, shift=1
@@ -27,7 +27,7 @@ def for_method(base: Settings, method: str) -> Settings:
     A setting whose default depends on the method does not carry over: k = 1 is no shift for
     counting, but far too few negatives for SGNS.
     """
-    is_kin = _family(base.method) == _family(method)
+    is_kin = METHODS[base.method].defaults == METHODS[method].defaults
     own = {name: None for name, spec in SPECS.items() if spec.method_defaults and not is_kin}
     return replace(base, **own, method=method, add_context=False, normalize="row")  # type: ignore[arg-type]
 
@@ -89,7 +89,3 @@ def lesson_settings(base: Settings) -> list[Settings]:
         rival(svd, OPENING_RIVAL),
     ]
     return list({tuple(in_effect(model).items()): model for model in models}.values())
-
-
-def _family(method: str) -> str:
-    return "counting" if method in ("ppmi", "svd") else "word2vec" if method in WORD2VEC else method

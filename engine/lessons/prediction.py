@@ -8,8 +8,9 @@ import numpy as np
 
 from engine.lessons.pair_fit import Pair, PairFit, pair_fit
 from engine.lessons.questions import Question, figure, numeric_question
-from engine.methods.ppmi import context_distribution, pair_totals, pmi
-from engine.methods.sgns import noise_distribution
+from engine.methods.fast.ppmi import pair_totals
+from engine.methods.fast.sgns import noise_distribution
+from engine.methods.ppmi import context_distribution, pmi
 from engine.training.pipeline import Pipeline
 
 _RANKS = (1, 10, 100, 1000, 10_000)

@@ -6,11 +6,12 @@ import numpy as np
 
 from engine.errors import Error
 from engine.lessons.examples import Example, example
-from engine.methods import sgns_kernels
-from engine.methods.sgns import noise_distribution
-from engine.methods.sgns_draws import alias_table, draw_targets, draw_windows
-from engine.methods.simd import padded_zeros
-from engine.methods.stream import token_stream, window_weights
+from engine.methods.counting import window_weights
+from engine.methods.fast import sgns_kernels
+from engine.methods.fast.sgns import noise_distribution
+from engine.methods.fast.sgns_draws import alias_table, draw_targets, draw_windows
+from engine.methods.fast.simd import padded_zeros
+from engine.methods.fast.stream import token_stream
 from engine.runtime.compiled import random_key
 from engine.training.pipeline import Pipeline
 

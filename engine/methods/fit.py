@@ -20,6 +20,8 @@ class Fit:
     context_biases: np.ndarray | None = None
     losses: np.ndarray | None = None
     """The mean loss of each epoch."""
+    notes: tuple[str, ...] = ()
+    """What the user should know about this result. They are cached with it."""
 
 
 def check_converging(vectors: np.ndarray, learning_rate: float) -> None:

@@ -1,105 +1,58 @@
 """GloVe (Pennington et al. 2014): a weighted least-squares fit to the log counts.
 
-Over the pairs that were seen, x times each, it minimises by AdaGrad
+Over the pairs that were seen, x times each, it minimises
 
-    Σ f(x) · (w·c + b_w + b_c - ln x)²        f(x) = min(1, (x / x_max)^0.75)
+    Σ f(x) · (w·c + b_w + b_c - ln x)² / 2        f(x) = min(1, (x / x_max)^0.75)
 
-Where this departs from Stanford's code: a vector has one AdaGrad accumulator, not one for each
-component, which reaches the same loss much faster. And instead of lock-free threads, words are
-dealt into groups, and cells that share no group are trained at the same time. So the vectors in
-use stay in the processor's cache, and any number of threads gives the same bits.
+by AdaGrad: each vector and bias divides its step g by √G, where G starts at 1 and adds up the
+squares of its earlier steps. As in Stanford's code, only a vector's step has the rate in it.
+
+This is the plain version; fast/glove.py takes the same steps.
 """
 
-import math
-
 import numpy as np
-from scipy import sparse
 
-from engine.methods import glove_kernels
-from engine.methods.fit import Fit, check_converging
-from engine.methods.glove_kernels import BIAS, SIDE_COLUMNS
-from engine.methods.simd import padded_zeros
-from engine.runtime.compiled import random_key
-from engine.runtime.threads import Workers
+from engine.methods.fit import Fit
 from engine.settings import Settings
 
 WEIGHT_POWER = 0.75
 """Fixed by GloVe's authors. It is not the smoothing α of the other methods."""
 
-_WORDS_PER_GROUP = 1024
-_FEWEST_GROUPS, _MOST_GROUPS = 16, 64  # With more, the buckets get too small to be worth a call.
-_LARGEST_GROUP = 2**16  # A word's place in its group takes 16 bits.
-_X_MAX_IN_FLOAT32 = 1e-20, 1e30
-
 
 def weight(counts: np.ndarray, x_max: float) -> np.ndarray:
     """f(x): rare pairs are noisy, so they count for less."""
-    return np.minimum(1, counts / float(np.clip(x_max, *_X_MAX_IN_FLOAT32))) ** WEIGHT_POWER
+    x_max = min(max(x_max, 1e-20), 1e30)  # Counts may be float32.
+    return np.minimum(1, counts / x_max) ** WEIGHT_POWER
 
 
-def train_glove(counts: sparse.csr_array, settings: Settings, workers: Workers) -> Fit:
-    vocabulary, dim = counts.shape[0], settings.dim
-    epochs, rate = settings.value("epochs"), settings.value("learning_rate")
-    random = np.random.default_rng(settings.seed)
+class Side:
+    """The words' parameters, or the contexts'."""
 
-    # Dealing by rank gives each group a like share of frequent words. A group's rows are adjacent.
-    groups = max(_FEWEST_GROUPS, 2 * math.ceil(vocabulary / (2 * _WORDS_PER_GROUP)))
-    groups = max(min(groups, _MOST_GROUPS), math.ceil(vocabulary / _LARGEST_GROUP))
-    group_size = math.ceil(vocabulary / groups)
-    rows = np.arange(vocabulary) % groups * group_size + np.arange(vocabulary) // groups
-    buckets = _bucketed(counts, groups, settings, workers)
+    def __init__(self, size: int, dim: int, random: np.random.Generator) -> None:
+        self.vectors = random.uniform(-0.5, 0.5, (size, dim)) / dim
+        self.biases = random.uniform(-0.5, 0.5, size) / dim
+        self.vector_G, self.bias_G = np.ones(size), np.ones(size)
 
-    words, word_side = _initial(groups * group_size, dim, random)
-    contexts, context_side = _initial(groups * group_size, dim, random)
-
-    def train(bucket: tuple[int, int]) -> float:
-        ours, theirs = (slice(group * group_size, (group + 1) * group_size) for group in bucket)
-        return glove_kernels.train_cells(
-            (words[ours], word_side[ours]),
-            (contexts[theirs], context_side[theirs]),
-            *buckets[bucket],
-            dim,
-            rate,
-        )
-
-    losses = []
-    for epoch in range(epochs):
-        loss = 0.0
-        for done, offset in enumerate(random.permutation(groups)):
-            disjoint = [(group, (group + offset) % groups) for group in range(groups)]
-            loss += sum(workers.share(train, disjoint))
-            workers.progress("Training GloVe", (epoch + (done + 1) / groups) / epochs)
-        losses.append(loss / counts.nnz)
-        check_converging(words, rate)
-    return Fit(
-        words=words[rows, :dim],
-        contexts=contexts[rows, :dim],
-        word_biases=word_side[rows, BIAS],
-        context_biases=context_side[rows, BIAS],
-        losses=np.array(losses),
-    )
+    def descend(self, row: int, vector_step: np.ndarray, bias_step: float) -> None:
+        self.vectors[row] -= vector_step / np.sqrt(self.vector_G[row])
+        self.biases[row] -= bias_step / np.sqrt(self.bias_G[row])
+        self.vector_G[row] += np.mean(vector_step**2)
+        self.bias_G[row] += bias_step**2
 
 
-def _initial(rows: int, dim: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Vectors and biases within 0.5 / dim of zero, and accumulators at 1."""
-    vectors, side = padded_zeros(rows, dim), np.ones((rows, SIDE_COLUMNS), np.float32)
-    vectors[:, :dim] = (random.random((rows, dim), np.float32) - 0.5) / dim
-    side[:, BIAS] = (random.random(rows) - 0.5) / dim
-    return vectors, side
+def update(W: Side, C: Side, i: int, j: int, x: float, f: float, rate: float) -> float:
+    """One step for word `i` and context `j`. Returns the loss before it."""
+    w, c = W.vectors[i].copy(), C.vectors[j].copy()
+    error = w @ c + W.biases[i] + C.biases[j] - np.log(x)
+    W.descend(i, rate * f * error * c, f * error)
+    C.descend(j, rate * f * error * w, f * error)
+    return f * error**2 / 2
 
 
-def _bucketed(
-    counts: sparse.csr_array, groups: int, settings: Settings, workers: Workers
-) -> dict[tuple[int, int], tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """The shuffled cells of each (word group, context group): their places, ln x and f(x)."""
-
-    def prepare(group: int) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        key = random_key(settings.seed, "shuffle", group)
-        bounds, places, values = glove_kernels.shuffled_buckets(
-            counts.indptr, counts.indices, counts.data, group, groups, key
-        )
-        columns = places, np.log(values), weight(values, settings.x_max)
-        return list(zip(*(np.split(column, bounds[1:-1]) for column in columns), strict=True))
-
-    prepared = workers.map(prepare, range(groups), "Shuffling pairs")
-    return {(a, b): prepared[a][b] for a in range(groups) for b in range(groups)}
+def train(counts: np.ndarray, settings: Settings) -> Fit:
+    random, f = np.random.default_rng(settings.seed), weight(counts, settings.x_max)
+    W, C = Side(len(counts), settings.dim, random), Side(len(counts), settings.dim, random)
+    for _ in range(settings.value("epochs")):
+        for i, j in random.permutation(np.argwhere(counts)):
+            update(W, C, i, j, counts[i, j], f[i, j], settings.value("learning_rate"))
+    return Fit(words=W.vectors, contexts=C.vectors, word_biases=W.biases, context_biases=C.biases)

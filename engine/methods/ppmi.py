@@ -5,15 +5,14 @@
     SPPMI(w, c) = max(0, PMI_α(w, c) - ln k)
 
 #(w) and #(c) are sums over the matrix of pairs, not frequencies in the text. A pair that was
-never seen stays 0, so the matrix stays sparse.
+never seen stays 0, so most of the matrix is zeros. A word's vector is its row.
+
+This is the plain version; fast/ppmi.py applies the same three functions to a sparse matrix.
 """
 
 import numpy as np
-from scipy import sparse
 
-from engine.runtime.threads import Span, Workers, balanced_spans
-
-_CELLS_PER_TASK = 100_000
+from engine.settings import Settings
 
 # Counts are stored as float32. Where the true value is 0 their rounding leaves less than this,
 # which normalisation could otherwise blow up into a whole vector.
@@ -37,31 +36,11 @@ def shifted_positive(association: np.ndarray, shift: float) -> np.ndarray:
     return shifted * (shifted > _ROUNDING)
 
 
-def pair_totals(counts: sparse.csr_array) -> np.ndarray:
-    """#(w) for every word. Windows are symmetric, so these are the totals #(c) as well."""
-    totals = np.zeros(counts.shape[0])
-    for first, stop in balanced_spans(counts.indptr, _CELLS_PER_TASK):
-        starts = counts.indptr[first : stop + 1]
-        filled = np.flatnonzero(np.diff(starts))
-        cells = counts.data[starts[0] : starts[-1]].astype(np.float64)
-        totals[first + filled] = np.add.reduceat(cells, starts[filled] - starts[0])
-    return totals
-
-
-def ppmi_matrix(
-    counts: sparse.csr_array, alpha: float, shift: float, workers: Workers
-) -> sparse.csr_array:
-    totals = pair_totals(counts)
-    context_shares = context_distribution(totals, alpha)
-    matrix = counts.copy()
-
-    def weigh(words: Span) -> None:
-        first, stop = words
-        cells = slice(counts.indptr[first], counts.indptr[stop])
-        word_total = np.repeat(totals[first:stop], np.diff(counts.indptr[first : stop + 1]))
-        association = pmi(counts.data[cells], word_total, context_shares[counts.indices[cells]])
-        matrix.data[cells] = shifted_positive(association, shift)
-
-    workers.map(weigh, balanced_spans(counts.indptr, _CELLS_PER_TASK), "Weighing pairs")
-    matrix.eliminate_zeros()
-    return matrix
+def train(counts: np.ndarray, settings: Settings) -> np.ndarray:
+    word_totals = counts.sum(axis=1)
+    context_shares = context_distribution(counts.sum(axis=0), settings.alpha)
+    w, c = np.nonzero(counts)
+    association = pmi(counts[w, c], word_totals[w], context_shares[c])
+    vectors = np.zeros(counts.shape)
+    vectors[w, c] = shifted_positive(association, settings.value("shift"))
+    return vectors

@@ -1,138 +1,55 @@
-"""Skip-gram with negative sampling (Mikolov et al. 2013), and CBOW with the same loss.
+"""Skip-gram with negative sampling (Mikolov et al. 2013).
 
 For each pair of a word w and a context c, and k negatives c' drawn from P_α, SGNS maximises
 
     ln σ(w·c) + Σ ln σ(-w·c')
 
-whose optimum is w·c = PMI_α(w, c) - ln k: the cells of the shifted PMI matrix.
+whose optimum is w·c = PMI_α(w, c) - ln k: the cells of the shifted PMI matrix. With the label 1
+for the true context and 0 for a negative, one step up the gradient is
 
-Where this departs from word2vec's code:
+    g = rate · (label - σ(w·c))        w += g · c        c += g · w
 
-- The pairs of one position share one draw of negatives, which keeps the expected gradient.
-- Negatives follow the frequencies left after subsampling, or the optimum above would be off.
-- Each epoch reads the text's passages in a new order, or its end would count more than its start.
-- Where a few words make up most of the text, the learning rate is lowered: see `damping`.
+Pairs are symmetric, so the window's words can be the w, and its centre the c. They then share one
+draw of negatives. This is the plain version; fast/sgns.py takes the same steps.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
+from scipy.special import expit as sigmoid
 
-from engine.methods import sgns_kernels
-from engine.methods.fit import Fit, check_converging
+from engine.methods.counting import HOLE, Documents, window_weights
+from engine.methods.fit import Fit
 from engine.methods.ppmi import context_distribution
-from engine.methods.sgns_draws import (
-    alias_table,
-    draw_order,
-    draw_targets,
-    draw_windows,
-    positions_read,
-)
-from engine.methods.simd import padded_zeros
-from engine.methods.stream import token_stream, window_weights
-from engine.runtime.compiled import random_key
-from engine.runtime.threads import Span, Workers, spans
-from engine.settings import METHOD_NAMES, Settings
-from engine.text.corpus import Corpus
-from engine.text.vocabulary import keep_probabilities
-
-_PRODUCTS_PER_TASK = 600_000
-_POSITIONS_MEASURED = 100_000
-_FINAL_RATE = 1e-4
-_MOST_CROWDING = 1.25 * sgns_kernels.BATCH * sgns_kernels.BLOCK
+from engine.settings import Settings
 
 
-@dataclass(frozen=True)
-class _Draw:
-    """A run of positions with every random choice made."""
-
-    windows: tuple[np.ndarray, np.ndarray]
-    targets: np.ndarray
-    elapsed: np.ndarray
-    """At each position, the share of all training that lies behind."""
-
-
-def noise_distribution(frequencies: np.ndarray, subsample: float, alpha: float) -> np.ndarray:
-    """P_α over the tokens that subsampling is expected to leave."""
-    return context_distribution(frequencies * keep_probabilities(frequencies, subsample), alpha)
+def update(
+    W: np.ndarray, C: np.ndarray, window: list[int], targets: list[int], labels: np.ndarray,
+    rate: float,
+) -> float:  # fmt: skip
+    """One step for each word of the window with each target. Returns the loss before it."""
+    w, c = W[window], C[targets]
+    error = labels - sigmoid(w @ c.T)
+    np.add.at(W, window, rate * error @ c)
+    np.add.at(C, targets, rate * error.T @ w)
+    return -np.log(1 - abs(error)).sum()
 
 
-def damping(noise: np.ndarray, window: int, negatives: int) -> float:
-    """The share of the learning rate that skip-gram can bear. It is 1 for ordinary text.
-
-    A step takes a block of targets at once. Where those are mostly one and the same word, that
-    word moves several times over, overshoots, and grows without bound.
-    """
-    inputs, targets = min(2 * window, sgns_kernels.BATCH), min(negatives + 1, sgns_kernels.BLOCK)
-    copies_of_each = 1 + (targets - 1) * float(np.square(noise).sum())
-    return min(1, _MOST_CROWDING / (inputs * targets * copies_of_each))
-
-
-def train_sgns(corpus: Corpus, vocabulary: int, settings: Settings, workers: Workers) -> Fit:
-    """Train SGNS or CBOW, as `settings.method` says."""
-    dim, epochs = settings.dim, settings.value("epochs")
-    words, contexts = padded_zeros(vocabulary, dim), padded_zeros(vocabulary, dim)
-    uniform = np.random.default_rng(settings.seed).random((vocabulary, dim), np.float32)
-    words[:, :dim] = (2 * uniform - 1) / dim
-
-    losses = []
-    for epoch in range(epochs):
-        loss, pairs = 0.0, 0
-        for part_loss, part_pairs, elapsed in _epoch(
-            words, contexts, corpus, settings, epoch, workers
-        ):
-            loss, pairs = loss + part_loss, pairs + part_pairs
-            workers.progress(f"Training {METHOD_NAMES[settings.method]}", elapsed)
-        losses.append(loss / max(pairs, 1))
-        check_converging(words, settings.value("learning_rate"))
-    return Fit(
-        words=words[:, :dim].copy(), contexts=contexts[:, :dim].copy(), losses=np.array(losses)
-    )
-
-
-def _epoch(
-    words: np.ndarray,
-    contexts: np.ndarray,
-    corpus: Corpus,
-    settings: Settings,
-    epoch: int,
-    workers: Workers,
-) -> Iterator[tuple[float, int, float]]:
-    """One pass over the text, which yields each part's loss and pairs, and the share done."""
-    negatives = int(settings.value("shift"))
-    stream = token_stream(corpus, len(words), settings, epoch)
+def train(documents: Documents, settings: Settings, update: Callable[..., float] = update) -> Fit:
+    random, dim = np.random.default_rng(settings.seed), settings.dim
+    k, epochs = int(settings.value("shift")), settings.value("epochs")
+    places = [(text, i) for text in documents for i, word in enumerate(text) if word != HOLE]
+    noise = context_distribution(np.bincount([text[i] for text, i in places]), settings.alpha)
     weights = window_weights(settings.window, settings.weighting)
-    frequencies = corpus.frequencies[: len(words)]
-    noise = noise_distribution(frequencies, settings.subsample, settings.alpha)
-    noise_table = alias_table(noise)
-    rate = settings.value("learning_rate")
-    if settings.method == "sgns":
-        rate *= damping(noise, settings.window, negatives)
-    order = draw_order(len(stream), random_key(settings.seed, "order", epoch))
-    window_key = random_key(settings.seed, "windows", epoch)
-    noise_key = random_key(settings.seed, "negatives", epoch)
-    train = sgns_kernels.cbow if settings.method == "cbow" else sgns_kernels.skip_gram
-    loss_every = max(1, len(stream) // _POSITIONS_MEASURED)
+    W, C = random.uniform(-1 / dim, 1 / dim, (len(noise), dim)), np.zeros((len(noise), dim))
+    labels = np.array([1] + [0] * k)
+    rates = np.linspace(settings.value("learning_rate"), 0, epochs * len(places))
 
-    def draw(span: Span) -> _Draw:
-        centres = positions_read(order, *span)
-        return _Draw(
-            draw_windows(stream, centres, weights, window_key),
-            draw_targets(stream, centres, noise_table, negatives, noise_key),
-            (epoch + np.arange(*span) / len(stream)) / settings.value("epochs"),
-        )
-
-    def learn(drawn: _Draw) -> tuple[float, int, float]:
-        rates = rate * np.maximum(1 - drawn.elapsed, _FINAL_RATE)
-        scratch = sgns_kernels.new_scratch(negatives, settings.dim)
-        loss, pairs = train(
-            words, contexts, drawn.windows, drawn.targets, rates, loss_every, scratch
-        )
-        return loss, pairs, float(drawn.elapsed[-1])
-
-    tasks = spans(len(stream), max(1, _PRODUCTS_PER_TASK // (settings.window * (negatives + 1))))
-    if settings.hogwild:
-        return workers.stream(lambda span: learn(draw(span)), tasks)
-    # Updates in a fixed order are repeatable; the other threads make the random choices ahead.
-    return map(learn, workers.stream(draw, tasks))
+    for (text, i), rate in zip(epochs * places, rates, strict=True):
+        # The window reaches each distance as often as counting weighs it.
+        width = np.count_nonzero(weights > random.random())
+        around = [*text[max(0, i - width) : i], *text[i + 1 : i + 1 + width]]
+        if window := [word for word in around if word != HOLE]:
+            update(W, C, window, [text[i], *random.choice(len(noise), k, p=noise)], labels, rate)
+    return Fit(words=W, contexts=C)

@@ -1,21 +1,17 @@
 """How much time and memory a model will need, estimated before any work is done."""
 
-import math
 from collections.abc import Container, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from engine.errors import Error
-from engine.methods.lanczos import basis_size
-from engine.methods.sgns_kernels import BLOCK
-from engine.methods.simd import LANES
-from engine.methods.stream import window_weights
+from engine.methods.counting import window_weights
+from engine.methods.lookup import Workload, trainer
 from engine.runtime.threads import usable_cores
-from engine.settings import WORD2VEC, Settings
+from engine.settings import METHODS, Settings
 from engine.text.corpus import Corpus
 from engine.text.vocabulary import keep_probabilities, vocabulary_size
 from engine.training.cache import Key
@@ -24,21 +20,6 @@ from engine.training.stages import stage_keys
 _SHARE_OF_MEMORY = 0.8
 _MOST_TOKENS = 2**31
 _NANOSECOND = 1e-9
-
-
-@dataclass(frozen=True)
-class Workload:
-    """The sizes that decide what a model costs."""
-
-    tokens: int
-    vocabulary: int
-    kept_tokens: float
-    pairs: float
-    """(word, context) pairs in one pass, at full window width."""
-    sampled_pairs: float
-    """The same for SGNS, which samples the width."""
-    cells: float
-    """Distinct pairs: the non-zero cells of the count matrix."""
 
 
 def workload(corpus: Corpus, settings: Settings) -> Workload:
@@ -61,30 +42,21 @@ def workload(corpus: Corpus, settings: Settings) -> Workload:
         pairs=pairs.sum(),
         sampled_pairs=pairs @ window_weights(window, settings.weighting),
         cells=words @ -np.expm1(-pairs.sum() * np.outer(shares, shares)) @ words,
+        speedup=usable_cores() ** 0.8,
     )
 
 
 def stage_seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
     """Rough seconds for each stage. The rates are one core's, as `benchmarks.scale` finds them."""
-    size, cores = workload(corpus, settings), usable_cores() ** 0.8
-    vectors = math.ceil(settings.dim / LANES)
+    size, method = workload(corpus, settings), METHODS[settings.method]
     nanoseconds = {
-        "counts": 15 * size.tokens + (12 * size.pairs + 30 * size.cells) / cores,
-        "ppmi": 15 * size.cells / cores,
-        "model": 8 * (size.cells if settings.method == "ppmi" else size.vocabulary * settings.dim),
+        stage: trainer(stage).cost(size, settings).nanoseconds
+        if stage in METHODS
+        else 15 * size.tokens + (12 * size.pairs + 30 * size.cells) / size.speedup
+        for stage in method.stages
     }
-    if settings.method == "svd":
-        basis = min(basis_size(settings.dim), size.vocabulary)
-        work = 0.5 * basis * size.cells + 0.3 * size.vocabulary * basis**2
-        nanoseconds["svd"] = 12 * size.cells + work / cores + 3 * basis**3
-    elif settings.method == "glove":
-        passes = settings.value("epochs") * (25 + 5 * vectors)
-        nanoseconds["glove"] = (30 + passes) * size.cells / cores
-    elif settings.method in WORD2VEC:
-        blocks = settings.value("shift") // BLOCK + 1
-        steps = size.sampled_pairs if settings.method == "sgns" else 3 * size.kept_tokens
-        work = steps * blocks * (35 + 8 * vectors) / (cores if settings.hogwild else 1)
-        nanoseconds[settings.method] = settings.value("epochs") * (work + 10 * size.tokens)
+    numbers = size.vocabulary * settings.dim if method.has_context_vectors else size.cells
+    nanoseconds["model"] = 8 * numbers
     return {stage: time * _NANOSECOND for stage, time in nanoseconds.items()}
 
 
@@ -105,19 +77,7 @@ def seconds_needed(
 def bytes_needed(corpus: Corpus, settings: Settings) -> float:
     """Roughly the peak memory of training, the corpus included."""
     size = workload(corpus, settings)
-    matrix = 4 * size.vocabulary * (settings.dim + LANES)
-    if settings.method in WORD2VEC:
-        method = 6.0 * matrix
-    elif settings.method == "glove":
-        method = 20 * size.cells + 6 * matrix
-    elif settings.method == "svd":
-        dim = min(settings.dim, size.vocabulary)
-        is_dense = size.vocabulary <= 2 * basis_size(dim)
-        columns = 16 * size.vocabulary if is_dense else basis_size(dim) + 5 * dim
-        method = 24 * size.cells + 4 * size.vocabulary * columns
-    else:
-        method = 32 * size.cells
-    return 13 * size.tokens + method
+    return 13 * size.tokens + trainer(settings.method).cost(size, settings).peak_bytes
 
 
 @cache

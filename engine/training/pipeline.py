@@ -4,6 +4,9 @@ token stream -+-> counts -+-> PPMI -+-------------+
               |           |         +-> U, S, V --+-> p, w+c, normalisation -> Model
               |           +-> GloVe W, C ---------+
               +-> SGNS or CBOW W, C --------------+
+
+A method's row in settings/methods.py says which way it takes. What it then does is written out
+plainly in methods/NAME.py: SGNS's update rule is `update` in methods/sgns.py.
 """
 
 import dataclasses
@@ -11,23 +14,22 @@ import os
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from engine.errors import Error
-from engine.methods.cooccurrence import count_pairs
+from engine.methods.counting import window_weights
+from engine.methods.fast.counting import count_pairs
+from engine.methods.fast.stream import token_stream
 from engine.methods.fit import Fit
-from engine.methods.glove import train_glove
+from engine.methods.lookup import trainer
 from engine.methods.postprocess import Matrix, combine, lengths, normalized
-from engine.methods.ppmi import ppmi_matrix
-from engine.methods.sgns import train_sgns
-from engine.methods.stream import token_stream, window_weights
-from engine.methods.svd import factorize
 from engine.model import Model, Origin
 from engine.runtime.progress import Progress
 from engine.runtime.threads import Workers, working
-from engine.settings import WORD2VEC, Settings, in_effect, resolved
+from engine.settings import METHODS, Settings, in_effect, resolved
 from engine.text.corpus import Corpus
 from engine.text.sampling import share_of
 from engine.text.vocabulary import vocabulary_size
@@ -106,46 +108,31 @@ class Pipeline:
         return self._cached_matrix("counts", compute)
 
     def ppmi(self) -> sparse.csr_array:
-        def compute() -> sparse.csr_array:
-            shift = self.settings.value("shift")
-            matrix = ppmi_matrix(self.counts(), self.settings.alpha, shift, self._workers)
-            if matrix.nnz == 0:
-                raise _empty_ppmi(shift)
-            return matrix
-
-        # On the way to SVD it is quicker to compute again than to store.
-        return self._cached_matrix("ppmi", compute) if self.settings.method == "ppmi" else compute()
+        return self._sparse("ppmi")
 
     def fit(self) -> Fit:
         def compute() -> Arrays:
-            if self.settings.method in WORD2VEC:
-                fit = train_sgns(self.corpus, self.vocabulary, self.settings, self._workers)
-                if not np.any(fit.losses) and not fit.contexts.any():
-                    raise self._no_pairs()
-            elif self.settings.method == "glove":
-                fit = train_glove(self.counts(), self.settings, self._workers)
-            else:
-                fit = factorize(self.ppmi(), self.settings.dim, self._workers)
-            return {name: array for name, array in vars(fit).items() if array is not None}
+            fit = self._train(self.settings.method)
+            if not np.any(fit.losses) and not fit.contexts.any():
+                raise self._no_pairs()
+            parts = {name: np.asarray(part) for name, part in vars(fit).items() if part is not None}
+            return {name: array for name, array in parts.items() if array.size}
 
-        return Fit(**self._cached(self.settings.method, compute))
+        stored: dict[str, Any] = dict(self._cached(self.settings.method, compute))
+        return Fit(notes=tuple(map(str, stored.pop("notes", ()))), **stored)
 
     def model(self) -> Model:
         settings, words = self.settings, self.corpus.types[: self.vocabulary]
         if self.keys[settings.method] not in self._cache:
             check_memory(self.corpus, dataclasses.replace(settings, corpus_share=1))
         effective = in_effect(settings)
-        fit = None if settings.method == "ppmi" else self.fit()
-        raw = combine(fit, effective.get("eig", 0), settings.add_context) if fit else self.ppmi()
+        if METHODS[settings.method].has_context_vectors:
+            fit = self.fit()
+            raw = combine(fit, effective.get("eig", 0), settings.add_context)
+            settings = dataclasses.replace(settings, dim=raw.shape[1])  # The rank may be lower.
+        else:
+            fit, raw = None, self._sparse(settings.method)
         vectors = normalized(raw, settings.normalize)
-        notes = _empty_rows_note(vectors, settings)
-        if fit and vectors.shape[1] < settings.dim:
-            rank = vectors.shape[1]
-            notes.append(
-                f"The PPMI matrix has rank {rank}, so there are {rank} dimensions, not "
-                f"{settings.dim}."
-            )
-            settings = dataclasses.replace(settings, dim=rank)
         whole = self._whole_corpus
         self._workers.progress("Finishing", 1.0)
         return Model(
@@ -157,11 +144,23 @@ class Pipeline:
             frequencies=self.corpus.frequencies[: self.vocabulary],
             reading=whole.options,
             origin=Origin(name=whole.name, fingerprint=whole.fingerprint, tokens=len(whole.tokens)),
-            notes=tuple(notes),
+            notes=(*_empty_rows_note(vectors, settings), *(fit.notes if fit else ())),
             fit=fit,
             corpus=self.corpus,
             recipe=None if effective.get("hogwild") else self.keys["model"].digest,
         )
+
+    def _train(self, method: str) -> Any:
+        before = METHODS[method].learns_from
+        source = self.corpus if before == "text" else self._sparse(before)
+        return trainer(method).train(source, self.settings, self._workers)
+
+    def _sparse(self, stage: str) -> sparse.csr_array:
+        if stage == "counts":
+            return self.counts()
+        if stage == self.settings.method:
+            return self._cached_matrix(stage, lambda: self._train(stage))
+        return self._train(stage)  # On the way to another, it is quicker to compute than to store.
 
     def _cached(self, stage: str, compute: Callable[[], Arrays]) -> Arrays:
         return self._cache.get(self.keys[stage], compute, self._workers.progress)
@@ -183,17 +182,6 @@ class Pipeline:
             "No two words of the vocabulary share a window, so there is nothing to learn. "
             f"{remedy} min_count, or use longer documents."
         )
-
-
-def _empty_ppmi(shift: float) -> Error:
-    if shift == 1:
-        excess, remedy = "more often than", "Lower the window"
-    else:
-        excess, remedy = f"more than k = {shift:g} times as often as", "Lower the shift k"
-    return Error(
-        f"No pair of words occurs {excess} by chance, so the PPMI matrix is empty. {remedy}, or "
-        "add text."
-    )
 
 
 def _empty_rows_note(vectors: Matrix, settings: Settings) -> list[str]:

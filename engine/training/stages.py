@@ -7,25 +7,26 @@ So p, w+c and normalisation retrain nothing, and k and α never recount.
 import dataclasses
 from typing import Any
 
-from engine.settings import SPECS, WORD2VEC, Settings, Stage, in_effect
+from engine.settings import METHODS, SPECS, Settings, in_effect, with_method
+from engine.settings.spec import Stage
 from engine.text.corpus import Corpus
 from engine.training.cache import Key
 
-# Raise a stage's version whenever its result changes, to retire what users have cached.
-_VERSIONS = {"counts": 1, "ppmi": 1, "svd": 2, "sgns": 3, "cbow": 2, "glove": 1, "model": 1}
+# Raise these whenever the result changes, to retire what users have cached. A method's version is
+# in its row.
+_VERSIONS = {"counts": 1, "model": 1} | {name: row.version for name, row in METHODS.items()}
 
 
 def stage_keys(corpus: Corpus, settings: Settings) -> dict[str, Key]:
     """The keys of the stages that `settings` needs, in order; the last is `"model"`."""
-    method = settings.method
-    counting = dataclasses.replace(settings, method="ppmi")  # Every method shares these counts.
     stages: dict[str, dict[str, Any]] = {}
-    if method not in WORD2VEC:
-        stages["counts"] = _read_by(counting, "vocabulary", "pairs")
-    if method in ("ppmi", "svd"):
-        stages["ppmi"] = _read_by(counting, "association")
-    if method != "ppmi":
-        stages[method] = _read_by(settings, "vocabulary", "pairs", "association", "fit")
+    for stage in METHODS[settings.method].stages:
+        # A stage is keyed alike whoever asks for it, so that methods share it.
+        if stage == "counts":
+            stages[stage] = _read_by(with_method(settings, "ppmi"), "vocabulary", "pairs")
+        else:
+            own = with_method(settings, stage)
+            stages[stage] = _read_by(own, "vocabulary", "pairs", "fit")
     stages["model"] = _read_by(settings, "finish") | dataclasses.asdict(corpus.options)
 
     keys, key = {}, Key(corpus.fingerprint, "corpus", corpus.fingerprint)

@@ -11,6 +11,7 @@ from engine.experiments import local
 from engine.experiments.grid import distinct, grid, parse_varied
 from engine.experiments.pace import Pace
 from engine.experiments.sweep import Sweep
+from engine.methods.fast import glove, sgns, svd
 from engine.runtime.threads import working
 from engine.training import pipeline
 from engine.training.cache import Cache
@@ -19,20 +20,20 @@ from tests.experiments.helpers import SMALL, TOY_SETS, assert_same_points, finis
 CUBE = {"eig": (0, 0.5, 1), "shift": (1, 2, 3), "window": (1, 2, 3)}
 
 
-def count_calls(monkeypatch, name):
-    calls, original = [], getattr(pipeline, name)
+def count_calls(monkeypatch, module, name="train"):
+    calls, original = [], getattr(module, name)
 
     def counted(*arguments):
         calls.append(name)
         return original(*arguments)
 
-    monkeypatch.setattr(pipeline, name, counted)
+    monkeypatch.setattr(module, name, counted)
     return calls
 
 
 @pytest.mark.parametrize("disk_limit", [None, 1000, 10**9])
 def test_window_k_and_p_make_three_counts_and_nine_svds(toyland, tmp_path, monkeypatch, disk_limit):
-    counts, svds = count_calls(monkeypatch, "count_pairs"), count_calls(monkeypatch, "factorize")
+    counts, svds = count_calls(monkeypatch, pipeline, "count_pairs"), count_calls(monkeypatch, svd)
     cache = Cache(tmp_path, 0, disk_limit) if disk_limit else Cache(memory_limit=0)
     points = finished(toy_sweep(toyland, CUBE, cache))
     assert len(points) == 27
@@ -119,7 +120,7 @@ def test_failures_are_reported_and_the_rest_go_on(toyland):
 
 
 def test_a_shared_stage_fails_only_once(toyland, monkeypatch):
-    trainings = count_calls(monkeypatch, "train_sgns")
+    trainings = count_calls(monkeypatch, sgns)
     varied = {"method": ["sgns"], "learning_rate": [1e6], "add_context": (False, True)}
     assert all("diverged" in point.error for point in finished(toy_sweep(toyland, varied)))
     assert len(trainings) == 1
@@ -129,10 +130,10 @@ def test_running_out_of_memory_fails_one_model(toyland, monkeypatch):
     def exhausted(*arguments):
         raise MemoryError
 
-    monkeypatch.setattr(pipeline, "train_glove", exhausted)
-    glove, svd = finished(toy_sweep(toyland, {"method": ("glove", "svd")}))
-    assert "out of memory" in glove.error
-    assert svd.scores and not svd.error
+    monkeypatch.setattr(glove, "train", exhausted)
+    failed, other = finished(toy_sweep(toyland, {"method": ("glove", "svd")}))
+    assert "out of memory" in failed.error
+    assert other.scores and not other.error
 
 
 def test_progress_rises_to_one_on_the_callers_thread(toyland):
@@ -148,7 +149,7 @@ def test_progress_rises_to_one_on_the_callers_thread(toyland):
 
 
 def test_raising_in_progress_stops_models_in_mid_training(toyland, monkeypatch):
-    trainings, cache = count_calls(monkeypatch, "train_sgns"), Cache()
+    trainings, cache = count_calls(monkeypatch, sgns), Cache()
     varied = {"method": ["sgns"], "epochs": [100_000], "seed": range(4)}
 
     def cancel(stage, fraction):
@@ -162,19 +163,19 @@ def test_raising_in_progress_stops_models_in_mid_training(toyland, monkeypatch):
 
 
 def test_repeatable_sgns_models_train_side_by_side(toyland, monkeypatch):
-    both_started, original = threading.Barrier(2, timeout=30), pipeline.train_sgns
+    both_started, original = threading.Barrier(2, timeout=30), sgns.train
 
     def meeting(*arguments):
         both_started.wait()
         return original(*arguments)
 
-    monkeypatch.setattr(pipeline, "train_sgns", meeting)
+    monkeypatch.setattr(sgns, "train", meeting)
     points = finished(toy_sweep(toyland, {"method": ["sgns"], "seed": (0, 1)}))
     assert [point.error for point in points] == [None, None]
 
 
 def test_models_take_turns_when_memory_is_short(toyland, monkeypatch):
-    events, original = [], pipeline.train_sgns
+    events, original = [], sgns.train
 
     def logged(*arguments):
         events.append("start")
@@ -183,7 +184,7 @@ def test_models_take_turns_when_memory_is_short(toyland, monkeypatch):
         events.append("end")
         return fit
 
-    monkeypatch.setattr(pipeline, "train_sgns", logged)
+    monkeypatch.setattr(sgns, "train", logged)
     monkeypatch.setattr(local, "memory_limit", lambda: 1)
     finished(toy_sweep(toyland, {"method": ["sgns"], "seed": range(3)}))
     assert events == ["start", "end"] * 3

@@ -13,13 +13,14 @@ import numpy as np
 import pytest
 
 import engine
+from engine.methods import ppmi as plain_ppmi
 from engine.settings import METHODS, SPECS
 from engine.training.pipeline import Pipeline
 from tests import twins
 from tests.made_up import every_token
 
 WORDS = "the cat dog drinks eats bread chases child milk mouse cheese water"
-# In a window of 1, a token has two neighbours, or one at either end of its line.
+# In a window of 1, a token has two neighbours, or one at either end of its line: 52 in all.
 NEIGHBORS = dict(zip(WORDS.split(), (12, 5, 6, 6, 6, 2, 4, 4, 2, 3, 1, 1), strict=True))
 
 
@@ -56,7 +57,6 @@ def test_counts(blackboard, window, weighting, word, expected):
 
 
 def test_ppmi(blackboard):
-    assert sum(NEIGHBORS.values()) == 52
     assert row_of(ppmi(blackboard, alpha=1).vectors, "cat") == pytest.approx(
         {"the": log(3 * 52 / (5 * 12)), "drinks": log(52 / (5 * 6)), "chases": log(52 / (5 * 4))}
     )
@@ -81,23 +81,31 @@ def test_words_with_the_same_contexts_have_cosine_one_and_with_none_in_common_ze
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("subsample", [0, 1e-3])
+@pytest.mark.parametrize("subsample", [0, 0.05])
 @pytest.mark.filterwarnings("error")
-def test_every_corner_of_the_sliders_gives_vectors_or_an_explanation(blackboard, method, subsample):
+def test_every_corner_of_the_sliders_gives_vectors_unless_the_shift_leaves_no_cell(
+    blackboard, method, subsample
+):
     names = [name for name, spec in SPECS.items() if spec.slider and method in spec.methods]
-    trained = 0
     for corner in product(*(SPECS[name].slider[:2] for name in names), (4, 100)):
-        settings = dict(zip([*names, "dim"], corner, strict=True))
-        try:
-            model = engine.train(
-                blackboard, every_token(method=method, subsample=subsample, **settings), threads=1
-            )
-        except engine.Error as error:
-            assert "matrix is empty" in str(error) or "nothing to learn" in str(error)
-            continue
-        trained += 1
-        assert np.isfinite(twins.dense(model.vectors)).all()
+        chosen = dict(zip([*names, "dim"], corner, strict=True))
+        settings = every_token(method=method, subsample=subsample, **chosen)
+        if "ppmi" in METHODS[method].stages:
+            counts = twins.dense(Pipeline(blackboard, settings).counts())
+            if not plain_ppmi.train(counts, settings).any():
+                assert settings.shift > 1
+                with pytest.raises(engine.Error, match="matrix is empty"):
+                    engine.train(blackboard, settings, threads=1)
+                continue
+        model = engine.train(blackboard, settings, threads=1)
+        vectors = twins.dense(model.vectors)
+        assert np.isfinite(vectors).all() and vectors.any()
         for rule in ("add", "mul"):
             answers = model.analogy("cat", "milk", "dog", rule=rule)
-            assert np.isfinite([score for _, score in answers]).all()
-    assert trained or subsample
+            assert len(answers) == 9 and np.isfinite([score for _, score in answers]).all()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_subsampling_that_leaves_no_pair_is_named_as_the_cause(blackboard, method):
+    with pytest.raises(engine.Error, match=r"nothing to learn\. Set subsample to 0"):
+        engine.train(blackboard, every_token(method=method, subsample=1e-9))

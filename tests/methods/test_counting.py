@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import engine
-from engine.methods import cooccurrence, ppmi
-from engine.methods.stream import END, kept_tokens
+from engine.methods import ppmi as plain
+from engine.methods.fast import counting, ppmi
+from engine.methods.fast.stream import END, kept_tokens
 from engine.runtime.threads import Workers, working
 from engine.training.pipeline import Pipeline
 from tests import twins
@@ -72,7 +73,7 @@ def test_counts_of_any_small_text_match_the_twin(lines, settings):
 def test_counts_go_on_where_float32_stops():
     repeats = 900_000
     stream = np.concatenate([[END], np.zeros(repeats), [END]]).astype(np.int32)
-    counts = cooccurrence.count_pairs(stream, 2, np.ones(10), Workers())
+    counts = counting.count_pairs(stream, 2, np.ones(10), Workers())
     expected = sum(2 * (repeats - distance) for distance in range(1, 11))
     assert expected > 2**24
     assert counts[0, 0] == np.float32(expected)
@@ -87,7 +88,7 @@ def test_totals_go_on_where_float32_stops():
 def test_ppmi_matches_the_twin(zipf, alpha, shift):
     settings = every_token(method="ppmi", window=1, alpha=alpha, shift=shift, normalize="none")
     vectors = engine.train(zipf, settings).vectors
-    expected = twins.ppmi(twin_counts(zipf, settings), alpha, shift)
+    expected = plain.train(twin_counts(zipf, settings), settings)
     assert vectors.nnz == np.count_nonzero(expected)
     np.testing.assert_allclose(vectors.toarray(), expected, atol=2e-6)
 
@@ -95,19 +96,19 @@ def test_ppmi_matches_the_twin(zipf, alpha, shift):
 @pytest.mark.parametrize("normalize", ["row", "column", "both"])
 def test_normalised_ppmi_matches_the_twin(zipf, normalize):
     settings = engine.Settings(method="ppmi", shift=8, normalize=normalize)
-    expected = twins.ppmi(twin_counts(zipf, settings), 0.75, 8)
+    expected = plain.train(twin_counts(zipf, settings), settings)
     assert not expected.any(axis=1).all(), "some rows should be empty"
     vectors = engine.train(zipf, settings).vectors.toarray()
     np.testing.assert_allclose(vectors, twins.normalized(expected, normalize), atol=1e-4)
 
 
 def test_work_split_into_many_tasks_gives_the_same_matrix(zipf, monkeypatch):
-    monkeypatch.setattr(cooccurrence, "_PAIRS_PER_TASK", 300)
+    monkeypatch.setattr(counting, "_PAIRS_PER_TASK", 300)
     monkeypatch.setattr(ppmi, "_CELLS_PER_TASK", 50)
     settings = engine.Settings(min_count=1, window=1)
     with working(3) as workers:
         matrix = Pipeline(zipf, settings, workers=workers).ppmi()
-    expected = twins.ppmi(twin_counts(zipf, settings), 0.75, 1)
+    expected = plain.train(twin_counts(zipf, settings), settings)
     np.testing.assert_allclose(matrix.toarray(), expected, atol=2e-6)
 
 

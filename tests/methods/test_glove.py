@@ -5,45 +5,50 @@ import pytest
 from scipy import sparse, stats
 
 import engine
-from engine.methods import glove, glove_kernels
-from engine.methods.glove_kernels import BIAS, BIAS_G, SIDE_COLUMNS, VECTOR_G
-from engine.methods.simd import padded_zeros
+from engine.methods import glove as plain
+from engine.methods.fast import glove, glove_kernels
+from engine.methods.fast.glove_kernels import BIAS, BIAS_G, SIDE_COLUMNS, VECTOR_G
+from engine.methods.fast.simd import padded_zeros
 from engine.runtime.compiled import random_key
 from engine.runtime.threads import Workers
 from tests import twins
 from tests.made_up import every_token
 
-COLUMNS = {"biases": BIAS, "vector_squares": VECTOR_G, "bias_squares": BIAS_G}
+COLUMNS = {"biases": BIAS, "vector_G": VECTOR_G, "bias_G": BIAS_G}
 
 
 def random_side(random, dim):
     """Ten words' parameters, for the twin and for the kernel."""
-    plain = {name: random.uniform(1, 2, 10) for name in COLUMNS}
-    plain["vectors"] = random.normal(0, 0.7 * dim**-0.25, (10, dim))
+    twin = plain.Side(10, dim, random)
+    twin.vectors = random.normal(0, 0.7 * dim**-0.25, (10, dim))
     vectors, side = padded_zeros(10, dim), np.zeros((10, SIDE_COLUMNS), np.float32)
-    vectors[:, :dim] = plain["vectors"]
+    vectors[:, :dim] = twin.vectors
     for name, column in COLUMNS.items():
-        side[:, column] = plain[name]
-    return plain, (vectors, side)
+        getattr(twin, name)[:] = side[:, column] = random.uniform(1, 2, 10)
+    return twin, (vectors, side)
 
 
 @pytest.mark.parametrize("dim", [1, 7, 16, 17, 100])
-def test_updates_match_their_formula(dim):
+def test_the_kernel_takes_the_plain_steps(dim):
     random = np.random.default_rng(dim)
-    plain, packed = zip(random_side(random, dim), random_side(random, dim), strict=True)
+    sides, packed = zip(random_side(random, dim), random_side(random, dim), strict=True)
     places = random.integers(10, size=(60, 2)).astype(np.uint16)
     counts = random.uniform(0.2, 20, 60).astype(np.float32)
 
-    weights = glove.weight(counts, 10)
+    weights = plain.weight(counts, 10)
     loss = glove_kernels.train_cells(*packed, places, np.log(counts), weights, dim, 0.1)
-    expected = twins.glove(*plain, zip(*places.T, counts, strict=True), 10, 0.1)
+    cells = zip(*places.T, counts, weights, strict=True)
 
-    assert loss == pytest.approx(expected, rel=1e-5)
-    for twin, (vectors, side) in zip(plain, packed, strict=True):
-        np.testing.assert_allclose(vectors[:, :dim], twin["vectors"], atol=1e-5)
+    assert loss == pytest.approx(sum(plain.update(*sides, *cell, 0.1) for cell in cells), rel=1e-5)
+    for twin, (vectors, side) in zip(sides, packed, strict=True):
+        np.testing.assert_allclose(vectors[:, :dim], twin.vectors, atol=1e-5)
         assert not vectors[:, dim:].any()
         for name, column in COLUMNS.items():
-            np.testing.assert_allclose(side[:, column], twin[name], rtol=1e-5, atol=1e-5)
+            np.testing.assert_allclose(side[:, column], getattr(twin, name), rtol=1e-5, atol=1e-5)
+
+
+def test_the_weight_rises_by_a_power_of_three_quarters_up_to_x_max():
+    assert plain.weight(np.array([1, 16, 32]), 16) == pytest.approx([1 / 8, 1, 1])
 
 
 def test_every_cell_lands_once_in_its_own_bucket_in_random_order():
@@ -68,7 +73,7 @@ def test_the_fit_converges_to_the_log_counts_and_reports_its_loss(words_per_grou
     logs = factors[0] @ factors[1].T + np.linspace(0, 3, 43)
     counts = sparse.csr_array(np.exp(logs).astype(np.float32))
     settings = every_token(method="glove", dim=5, epochs=40, learning_rate=0.2, x_max=3)
-    fit = glove.train_glove(counts, settings, Workers())
+    fit = glove.train(counts, settings, Workers())
 
     errors = fit.words @ fit.contexts.T + fit.word_biases[:, None] + fit.context_biases - logs
     loss = np.mean(np.minimum(1, np.exp(logs) / 3) ** 0.75 * errors**2) / 2
@@ -91,5 +96,5 @@ def test_the_reported_loss_is_the_objective_for_each_cell(zipf):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("x_max", "expected"), [(1e-200, 1), (1e200, 0)])
 def test_an_extreme_x_max_overflows_nothing(x_max, expected):
-    weights = glove.weight(np.array([0.1, 1e9], np.float32), x_max)
+    weights = plain.weight(np.array([0.1, 1e9], np.float32), x_max)
     assert weights == pytest.approx([expected] * 2)

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 
 import engine
-from engine.methods.simd import padded_zeros
+from engine.methods.fast.simd import padded_zeros
 from tests.made_up import every_token
 from tests.processes import ROOT, output_of, start_python
 

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 
 import engine
-from engine.methods import sgns, sgns_kernels
-from engine.methods.sgns_draws import (
+from engine.methods import cbow, ppmi
+from engine.methods import sgns as plain_sgns
+from engine.methods.counting import HOLE, window_weights
+from engine.methods.fast import sgns, sgns_kernels
+from engine.methods.fast.sgns_draws import (
     PASSAGE,
     alias_table,
     draw_order,
@@ -18,12 +21,12 @@ from engine.methods.sgns_draws import (
     draw_windows,
     positions_read,
 )
-from engine.methods.simd import padded_zeros
-from engine.methods.stream import END, HOLE, window_weights
+from engine.methods.fast.simd import padded_zeros
+from engine.methods.fast.stream import END
 from engine.runtime.compiled import random_key
-from engine.runtime.threads import spans
+from engine.runtime.threads import spans, working
 from tests import twins
-from tests.made_up import corpus_of, every_token
+from tests.made_up import corpus_of, every_token, markov_chain
 
 VOCABULARY = 40
 KEY = random_key("test")
@@ -46,11 +49,22 @@ def run_kernel(method, words, contexts, windows, targets, rates, loss_every=1):
     return ours[:, :dim], theirs[:, :dim], *result
 
 
+def run_plain(method, words, contexts, windows, targets, rates):
+    """Trains in place, in the kernels' portions. Returns each position's loss."""
+    update, batch = (plain_sgns.update, 10) if method == "skip_gram" else (cbow.update, 10**6)
+    labels, losses = np.arange(targets.shape[1]) == 0, np.zeros(len(windows))
+    for at, (window, rate) in enumerate(zip(windows, rates, strict=True)):
+        for inputs, block in product(spans(len(window), batch), spans(len(labels), 6)):
+            inputs, block = window[slice(*inputs)], slice(*block)
+            losses[at] += update(words, contexts, inputs, targets[at, block], labels[block], rate)
+    return losses
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
     ("dim", "negatives"), [(1, 5), (7, 1), (16, 5), (17, 6), (33, 11), (100, 20)]
 )
-def test_updates_match_their_formula(method, dim, negatives):
+def test_the_kernels_take_the_plain_steps(method, dim, negatives):
     random = np.random.default_rng(dim)
     words, contexts = random.normal(0, 0.7 * dim**-0.25, (2, VOCABULARY, dim))
     windows = [random.permutation(VOCABULARY)[:size] for size in (3, 0, 1, 10, 11, 30, 20, 0, 4)]
@@ -59,7 +73,7 @@ def test_updates_match_their_formula(method, dim, negatives):
     rates = np.linspace(0.06, 0.02, len(windows))
 
     ours, theirs, loss, count = run_kernel(method, words, contexts, windows, targets, rates, 2)
-    losses = getattr(twins, method)(words, contexts, windows, targets, rates)
+    losses = run_plain(method, words, contexts, windows, targets, rates)
 
     np.testing.assert_allclose(ours, words, atol=2e-5)
     np.testing.assert_allclose(theirs, contexts, atol=2e-5)
@@ -73,7 +87,7 @@ def test_a_word_that_is_twice_in_a_window_moves_twice(method):
     words, contexts = random.normal(0, 0.4, (2, VOCABULARY, 20))
     step = [np.array([3, 5, 3])], np.array([[7, 8, 9]]), np.array([0.02])
     ours, theirs, _, _ = run_kernel(method, words, contexts, *step)
-    getattr(twins, method)(words, contexts, *step)
+    run_plain(method, words, contexts, *step)
     np.testing.assert_allclose(ours, words, atol=1e-6)
     # The second copy pulls on the targets from where the first has moved it: a second-order gap.
     np.testing.assert_allclose(theirs, contexts, atol=5e-4)
@@ -88,7 +102,7 @@ def test_the_sigmoid_is_close_up_to_eight_and_flat_beyond():
     rows = np.arange(size)
     step = list(rows[:, None]), np.column_stack([rows, rows + size]), np.ones(size)
     moved = run_kernel("skip_gram", np.vstack([words, words]), contexts, *step)[0]
-    np.testing.assert_allclose(1 - moved[:size, 1], twins.sigmoid(scores.clip(-8, 8)), atol=1e-5)
+    np.testing.assert_allclose(1 - moved[:size, 1], special.expit(scores.clip(-8, 8)), atol=1e-5)
 
 
 def windows_of(stream, weights, start=0, stop=None):
@@ -102,15 +116,18 @@ def test_windows_skip_holes_and_stop_at_the_ends_of_documents():
     assert windows == [[], [2], [], [1, 3, 4], [2, 4], [2, 3], [], [], [], [7], [6], []]
 
 
-@pytest.mark.parametrize("weighting", ["flat", "linear", "harmonic"])
-def test_each_distance_is_drawn_as_often_as_counting_weighs_it(weighting):
+@pytest.mark.parametrize(
+    ("weighting", "weights"),
+    [("flat", [1] * 5), ("linear", [1, 0.8, 0.6, 0.4, 0.2]), ("harmonic", 1 / np.arange(1, 6))],
+)
+def test_each_distance_is_drawn_as_often_as_counting_weighs_it(weighting, weights):
     length = 30_000
     stream = np.concatenate([[END], np.arange(1, length + 1), [END]]).astype(np.int32)
     offsets, members = draw_windows(
         stream, np.arange(len(stream)), window_weights(5, weighting), KEY
     )
     distances = members[: offsets[-1]] - np.repeat(np.arange(len(stream)), np.diff(offsets))
-    expected = [twins.distance_weight(abs(d), 5, weighting) if d else 0 for d in range(-5, 6)]
+    expected = [*weights[::-1], 0, *weights]
     assert np.bincount(distances + 5) / length == pytest.approx(expected, abs=0.01)
 
 
@@ -174,14 +191,7 @@ def test_noise_follows_the_frequencies_that_subsampling_leaves():
 
 @pytest.fixture(scope="module")
 def chain():
-    """One line from a Markov chain on twelve words, in which every pair occurs often."""
-    random = np.random.default_rng(0)
-    odds = np.exp(random.normal(0, 0.9, (12, 12))) / np.arange(2, 14)
-    steps = np.cumsum(odds / odds.sum(axis=1, keepdims=True), axis=1)
-    words = [0]
-    for chance in random.random(40_000):
-        words.append(np.searchsorted(steps[words[-1]], chance))
-    return corpus_of(" ".join(f"w{word}" for word in words))
+    return markov_chain(40_000)
 
 
 @pytest.mark.parametrize(
@@ -198,42 +208,60 @@ def test_dot_products_converge_to_shifted_pmi(chain, settings):
     settings = every_token(method="sgns", dim=16, epochs=30, learning_rate=0.01, **settings)
     model = engine.train(chain, settings, threads=1)
     counts = twins.counts(twins.documents(chain), model.words, settings.window, settings.weighting)
-    expected = twins.pmi(counts, settings.alpha) - np.log(settings.shift)
+    noise = ppmi.context_distribution(counts.sum(axis=0), settings.alpha)
     if settings.subsample:  # Where holes are left, a pair survives if both its words do.
         shares = chain.frequencies / len(chain.tokens)
         kept = np.minimum(1, np.sqrt(settings.subsample / shares))
         counts *= np.outer(kept, kept)
         noise = shares * kept / (shares @ kept)
-        expected = np.log(counts / np.outer(counts.sum(axis=1), noise) / settings.shift)
+    expected = np.log(counts / np.outer(counts.sum(axis=1), noise) / settings.shift)
     errors = model.fit.words @ model.fit.contexts.T - expected
     assert expected.std() > 0.25
     assert np.sqrt(np.average(errors**2, weights=counts)) < 0.05
 
 
-@pytest.fixture
-def kernel_calls(monkeypatch):
-    """The arguments of each call of the kernel, which then learns nothing."""
-    calls = []
-    monkeypatch.setattr(sgns_kernels, "skip_gram", lambda *given: calls.append(given) or (1.0, 1))
-    return calls
-
-
-def test_training_starts_small_and_its_rate_falls_in_a_straight_line(zipf, kernel_calls):
-    fit = engine.train(zipf, every_token(method="sgns", dim=20, epochs=3, learning_rate=0.1)).fit
+def test_training_starts_with_small_words_and_no_contexts(zipf):
+    fit = engine.train(zipf, every_token(method="sgns", dim=20, learning_rate=1e-60)).fit
     assert not fit.contexts.any()
     assert stats.kstest(fit.words.ravel(), "uniform", (-1 / 20, 2 / 20)).pvalue > 1e-3
-    rates = np.concatenate([call[4] for call in kernel_calls])
-    np.testing.assert_allclose(rates, np.linspace(0.1, 0, len(rates)), atol=2e-5)
 
 
-def test_each_epoch_draws_its_own_windows_negatives_and_subsample(zipf, kernel_calls):
-    engine.train(zipf, every_token(method="sgns", epochs=2))
-    (_, _, windows, targets, *_), (_, _, later_windows, later_targets, *_) = kernel_calls
-    assert not np.array_equal(windows[0], later_windows[0])
-    assert not np.array_equal(targets, later_targets)
-    kernel_calls.clear()
-    engine.train(zipf, engine.Settings(method="sgns", epochs=2))
-    assert not np.array_equal(*(call[3][:, 0] for call in kernel_calls))
+def pulls(line, **settings):
+    """On 100 lines, how far each word pulled each context, in steps at the full rate.
+
+    At so low a rate the word vectors stand still and every guess is one half. So a context vector
+    is a sum of word vectors, each times half its rate, which least squares takes apart again.
+    """
+    text = "\n".join(line.format(f"{number:02}") for number in range(100))
+    settings = every_token(method="sgns", dim=400, shift=1, learning_rate=1e-6, **settings)
+    fit = engine.train(corpus_of(text), settings).fit
+    words = fit.words.astype(float)
+    with working(1):
+        return np.linalg.solve(words @ words.T, words @ fit.contexts.T) / 0.5e-6
+
+
+A_ON_B = range(100), range(100, 200)
+
+
+@pytest.mark.parametrize("epochs", [1, 3])
+def test_the_rate_falls_in_a_straight_line_over_all_epochs(epochs):
+    moved = pulls("a{0} b{0}", epochs=epochs)[A_ON_B]
+    elapsed = (np.arange(epochs)[:, None] + (3 * np.arange(100) + 2) / 301) / epochs
+    # A few pairs are also drawn as their own negative.
+    assert np.isclose(moved, (1 - elapsed).sum(axis=0), atol=1e-3).mean() > 0.9
+
+
+def test_each_epoch_draws_its_own_negatives_and_subsample():
+    pushed = [np.count_nonzero(pulls("a{0} b{0}", epochs=epochs) < -1e-3) for epochs in (1, 3)]
+    assert pushed[1] > 2.8 * pushed[0] > 500
+    # A token is kept with chance 1/2, so a pair in 1/4 of the epochs, and 90% in one of eight.
+    met = pulls("a{0} b{0}", epochs=8, subsample=1 / 800)[A_ON_B] > 1e-3
+    assert 0.8 < met.mean() < 0.97
+
+
+def test_each_epoch_draws_its_own_windows():
+    # Words two apart meet in half of the windows, and so nearly all do within eight epochs.
+    assert (pulls("a{0} c{0} b{0}", window=2, epochs=8)[A_ON_B] > 1e-3).mean() > 0.9
 
 
 @pytest.mark.parametrize("method", ["sgns", "cbow"])

@@ -11,10 +11,13 @@ from scipy.linalg import block_diag
 from scipy.sparse.csgraph import connected_components
 
 import engine
-from engine.methods import lanczos, svd
-from engine.methods.simd import padded_zeros
-from engine.methods.svd_kernels import islands, multiply_rows
+from engine.methods import ppmi
+from engine.methods import svd as plain
+from engine.methods.fast import lanczos, svd
+from engine.methods.fast.simd import padded_zeros
+from engine.methods.fast.svd_kernels import islands, multiply_rows
 from engine.runtime.threads import Workers, working
+from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
 from tests import twins
 from tests.made_up import corpus_of, every_token
@@ -40,7 +43,8 @@ def with_singular_values(values):
 
 
 def factorize(matrix, dim, workers=None):
-    return svd.factorize(sparse.csr_array(matrix.astype(np.float32)), dim, workers or Workers())
+    matrix = sparse.csr_array(matrix.astype(np.float32))
+    return svd.train(matrix, engine.Settings(dim=dim), workers or Workers())
 
 
 MATRICES = {
@@ -69,7 +73,7 @@ def _with_single_threaded_blas():
 @pytest.fixture(params=["dense", "lanczos"])
 def route(request, monkeypatch):
     """Sends every matrix down one route."""
-    monkeypatch.setattr(svd, "basis_size", lambda dim: 10**6 if request.param == "dense" else 0)
+    monkeypatch.setattr(svd, "_is_small", lambda words, dim: request.param == "dense")
 
 
 @pytest.mark.parametrize("name", MATRICES)
@@ -78,6 +82,7 @@ def test_factors_match_numpy(name):
     values = np.linalg.svd(matrix, compute_uv=False)
     for dim in (5, MOST_DIMENSIONS):
         fit = factorize(matrix, dim)
+        assert not any("convergence" in note for note in fit.notes)
         u, s, v = fit.words, fit.singular_values, fit.contexts
         np.testing.assert_allclose(s, values[values > 1e-9][:dim], rtol=1e-4)
         for factor in (u, v):
@@ -126,6 +131,27 @@ def test_restarts_reach_the_same_vectors_on_any_number_of_threads(monkeypatch):
     np.testing.assert_allclose(twins.cosines(fits[0].words), twins.cosines(exact), atol=0.02)
 
 
+def test_lanczos_says_when_it_stops_short_and_the_cache_remembers(zipf, tmp_path, monkeypatch):
+    monkeypatch.setattr(svd, "_is_small", lambda words, dim: False)
+    monkeypatch.setattr(lanczos, "_kept", lambda wanted: 32)
+    settings = every_token(dim=30)
+    assert engine.train(zipf, settings).notes == ()
+
+    monkeypatch.setattr(lanczos, "_MOST_RESTARTS", 0)
+    model = Pipeline(zipf, settings, Cache(tmp_path)).model()
+    matrix, u = twins.dense(Pipeline(zipf, settings).ppmi()), model.fit.words
+    squares = model.fit.singular_values**2
+    residuals = np.linalg.norm(matrix @ (matrix.T @ u) - u * squares, axis=0) / squares
+    rough = np.count_nonzero(residuals > lanczos.TOLERANCE + lanczos.NOISE * squares[0] / squares)
+    assert 0 < rough < 30
+    (note,) = model.notes
+    assert f"stopped short of convergence: {rough} of its 30 dimensions" in note
+
+    restarted = Cache(tmp_path)
+    assert Pipeline(zipf, settings, restarted).model().notes == (note,)
+    assert not restarted.computed
+
+
 def test_signs_are_fixed_and_flip_both_factors(route):
     matrix = scattered(SIZE)
     fit = factorize(matrix, 10)
@@ -141,9 +167,10 @@ def zipf_counts(zipf):
 
 @pytest.mark.parametrize(("alpha", "shift"), [(0.75, 1), (1, 1), (0, 3)])
 def test_trained_vectors_match_the_twin(route, zipf, zipf_counts, alpha, shift, tmp_path):
-    matrix = twins.ppmi(zipf_counts, alpha, shift)
+    given = engine.Settings(dim=8, alpha=alpha, shift=shift)
+    fit = plain.train(ppmi.train(zipf_counts, given), given)
     for eig, add_context in product((0, 0.5, 1), (False, True)):
-        exact = twins.svd_vectors(matrix, 8, eig, add_context)
+        exact = (fit.words + add_context * fit.contexts) * fit.singular_values**eig
         for normalize in ("none", "row", "column", "both"):
             settings = {"eig": eig, "add_context": add_context, "normalize": normalize}
             settings = every_token(window=2, dim=8, alpha=alpha, shift=shift, **settings)

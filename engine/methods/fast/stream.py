@@ -1,30 +1,19 @@
 """The text as every method sees it: vocabulary ids, with holes and document ends.
 
-All methods take their (word, context) pairs from this stream and these window weights, so a
-comparison between them is a comparison of algorithms alone.
+All methods take their (word, context) pairs from this stream, so a comparison between them
+is a comparison of algorithms alone.
 """
 
 import numpy as np
 
+from engine.methods.counting import HOLE
 from engine.runtime.compiled import kernel, random_fraction, random_key
 from engine.settings import Settings
 from engine.text.corpus import Corpus
 from engine.text.vocabulary import keep_probabilities
 
-HOLE = -1
-"""A dropped word that still takes up its place in a window."""
 END = -2
 """No window crosses this. It stands before the first document and after every one."""
-
-
-def window_weights(window: int, weighting: str) -> np.ndarray:
-    """The weight of a context at distance 1, 2, ... `window`."""
-    distance = np.arange(1, window + 1)
-    if weighting == "linear":
-        return (window - distance + 1) / window
-    if weighting == "harmonic":
-        return 1 / distance
-    return np.ones(window)
 
 
 def token_stream(corpus: Corpus, vocabulary: int, settings: Settings, epoch: int = 0) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.methods.simd import parts, registers, row, splat
+from engine.methods.fast.simd import parts, registers, row, splat
 from engine.runtime.compiled import inlined, kernel
 
 _CHAINS = 4

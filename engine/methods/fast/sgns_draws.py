@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.methods.sgns_kernels import BLOCK
-from engine.methods.stream import END
+from engine.methods.fast.sgns_kernels import BLOCK
+from engine.methods.fast.stream import END
 from engine.runtime.compiled import kernel, random_bits, random_fraction
 
 PASSAGE = 1024

@@ -1,19 +1,15 @@
 """The hot loops of skip-gram and CBOW with negative sampling.
 
-At each position of the text, the words in the window are the inputs w. The targets c are the
-word at the position, with label 1, and its negatives, with label 0. One step is
-
-    g = rate · (label - σ(w·c))        w += Σ_c g · c        c += Σ_w g · w
-
-taken for a batch of inputs and a block of targets at once, all from the values before the step.
-No product then waits for another's update, which is what makes it fast.
+They take the step of `sgns.update` for a batch of the window's words (the inputs) and a block of
+targets at once, all from the values before the step. No product then waits for another's update,
+which is what makes it fast.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.methods.simd import (
+from engine.methods.fast.simd import (
     clamp,
     padded_zeros,
     parts,
@@ -131,7 +127,7 @@ def _step(
     rate: float,
     scratch: Scratch,
 ) -> None:
-    """The step above, for the inputs `members[first:first + size]` and the targets `c`."""
+    """One step, for the inputs `members[first:first + size]` and the targets `c`."""
     labels, used, errors, steps, _ = scratch
     for i in range(size):
         w = row(words, members[np.uint64(first + i)])

@@ -5,119 +5,24 @@ table below.
 """
 
 import dataclasses
-import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from numbers import Integral, Real
-from typing import Any, Literal
-
-import numpy as np
+from typing import Any
 
 from engine.errors import Error
+from engine.settings.methods import METHODS
+from engine.settings.spec import Spec
 
-METHOD_NAMES = {"ppmi": "PPMI", "svd": "SVD", "sgns": "SGNS", "glove": "GloVe", "cbow": "CBOW"}
-METHODS = tuple(METHOD_NAMES)
-WORD2VEC = ("sgns", "cbow")
-_ITERATIVE = (*WORD2VEC, "glove")
-_DENSE = ("svd", *_ITERATIVE)
-_SHIFTED = ("ppmi", "svd", *WORD2VEC)
-
-Stage = Literal["vocabulary", "pairs", "association", "fit", "finish"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Spec:
-    """One row of the settings table."""
-
-    name: str = ""
-    label: str
-    help: str
-    kind: type
-    default: Any
-    stage: Stage
-    """The first stage that reads the setting; it and every later stage have it in their key."""
-    symbol: str = ""
-    paper: str = ""
-    methods: tuple[str, ...] = METHODS
-    method_defaults: Mapping[str, Any] = field(default_factory=dict)
-    choices: tuple[str, ...] = ()
-    low: float = 0
-    high: float = math.inf
-    above_low: bool = False
-    slider: tuple[float, float, float] | None = None
-    """Lowest value, highest value and step, for the settings that have a slider."""
-
-    @property
-    def title(self) -> str:
-        """Plain words first, the symbol second."""
-        return f"{self.label} {self.symbol}".strip()
-
-    @property
-    def allowed(self) -> str:
-        if self.choices:
-            return "one of " + ", ".join(self.choices)
-        if self.kind is bool:
-            return "true or false"
-        noun = "a whole number" if self.kind is int else "a number"
-        if self.above_low:
-            return f"{noun} above {self.low:g}" + (
-                f", up to {self.high:g}" if self.high < math.inf else ""
-            )
-        if self.high < math.inf:
-            return f"{noun} from {self.low:g} to {self.high:,}"
-        return f"{noun}, {self.low:g} or more"
-
-    def default_for(self, method: str) -> Any:
-        return self.method_defaults.get(method, self.default)
-
-    def checked(self, value: Any) -> Any:
-        """`value` as the setting's own type, so that 5 and 5.0 make one cache key."""
-        if value is None and self.method_defaults:
-            return None
-        if not self._accepts(value):
-            raise Error(f"{self.name} must be {self.allowed}, not {value!r}.")
-        return self.kind(value) + 0.0 if self.kind is float else self.kind(value)  # No -0.0.
-
-    def parse(self, text: str) -> Any:
-        """The value that `text` spells, as typed on a command line."""
-        text = text.strip().lower()
-        if self.kind is bool:
-            return self.checked(_TRUTH.get(text, text))
-        try:
-            return self.checked(int(text) if text.isdecimal() else float(text))
-        except ValueError:
-            return self.checked(text)
-
-    def show(self, value: Any) -> str:
-        """The inverse of `parse`."""
-        if self.kind is bool:
-            return "yes" if value else "no"
-        return f"{value:.12g}" if self.kind is float else str(value)
-
-    def _accepts(self, value: Any) -> bool:
-        if self.choices:
-            return isinstance(value, str) and value in self.choices
-        if isinstance(value, bool | np.bool_) or self.kind is bool:
-            return isinstance(value, bool | np.bool_) and self.kind is bool
-        try:
-            number = float(value) if isinstance(value, Real) else math.nan
-        except OverflowError:
-            return False
-        if not math.isfinite(number):
-            return False
-        if self.kind is int and not (isinstance(value, Integral) or number.is_integer()):
-            return False
-        return (number > self.low if self.above_low else number >= self.low) and number <= self.high
-
-
-_TRUTH = dict.fromkeys(("yes", "true", "on", "1"), True) | dict.fromkeys(
-    ("no", "false", "off", "0"), False
-)
+METHOD_NAMES = {name: method.label for name, method in METHODS.items()}
 
 
 def _setting(default: Any, label: str, help: str, *, kind: type | None = None, **rest: Any) -> Any:
     spec = Spec(default=default, label=label, help=help, kind=kind or type(default), **rest)
-    return field(default=None if spec.method_defaults else default, metadata={"spec": spec})
+    return field(default=default, metadata={"spec": spec})
+
+
+def _per_method(*row: Any, **rest: Any) -> Any:
+    """A setting for which a method's row may have a default of its own."""
+    return field(default=None, metadata=_setting(*row, **rest).metadata)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,23 +31,23 @@ class Settings:
 
     # fmt: off
     method: str = _setting(
-        "svd", "Method", "The algorithm: PPMI and SVD count; SGNS, GloVe and CBOW predict.",
-        choices=METHODS, stage="fit")
+        "svd", "Method", "The algorithm that makes the vectors, by counting or by predicting.",
+        choices=tuple(METHODS), stage="fit")
     window: int = _setting(
         5, "Window", "How many words on each side of a word count as its context.",
         paper="win", low=1, high=10_000, slider=(1, 15, 1), stage="pairs")
-    shift: float | None = _setting(
+    shift: float | None = _per_method(
         1.0, "Shift", "Negative samples for each pair; counting subtracts ln k from PMI instead.",
-        symbol="k", paper="neg", low=1, high=1_000_000, slider=(1, 20, 1), methods=_SHIFTED,
-        method_defaults=dict.fromkeys(WORD2VEC, 5.0), stage="association")
+        symbol="k", paper="neg", low=1, high=1_000_000, slider=(1, 20, 1), group="pmi",
+        stage="fit")
     alpha: float = _setting(
         0.75, "Smoothing", "The power on context counts; below 1, rare contexts lose weight.",
-        symbol="α", paper="cds", high=1, slider=(0, 1, 0.05), methods=_SHIFTED,
-        stage="association")
+        symbol="α", paper="cds", high=1, slider=(0, 1, 0.05), group="pmi",
+        stage="fit")
     eig: float = _setting(
         0.5, "Eigenvalue weight", "The power on the singular values: 1 is textbook SVD, 0 "
         "weighs all dimensions alike.",
-        symbol="p", paper="eig", high=1, slider=(0, 1, 0.05), methods=("svd",), stage="finish")
+        symbol="p", paper="eig", high=1, slider=(0, 1, 0.05), group="spectrum", stage="finish")
     weighting: str = _setting(
         "linear", "Window weighting", "How a context's weight falls with distance: not at all, "
         "as in word2vec, or as in GloVe.",
@@ -171,39 +76,37 @@ class Settings:
     add_context: bool = _setting(
         False, "Add context vectors", "Represent a word by the sum of its word and context "
         "vectors.",
-        symbol="w+c", paper="w+c", methods=_DENSE, stage="finish")
+        symbol="w+c", paper="w+c", group="dense", stage="finish")
     normalize: str = _setting(
         "row", "Normalisation", "Scale to unit length each word (row), each dimension (column), "
         "both or neither.",
         paper="nrm", choices=("row", "none", "column", "both"), stage="finish")
     dim: int = _setting(
         100, "Dimensions", "How many numbers make up a word's vector.",
-        symbol="d", paper="d", low=1, high=100_000, methods=_DENSE, stage="fit")
-    epochs: int | None = _setting(
+        symbol="d", paper="d", low=1, high=100_000, group="dense", stage="fit")
+    epochs: int | None = _per_method(
         None, "Epochs", "How many passes training makes over the data.",
-        kind=int, low=1, high=100_000, methods=_ITERATIVE,
-        method_defaults={**dict.fromkeys(WORD2VEC, 5), "glove": 15}, stage="fit")
-    learning_rate: float | None = _setting(
+        kind=int, low=1, high=100_000, group="descent", stage="fit")
+    learning_rate: float | None = _per_method(
         None, "Learning rate", "The size of the first gradient steps.",
-        kind=float, above_low=True, methods=_ITERATIVE,
-        method_defaults={**dict.fromkeys(WORD2VEC, 0.075), "glove": 0.05}, stage="fit")
+        kind=float, above_low=True, group="descent", stage="fit")
     x_max: float = _setting(
         10.0, "Full-weight count", "Pairs seen at least this often get full weight in GloVe's "
         "loss.",
-        symbol="x_max", above_low=True, methods=("glove",), stage="fit")
+        symbol="x_max", above_low=True, group="log counts", stage="fit")
     seed: int = _setting(
         0, "Seed", "Fixes every random choice, so that a run can be repeated.",
         stage="pairs")
     hogwild: bool = _setting(
         False, "Lock-free threads", "Train on all cores at once without locks: faster, but not "
         "repeatable.",
-        methods=WORD2VEC, stage="fit")
+        group="negatives", stage="fit")
     # fmt: on
 
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():
             object.__setattr__(self, name, spec.checked(getattr(self, name)))
-        if self.method in WORD2VEC and self.shift is not None and not self.shift.is_integer():
+        if "negatives" in METHODS[self.method].reads and self.value("shift") % 1:
             raise Error(
                 f"shift must be a whole number for {METHOD_NAMES[self.method]}, which draws that "
                 f"many negative samples, not {self.shift:g}."
@@ -226,6 +129,14 @@ def resolved(settings: Settings) -> Settings:
     return Settings(**{name: settings.value(name) for name in SPECS})
 
 
+def with_method(settings: Settings, method: str) -> Settings:
+    """`settings` for another method. The shift is rounded if it becomes a number of negatives."""
+    shift = settings.shift
+    if shift is not None and "negatives" in METHODS[method].reads:
+        shift = round(shift)
+    return dataclasses.replace(settings, method=method, shift=shift)
+
+
 def why_ignored(settings: Settings, name: str) -> str | None:
     """Why the setting called `name` changes nothing here, or `None` if it has an effect."""
     if settings.method not in SPECS[name].methods:
@@ -238,8 +149,8 @@ def why_ignored(settings: Settings, name: str) -> str | None:
         return "In a window of 1 every context is equally near, so weighting changes nothing."
     if name == "eig" and settings.normalize in ("column", "both"):
         return "Normalising columns undoes the eigenvalue weight."
-    is_random = settings.method in _ITERATIVE or settings.subsample or settings.corpus_share < 1
-    if name == "seed" and not is_random:
+    is_text_random = settings.subsample or settings.corpus_share < 1
+    if name == "seed" and not (is_text_random or "descent" in METHODS[settings.method].reads):
         return "Without subsampling, counting involves no chance."
     return None
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.methods.simd import parts, prefetch_row, row, splat, total
+from engine.methods.fast.simd import parts, prefetch_row, row, splat, total
 from engine.runtime.compiled import inlined, kernel, random_fraction
 
 # Beside each vector: its bias, and the AdaGrad accumulators G of the vector and of the bias.
@@ -62,12 +62,7 @@ def train_cells(
     dim: int,
     learning_rate: float,
 ) -> float:
-    """One AdaGrad step for each cell. Returns half the weighted squared error, as Stanford's does.
-
-    error = w·c + b_w + b_c - ln x
-    vector:  g = rate · f · error · (the other vector)    w -= g / √G    G += mean(g²)
-    bias:    g = f · error                                b -= g / √G    G += g²
-    """
+    """`glove.update` for each cell in turn. Returns the sum of their losses."""
     (words, word_side), (contexts, context_side) = word_group, context_group
     rate, per_component = np.float32(learning_rate), np.float32(1 / dim)
     loss = 0.0

@@ -8,8 +8,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
-from engine.methods.simd import prefetch
-from engine.methods.stream import END
+from engine.methods.fast.simd import prefetch
+from engine.methods.fast.stream import END
 from engine.runtime.compiled import kernel
 from engine.runtime.threads import Span, Workers, balanced_spans
 

@@ -13,7 +13,7 @@ from itertools import count
 
 import numpy as np
 
-from engine.methods.simd import LANES, padded_zeros
+from engine.methods.fast.simd import LANES, padded_zeros
 from engine.runtime.threads import Span, Workers, spans
 
 BLOCK = LANES
@@ -40,27 +40,33 @@ def _kept(wanted: int) -> int:
     return -(-(wanted + max(wanted // 4, 48)) // BLOCK) * BLOCK
 
 
-def leading_eigenvectors(apply: Operator, size: int, wanted: int, workers: Workers) -> np.ndarray:
-    """`wanted` eigenvectors, as columns, of the positive semi-definite `size` x `size` operator."""
+def leading_eigenvectors(
+    apply: Operator, size: int, wanted: int, workers: Workers
+) -> tuple[np.ndarray, np.ndarray]:
+    """`wanted` eigenvectors, as columns, of the positive semi-definite `size` x `size` operator.
+
+    Also marks those that were still rough, beyond `TOLERANCE`, when the restarts ran out.
+    """
     steps, random = count(1), np.random.default_rng(0)
 
     def report() -> None:  # The number of steps is not known ahead.
         workers.progress("Factorising", 1 - (1 - BLOCK / (2 * wanted + 64)) ** next(steps))
 
-    def search(operator: Operator, scale: float) -> tuple[np.ndarray, np.ndarray]:
+    def search(operator: Operator, scale: float) -> tuple[np.ndarray, ...]:
         basis = _Basis(size, basis_size(wanted), workers, random)
         return _search(operator, basis, wanted, scale, report)
 
-    values, vectors = search(apply, 0)
+    values, vectors, is_rough = search(apply, 0)
     found = values
     # One search sees only a block's worth of copies of an eigenvalue. Templated text has more.
     while _may_hide_copies(found[found > _bar(values)]):
-        found, more = search(_outside(vectors, apply), values[0])
+        found, more, more_rough = search(_outside(vectors, apply), values[0])
         is_better = found > _bar(values)
         values = np.concatenate([values, found[is_better]])
         best = np.argsort(-values, kind="stable")[:wanted]
         values, vectors = values[best], np.hstack([vectors, more[:, is_better]])[:, best]
-    return vectors
+        is_rough = np.concatenate([is_rough, more_rough[is_better]])[best]
+    return vectors, is_rough
 
 
 def _bar(values: np.ndarray) -> float:
@@ -85,8 +91,8 @@ def _outside(vectors: np.ndarray, apply: Operator) -> Operator:
 
 def _search(
     apply: Operator, basis: "_Basis", wanted: int, scale: float, report: Callable[[], None]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Eigenvalues, largest first, and their vectors. `scale` is the largest that is known."""
+) -> tuple[np.ndarray, ...]:
+    """Eigenvalues in falling order, their vectors, and which are rough. `scale`: the top so far."""
     projected = np.zeros((basis.capacity, basis.capacity))
     block = padded_zeros(basis.size, BLOCK)
     basis.append(block, scale=0)
@@ -106,7 +112,7 @@ def _search(
             residuals = np.linalg.norm(coupling @ vectors[newest, :wanted], axis=0)
             converged = residuals <= TOLERANCE * values[:wanted] + NOISE * max(scale, values[0])
             if converged.all() or restarts == _MOST_RESTARTS:
-                return values[:wanted], basis.rotated(vectors[:, :wanted])
+                return values[:wanted], basis.rotated(vectors[:, :wanted]), ~converged
             if is_full:
                 kept = _kept(wanted)
                 basis.restart(vectors[:, :kept], block)

@@ -1,0 +1,1 @@
+"""The methods at full speed: compiled kernels, and the plumbing that feeds them."""

@@ -1,0 +1,17 @@
+"""CBOW: the draws of fast SGNS, with a kernel of its own."""
+
+from engine.methods.fast import sgns, sgns_kernels
+from engine.methods.fit import Fit
+from engine.methods.lookup import Cost, Workload
+from engine.runtime.threads import Workers
+from engine.settings import Settings
+from engine.text.corpus import Corpus
+
+
+def train(corpus: Corpus, settings: Settings, workers: Workers) -> Fit:
+    return sgns.train(corpus, settings, workers, sgns_kernels.cbow, is_damped=False)
+
+
+def cost(size: Workload, settings: Settings) -> Cost:
+    """A position costs about as much as three pairs of SGNS."""
+    return sgns.cost(size._replace(sampled_pairs=3 * size.kept_tokens), settings)

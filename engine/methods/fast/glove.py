@@ -1,0 +1,100 @@
+"""GloVe on all cores, with the steps of `engine.methods.glove`.
+
+Where this departs from Stanford's code: a vector has one AdaGrad accumulator, not one for each
+component, which reaches the same loss much faster. And instead of lock-free threads, words are
+dealt into groups, and cells that share no group are trained at the same time. So the vectors in
+use stay in the processor's cache, and any number of threads gives the same bits.
+"""
+
+import math
+
+import numpy as np
+from scipy import sparse
+
+from engine.methods.fast import glove_kernels
+from engine.methods.fast.glove_kernels import BIAS, SIDE_COLUMNS
+from engine.methods.fast.simd import LANES, padded_zeros
+from engine.methods.fit import Fit, check_converging
+from engine.methods.glove import weight
+from engine.methods.lookup import Cost, Workload
+from engine.runtime.compiled import random_key
+from engine.runtime.threads import Workers
+from engine.settings import Settings
+
+_WORDS_PER_GROUP = 1024
+_FEWEST_GROUPS, _MOST_GROUPS = 16, 64  # With more, the buckets get too small to be worth a call.
+_LARGEST_GROUP = 2**16  # A word's place in its group takes 16 bits.
+
+
+def train(counts: sparse.csr_array, settings: Settings, workers: Workers) -> Fit:
+    vocabulary, dim = counts.shape[0], settings.dim
+    epochs, rate = settings.value("epochs"), settings.value("learning_rate")
+    random = np.random.default_rng(settings.seed)
+
+    # Dealing by rank gives each group a like share of frequent words. A group's rows are adjacent.
+    groups = max(_FEWEST_GROUPS, 2 * math.ceil(vocabulary / (2 * _WORDS_PER_GROUP)))
+    groups = max(min(groups, _MOST_GROUPS), math.ceil(vocabulary / _LARGEST_GROUP))
+    group_size = math.ceil(vocabulary / groups)
+    rows = np.arange(vocabulary) % groups * group_size + np.arange(vocabulary) // groups
+    buckets = _bucketed(counts, groups, settings, workers)
+
+    words, word_side = _initial(groups * group_size, dim, random)
+    contexts, context_side = _initial(groups * group_size, dim, random)
+
+    def train(bucket: tuple[int, int]) -> float:
+        ours, theirs = (slice(group * group_size, (group + 1) * group_size) for group in bucket)
+        return glove_kernels.train_cells(
+            (words[ours], word_side[ours]),
+            (contexts[theirs], context_side[theirs]),
+            *buckets[bucket],
+            dim,
+            rate,
+        )
+
+    losses = []
+    for epoch in range(epochs):
+        loss = 0.0
+        for done, offset in enumerate(random.permutation(groups)):
+            disjoint = [(group, (group + offset) % groups) for group in range(groups)]
+            loss += sum(workers.share(train, disjoint))
+            workers.progress("Training GloVe", (epoch + (done + 1) / groups) / epochs)
+        losses.append(loss / counts.nnz)
+        check_converging(words, rate)
+    return Fit(
+        words=words[rows, :dim],
+        contexts=contexts[rows, :dim],
+        word_biases=word_side[rows, BIAS],
+        context_biases=context_side[rows, BIAS],
+        losses=np.array(losses),
+    )
+
+
+def cost(size: Workload, settings: Settings) -> Cost:
+    passes = settings.value("epochs") * (25 + 5 * math.ceil(settings.dim / LANES))
+    peak_bytes = 20 * size.cells + 24 * size.vocabulary * (settings.dim + LANES)
+    return Cost((30 + passes) * size.cells / size.speedup, peak_bytes)
+
+
+def _initial(rows: int, dim: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Vectors and biases within 0.5 / dim of zero, and accumulators at 1."""
+    vectors, side = padded_zeros(rows, dim), np.ones((rows, SIDE_COLUMNS), np.float32)
+    vectors[:, :dim] = (random.random((rows, dim), np.float32) - 0.5) / dim
+    side[:, BIAS] = (random.random(rows) - 0.5) / dim
+    return vectors, side
+
+
+def _bucketed(
+    counts: sparse.csr_array, groups: int, settings: Settings, workers: Workers
+) -> dict[tuple[int, int], tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """The shuffled cells of each (word group, context group): their places, ln x and f(x)."""
+
+    def prepare(group: int) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        key = random_key(settings.seed, "shuffle", group)
+        bounds, places, values = glove_kernels.shuffled_buckets(
+            counts.indptr, counts.indices, counts.data, group, groups, key
+        )
+        columns = places, np.log(values), weight(values, settings.x_max)
+        return list(zip(*(np.split(column, bounds[1:-1]) for column in columns), strict=True))
+
+    prepared = workers.map(prepare, range(groups), "Shuffling pairs")
+    return {(a, b): prepared[a][b] for a in range(groups) for b in range(groups)}
