@@ -62,7 +62,9 @@ def _ask_worker(distances: np.ndarray, start: np.ndarray) -> np.ndarray:
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the server, which then stops the worker.
+            # Ctrl-C is for the server, which then stops the worker. POSIX, then Windows:
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
     assert _worker.stdin is not None and _worker.stdout is not None
     try:

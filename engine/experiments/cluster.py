@@ -133,7 +133,7 @@ def connected(address: str, threads: int = 1) -> Iterator[Cluster]:
         from distributed import Client
     except ImportError as error:
         raise Error(
-            "A cluster needs the dask extra. In the project's folder: pip install '.[dask]'."
+            'A cluster needs the dask extra. In the folder of the project: pip install ".[dask]"'
         ) from error
     if not address.strip():  # Dask would take this for a wish to start a cluster of its own.
         raise Error("The scheduler's address is empty. Give one such as tcp://127.0.0.1:8786.")

@@ -1,13 +1,40 @@
-"""All-or-nothing file writes."""
+"""All-or-nothing file writes.
 
+The write itself is `os.replace`, in whose favour the `atomicwrites` library was retired. The rest
+is what that leaves open: the leftovers of a killed writer, and a target that Windows has locked.
+"""
+
+import errno
+import itertools
 import os
+import platform
+import re
 import secrets
+import sys
+import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 PARTIAL_SUFFIX = ".partial"
+
+# A partial file's 16 digits say who writes it: the machine, the process, and a serial number.
+_PARTIAL = re.compile(rf"\.([0-9a-f]{{4}})([0-9a-f]{{7}})[0-9a-f]{{5}}\{PARTIAL_SUFFIX}")
+_MACHINE = f"{zlib.crc32(ascii((platform.node(), sys.platform)).encode()) % 16**4:04x}"
+_serial = itertools.count(secrets.randbelow(16**5))
+
+_ABANDONED_AFTER_SECONDS = 24 * 3600
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1)
+
+
+class InUseError(PermissionError):
+    """Windows replaces or moves nothing that a program has open."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(errno.EACCES, "It is open in another program", str(path))
+        self.path = path
 
 
 @contextmanager
@@ -16,13 +43,52 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
 
     `durable` waits for the disk, so that a power cut cannot leave an empty file under the name.
     """
-    partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
+    digits = f"{_MACHINE}{os.getpid() % 16**7:07x}{next(_serial) % 16**5:05x}"
+    partial = path.with_name(f".{digits}{PARTIAL_SUFFIX}")
     try:
         with partial.open("xb") as file:
             yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        partial.replace(path)
+        move(partial, path)
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file or a folder, outwaiting a virus scanner or a reader that holds it briefly."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    try:
+        source.replace(target)
+    except PermissionError as error:
+        if error.errno != errno.EACCES or not os.access(target.parent, os.W_OK):
+            raise
+        raise InUseError(target) from error
+
+
+def is_in_use(path: Path) -> bool:
+    """Whether a program holds this writable file against writers, as Excel does on Windows."""
+    try:
+        if path.is_file() and os.access(path, os.W_OK):
+            path.open("r+b").close()
+    except OSError as error:
+        return error.errno == errno.EACCES
+    return False
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove the partial files of this machine's dead processes, and any that are a day old."""
+    import psutil
+
+    for path in folder.glob(f".*{PARTIAL_SUFFIX}"):
+        if writer := _PARTIAL.fullmatch(path.name):
+            is_dead = writer[1] == _MACHINE and not psutil.pid_exists(int(writer[2], 16))
+            with suppress(OSError):
+                if is_dead or time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                    path.unlink()

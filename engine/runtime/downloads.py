@@ -1,15 +1,22 @@
-"""Fetching the samples that are not installed. Each is fetched once, when it is asked for."""
+"""Fetching the samples that are not installed. Each is fetched once, when it is asked for.
 
+pooch transfers, checks and renames. Ours are the progress, the cap on size and the messages.
+"""
+
+import time
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 from urllib.parse import urlsplit
 
 from engine.errors import Error
 from engine.runtime.folders import data_folder
+from engine.runtime.limits import show_size
 from engine.runtime.progress import Progress, silent
 from sample_corpora import Download
 
 _TIMEOUT_SECONDS = 20
+_ABANDONED_AFTER_SECONDS = 30 * _TIMEOUT_SECONDS
 _CHUNK_BYTES = 1 << 16
 
 
@@ -34,11 +41,21 @@ def fetch(download: Download, progress: Progress = silent) -> Path:
         progress(stage, 0.0)
         downloader = pooch.HTTPDownloader(chunk_size=_CHUNK_BYTES, timeout=_TIMEOUT_SECONDS)
         with Path(partial).open("wb") as file:
-            downloader(url, _Receiver(file, download.size, stage, progress, wrong_content), None)
+            receiver = _Receiver(file, download.size, stage, progress, wrong_content)
+            try:
+                downloader(url, receiver, None)
+            except OSError as error:
+                if file.tell() and _is_the_network_s(error):
+                    raise Error(
+                        f"{path.name} could not be downloaded: the connection to {host} broke "
+                        f"after {show_size(file.tell())} of {show_size(download.size)}. Try again."
+                    ) from error
+                raise
         if pooch.file_hash(partial) != download.sha256:
             raise wrong_content
 
     pooch.get_logger().setLevel("WARNING")  # It would announce each download on standard error.
+    _remove_abandoned(path.parent)
     try:
         pooch.retrieve(download.url, download.sha256, path.name, path.parent, downloader=transfer)
     except OSError as error:
@@ -50,17 +67,29 @@ def _path(download: Download) -> Path:
     return data_folder() / "downloads" / PurePosixPath(urlsplit(download.url).path).name
 
 
+def _remove_abandoned(folder: Path) -> None:
+    """pooch's temporary files outlive a kill. A live transfer would have written or timed out."""
+    for path in folder.glob("tmp" + "?" * 8):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                path.unlink()
+
+
+def _is_the_network_s(error: OSError) -> bool:
+    return hasattr(error, "response")  # The disk's errors have none.
+
+
 def _explain(error: OSError, download: Download) -> str:
     name, host = _path(download).name, urlsplit(download.url).hostname
-    if not hasattr(error, "response"):  # The network's errors have one; the disk's do not.
+    if not _is_the_network_s(error):
         return (
             f"{name} could not be saved: {error.strerror or 'the folder is not writable'}. "
             "Free some space, or set EMBEDLAB_HOME to another folder."
         )
-    if error.response is not None:
+    if (response := getattr(error, "response", None)) is not None:
         return (
             f"{name} could not be downloaded: {host} answered with status "
-            f"{error.response.status_code}. Try again later."
+            f"{response.status_code}. Try again later."
         )
     return (
         f"{name} could not be downloaded: no connection to {host}. If you are offline, connect "

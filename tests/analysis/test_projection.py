@@ -1,5 +1,6 @@
 """Maps. Every test of UMAP is here, so that one worker process compiles it once."""
 
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -172,6 +173,18 @@ def test_a_dead_umap_worker_is_an_error_and_a_busy_one_does_not_hold_up_exit(tmp
         layout(*request, lambda stage, fraction: sys.exit(0))
     """
     assert output_of(start_python(script, tmp_path)).startswith("UMAP stopped unexpectedly")
+
+
+def test_on_windows_the_umap_worker_is_out_of_the_reach_of_ctrl_c(monkeypatch):
+    def start(command, creationflags=0, **options):
+        raise InterruptedError(creationflags)
+
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", start)
+    monkeypatch.setattr(umap_process, "_worker", None)
+    monkeypatch.setattr(umap_process, "_is_warm", False)
+    with pytest.raises(InterruptedError, match=str(0x200)):
+        map_of(clustered(), "umap")
 
 
 def test_a_map_and_its_mirror_image_are_turned_alike_by_the_compass():

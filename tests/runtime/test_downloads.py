@@ -2,8 +2,10 @@
 
 import dataclasses
 import hashlib
+import os
 import random
 import socket
+import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -12,6 +14,7 @@ import pytest
 import sample_corpora
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
+from engine.runtime import downloads
 from engine.runtime.downloads import fetch, is_downloaded
 from engine.runtime.folders import data_folder
 from engine.text.loading import load_corpus
@@ -25,8 +28,13 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests += 1
         content = self.server.files.get(self.path)
         self.send_response(404 if content is None else 200)
+        self.send_header("Content-Length", str(len(content or b"")))
         self.end_headers()
-        self.wfile.write(content or b"")
+        if fail := self.server.midway:
+            self.wfile.write(content[: len(content) // 2])
+            fail(self)
+        else:
+            self.wfile.write(content or b"")
 
     def log_message(self, *arguments):
         pass
@@ -35,7 +43,7 @@ class Handler(BaseHTTPRequestHandler):
 class Server(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.files, self.requests = {}, 0
+        self.files, self.requests, self.midway = {}, 0, None
 
     def offer(self, name, content):
         self.files[f"/{name}"] = content
@@ -94,6 +102,36 @@ def test_anything_else_is_refused_and_not_kept(server, sent, message):
     with pytest.raises(Error, match=message):
         fetch(download)
     assert not kept_files()
+
+
+def hang_up(handler):
+    handler.close_connection = True
+
+
+def fall_silent(handler):
+    handler.rfile.read(1)  # Until the client gives up.
+
+
+@pytest.mark.parametrize("failure", [hang_up, fall_silent])
+def test_a_server_that_fails_midway_is_named_and_a_retry_succeeds(server, monkeypatch, failure):
+    download, server.midway = server.offer("a.zip", CONTENT), failure
+    with monkeypatch.context() as patch, pytest.raises(Error, match=r"broke after .* of 200 kB"):
+        patch.setattr(downloads, "_TIMEOUT_SECONDS", 1)
+        fetch(download)
+    assert not kept_files() and not is_downloaded(download)
+    server.midway = None
+    assert fetch(download).read_bytes() == CONTENT
+
+
+def test_what_a_killed_download_left_goes_with_the_next(server):
+    (folder := data_folder() / "downloads").mkdir(parents=True)
+    for _ in range(2):
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False):  # As pooch makes them.
+            pass
+    killed, running = kept_files()
+    os.utime(killed, (0, 0))
+    path = fetch(server.offer("a.zip", CONTENT))
+    assert set(kept_files()) == {path, running}
 
 
 def test_offline(server):
