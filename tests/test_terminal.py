@@ -16,7 +16,7 @@ from engine.cli.main import Commands
 from engine.cli.terminal import say
 from tests.processes import output_of, start_python
 
-RED = "\x1b[31m"
+CLEAR_SCREEN = "\x1b[2J"
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +41,7 @@ def test_output_redirected_on_windows_keeps_every_script(tmp_path):
     [
         ["evaluate", "words.vec", "--test-set", "sections.txt"],
         ["evaluate", "words.vec", "--test-set", "bad_line.txt"],
-        ["evaluate", f"missing{RED}.vec"],
+        ["evaluate", f"missing{CLEAR_SCREEN}.vec"],
         ["corpus", "table.csv", "--column", "other"],
         ["corpus", "table.csv", "--test-set", "mturk"],
     ],
@@ -49,13 +49,13 @@ def test_output_redirected_on_windows_keeps_every_script(tmp_path):
 def test_no_escape_code_reaches_the_terminal(tmp_path, arguments):
     for name, text in {
         "words.vec": "a 1 0\nb 0 1\nc 1 1\nd 1 2\n",
-        "sections.txt": f": one{RED}\n" + "a b c d\n" * 50 + ": two\nc d a b\n",
-        "bad_line.txt": "a b 1\na c 2\na d 3\n" * 20 + f"b c high{RED}\n",
-        "table.csv": f"id,text{RED}\n1,the cat sat down\n2,the dog ran off\n",
+        "sections.txt": f": one{CLEAR_SCREEN}\n" + "a b c d\n" * 50 + ": two\nc d a b\n",
+        "bad_line.txt": "a b 1\na c 2\na d 3\n" * 20 + f"b c high{CLEAR_SCREEN}\n",
+        "table.csv": f"id,text{CLEAR_SCREEN}\n1,the cat sat down\n2,the dog ran off\n",
     }.items():
         (tmp_path / name).write_text(text, "utf-8")
     printed = CliRunner().invoke(main, arguments, color=True, catch_exceptions=False).output
-    assert "[31m" in printed
+    assert "[2J" in printed
     assert "\x1b" not in printed
 
 
