@@ -72,16 +72,11 @@ def _chosen_words(model: Model, letter: str, map_words: Sequence[str]) -> list[s
         return None
     if extent == "Most frequent":
         return model.words[: st.number_input("How many", 1, value=1000, key=f"top-{letter}")]
-    asked = list(map_words)
-    if extent == "My list":
-        text = st.text_area("Words, with spaces or commas", key=f"list-{letter}")
-        chosen = listed([model], text, most=None)
-        if chosen.note:
-            small(chosen.note)
-        return list(chosen.words)
-    if unknown := [word for word in asked if model.find(word) < 0]:
-        small(f"Left out, as unknown: {', '.join(unknown[:20])}{' …' if unknown[20:] else ''}")
-    return list(dict.fromkeys(model.words[row] for row in map(model.find, asked) if row >= 0))
+    if extent == "On the map":
+        return [model.words[row] for row in map(model.find, map_words) if row >= 0]
+    chosen = listed([model], st.text_area("Words", key=f"list-{letter}"), most=None)
+    small(chosen.note or "")
+    return list(chosen.words)
 
 
 def _save(model: Model, state: PanelState) -> None:

@@ -41,7 +41,7 @@ def show() -> None:
     in_use = visit().view.corpus
     source = DataChoice.TEXT.one_of(titles, in_use if in_use in titles else None)
     item = item_of(source) if source.startswith(UPLOAD) else None
-    current_corpus()  # Moving the panels on takes its suggestions back, so it must be known.
+    current_corpus()  # Only it can tell which of a link's settings were its suggestions.
     slot = corpus_slot(source, Place(Area.DATA, "corpus"))
 
     left, right = st.columns([1, 2.4], gap="medium")
@@ -128,7 +128,7 @@ def _reading_options(item: Item, corpus: Corpus | None) -> None:
     assert options is not None
 
     def change(**changes: Any) -> None:
-        visit().workspace.set_reading(item.id, dataclasses.replace(options, **changes))
+        actions.set_reading(item.id, dataclasses.replace(options, **changes))
 
     def choice(label: str, name: str, titles: dict[str, str], **appearance: Any) -> None:
         value = getattr(options, name) or ""

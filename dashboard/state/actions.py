@@ -5,20 +5,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from dashboard.state.choices import WordsChoice, forget
-from dashboard.state.panels import corpus_of, with_suggestions, without_suggestions
-from dashboard.state.view import LETTERS, Panel, preset_panels
+from dashboard.state.panels import corpus_of
+from dashboard.state.view import LETTERS, UPLOAD, Panel, preset_panels
 from dashboard.state.visit import visit
 from engine.experiments.presets import PRESETS
 from engine.settings import Settings, in_effect, with_method
+from engine.text.options import ReadingOptions
+from engine.text.suggestions import suggested_values
 
 
 def set_setting(index: int, name: str, value: Any) -> None:
     panel = visit().view.panels[index]
-    if name == "method":
-        settings = with_method(panel.settings, value)
-    else:
-        settings = dataclasses.replace(panel.settings, **{name: value})
-    put_panel(index, dataclasses.replace(panel, settings=settings))
+    changes = {name: value}
+    if name == "method":  # Another method may need a setting rounded.
+        suited = vars(with_method(panel.settings, value))
+        changes |= {n: new for n, new in suited.items() if new != getattr(panel.settings, n)}
+    put_panel(index, panel.choosing(**changes))
 
 
 def put_panel(index: int, panel: Panel) -> None:
@@ -60,18 +62,16 @@ def current_preset() -> str | None:
     if len({panel.source for panel in panels}) > 1 or panels[0].is_read_only:
         return None
 
-    def effect(settings: Settings) -> dict[str, Any]:
-        return in_effect(with_suggestions(settings, corpus) if corpus else settings)
-
-    shown = [effect(p.settings) if p.awaits_suggestions else in_effect(p.settings) for p in panels]
+    advice = suggested_values(corpus) if corpus else {}
+    shown = [in_effect(panel.suited_to(advice).settings) for panel in panels]
     for name, preset in PRESETS.items():
-        if len(preset.panels) == len(shown) and list(map(effect, preset.settings({}))) == shown:
+        if list(map(in_effect, preset.settings(advice))) == shown:
             return name
     return None
 
 
 def use_source(index: int, source: str) -> None:
-    put_panel(index, _moved(index, source))
+    put_panel(index, visit().view.panels[index].moved_to(source))
 
 
 def use_corpus(source: str) -> None:
@@ -82,16 +82,15 @@ def use_corpus(source: str) -> None:
     else:
         keep_vectors = not all(panel.is_read_only for panel in panels)
         moved = (
-            panel if panel.is_read_only and keep_vectors else _moved(index, source)
-            for index, panel in enumerate(panels)
+            panel if panel.is_read_only and keep_vectors else panel.moved_to(source)
+            for panel in panels
         )
         visit().change(panels=tuple(moved))
 
 
-def _moved(index: int, source: str) -> Panel:
-    settings = visit().view.panels[index].settings
-    if Panel(source).is_read_only:
-        return Panel(source)
-    if corpus := corpus_of(index):
-        settings = without_suggestions(settings, corpus)
-    return Panel(source, settings, awaits_suggestions=True)
+def set_reading(item_id: str, options: ReadingOptions) -> None:
+    """Read an upload in another way. What it suggested to its panels before no longer holds."""
+    visit().workspace.set_reading(item_id, options)
+    source = UPLOAD + item_id
+    panels = visit().view.panels
+    visit().change(panels=tuple(p.moved_to(source) if p.source == source else p for p in panels))

@@ -2,9 +2,10 @@
 
     ?a=wordnet~window-2~eig-1&b=wordnet&map=tsne&word=dog&v=1
 
-`a` to `d` are the panels: a source, then the settings that are not at their defaults. Other
-parameters that start with `x.` belong to pages. The version stands last, so that a link which was
-cut short is noticed.
+`a` to `d` are the panels: a source, then the settings that are not at their defaults. A last
+part such as `~chosen-dim` says which of the settings that a corpus suggests are the user's own,
+where their values do not tell. Other parameters that start with `x.` belong to pages. The version
+stands last, so that a link which was cut short is noticed.
 """
 
 import dataclasses
@@ -12,14 +13,24 @@ import re
 from collections.abc import Mapping
 
 import sample_corpora
-from dashboard.state.view import DEFAULT_CORPUS, LETTERS, MAP_MODES, Panel, View
+from dashboard.state.view import (
+    DEFAULT_CORPUS,
+    LETTERS,
+    MAP_MODES,
+    UPLOAD,
+    Panel,
+    View,
+    not_default,
+)
 from engine.analysis.projection import PROJECTIONS
 from engine.errors import Error
 from engine.settings import SPECS, Settings
+from engine.text.suggestions import SUGGESTIBLE
 
 VERSION = "1"
 LONGEST_TEXT = 4000
 
+_CHOSEN, _NONE = "chosen", "none"
 _PAGE_PREFIX = "x."
 _FIELDS = {"map": "projection", "show": "map_mode", "word": "word", "words": "word_list"}
 _ALLOWED = {"map": PROJECTIONS, "show": MAP_MODES}
@@ -36,13 +47,14 @@ def encode(view: View) -> dict[str, str]:
 
 
 def encode_panel(panel: Panel) -> str:
-    defaults = vars(Settings())
-    changes = {
-        name: value for name, value in vars(panel.settings).items() if value != defaults[name]
-    }
-    return "~".join(
-        [panel.source, *(f"{n}-{SPECS[n].show(value)}" for n, value in changes.items())]
-    )
+    changed = not_default(panel.settings)
+    parts = [f"{name}-{SPECS[name].show(getattr(panel.settings, name))}" for name in changed]
+    if panel.chosen is not None:
+        own = [name for name in SUGGESTIBLE if name in panel.chosen]
+        # A sample always suggests the same. An upload's advice changes with how it is read.
+        if panel.source.startswith(UPLOAD) or not set(own) <= set(changed):
+            parts.append(f"{_CHOSEN}-{'.'.join(own) or _NONE}")
+    return "~".join([panel.source, *parts])
 
 
 def decode(parameters: Mapping[str, str]) -> tuple[View, list[str]]:
@@ -79,14 +91,19 @@ def decode_panel(text: str) -> tuple[Panel, list[str]]:
     if source not in sample_corpora.CORPORA and not _PRIVATE_SOURCE.fullmatch(source):
         problems.append(f"the corpus {_quoted(source)} is unknown, so WordNet stands in.")
         source = DEFAULT_CORPUS
-    settings = Settings()
+    settings, own = Settings(), None
     for part in parts:
         name, _, value = part.partition("-")
+        if name == _CHOSEN and set(value.split(".")) <= {*SUGGESTIBLE, _NONE}:
+            own = set(value.split(".")) - {_NONE}
+            continue
         try:
             settings = dataclasses.replace(settings, **{name: SPECS[name].parse(value)})
         except (KeyError, Error):
             problems.append(f"the setting {_quoted(part)} could not be read, and was left out.")
-    return Panel(source, settings), problems
+    others = set(not_default(settings)) - set(SUGGESTIBLE)
+    chosen = None if own is None else frozenset(own | others)
+    return Panel(source, settings, chosen=chosen), problems
 
 
 def _quoted(text: str) -> str:

@@ -118,15 +118,6 @@ def with_suggestions(settings: Settings, corpus: Corpus) -> Settings:
     )
 
 
-def without_suggestions(settings: Settings, corpus: Corpus) -> Settings:
-    """The inverse, for a panel that moves on to another corpus."""
-    defaults = vars(Settings())
-    advice = suggested_values(corpus).items()
-    return dataclasses.replace(
-        settings, **{n: defaults[n] for n, value in advice if getattr(settings, n) == value}
-    )
-
-
 def corpus_of(index: int) -> Corpus | None:
     """The panel's corpus, if it has one and it has been read."""
     return slot_at(_place(index, "corpus")).result
@@ -139,8 +130,8 @@ def _place(index: int, step: Literal["corpus", "model", "analogies"]) -> Place:
 def _read(index: int) -> Slot[Corpus]:
     panel = visit().view.panels[index]
     slot = sources.corpus_slot(panel.source, _place(index, "corpus"))
-    if slot.result and panel.awaits_suggestions:
-        panel = Panel(panel.source, with_suggestions(panel.settings, slot.result))
+    if slot.result and (panel.awaits_suggestions or panel.chosen is None):
+        panel = panel.suited_to(suggested_values(slot.result))
         visit().view = visit().view.with_panel(index, panel)
     return slot
 

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from engine.experiments.presets import OPENING_PRESET, PRESETS
 from engine.settings import Settings
@@ -21,6 +22,36 @@ class Panel:
     settings: Settings = field(default_factory=Settings)
     awaits_suggestions: bool = False
     """Whether the corpus's suggested settings are still to be applied, once it has been read."""
+    chosen: frozenset[str] | None = field(default=None, compare=False)
+    """The settings that the user chose, and that go with the panel to another corpus. `None` for
+    settings that came ready-made, as from a link or a sweep, until their corpus has been read."""
+
+    @property
+    def own_values(self) -> dict[str, Any]:
+        """The chosen settings. Without a record, all that are not at their defaults."""
+        names = not_default(self.settings) if self.chosen is None else self.chosen
+        return {name: getattr(self.settings, name) for name in names}
+
+    def choosing(self, **values: Any) -> "Panel":
+        settings = dataclasses.replace(self.settings, **values)
+        chosen = frozenset({*self.own_values, *values})
+        return dataclasses.replace(self, settings=settings, chosen=chosen)
+
+    def moved_to(self, source: str) -> "Panel":
+        """On `source`, with the user's own settings and, once it is read, its suggestions."""
+        if Panel(source).is_read_only:
+            return Panel(source)
+        return panel_with(source, self.own_values)
+
+    def suited_to(self, advice: Mapping[str, Any]) -> "Panel":
+        """Once its corpus has been read, and has given this `advice`."""
+        own = self.own_values
+        if self.awaits_suggestions:
+            return Panel(self.source, Settings(**{**advice, **own}), chosen=frozenset(own))
+        if self.chosen is None:
+            chosen = frozenset(name for name in own if own[name] != advice.get(name))
+            return dataclasses.replace(self, chosen=chosen)
+        return self
 
     @property
     def is_read_only(self) -> bool:
@@ -32,8 +63,18 @@ class Panel:
         return self.source.partition(".")[2] if self.source.startswith((UPLOAD, RUN)) else None
 
 
+def not_default(settings: Settings) -> list[str]:
+    defaults = vars(Settings())
+    return [name for name, value in vars(settings).items() if value != defaults[name]]
+
+
+def panel_with(source: str, chosen: Mapping[str, Any]) -> Panel:
+    """The `chosen` settings, and for the rest what the corpus suggests."""
+    return Panel(source, Settings(**chosen), awaits_suggestions=True, chosen=frozenset(chosen))
+
+
 def preset_panels(name: str, source: str) -> tuple[Panel, ...]:
-    return tuple(Panel(source, settings, True) for settings in PRESETS[name].settings({}))
+    return tuple(panel_with(source, chosen) for chosen in PRESETS[name].panels)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,9 @@ import sample_corpora
 from engine.settings import SPECS
 from engine.text.corpus import Corpus
 
+SUGGESTIBLE = ("min_count", "subsample", "dim")
+"""The settings that a corpus can have a suggestion for."""
+
 _DIMENSIONS = (2, 4, 8, 16, 32, 50, 100)
 _WORDS_PER_DIMENSION = 5
 _FEWEST_WORDS = 100

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.state.links import decode, encode
-from dashboard.state.view import Panel, View
+from dashboard.state.links import decode, decode_panel, encode, encode_panel
+from dashboard.state.view import Panel, View, panel_with
 from engine import Settings
 
 ID = "0123456789abcdef" * 2
@@ -75,3 +75,23 @@ def test_a_damaged_link_says_what_it_could_not_read(query, named, window):
 
 def test_no_link_opens_the_usual_view():
     assert opened("") == (View(), [])
+
+
+@pytest.mark.parametrize("source", ["toyland", f"upload.{ID}"])
+@pytest.mark.parametrize("own", [{}, {"window": 3}, {"dim": 8}, {"dim": 100, "method": "sgns"}])
+def test_only_the_users_own_settings_move_on_with_a_reloaded_panel(source, own):
+    advice = {"dim": 2, "subsample": 0}
+    reloaded, problems = decode_panel(encode_panel(panel_with(source, own).suited_to(advice)))
+    assert (reloaded.settings, problems) == (Settings(**advice | own), [])
+    # An upload may have been read in another way since.
+    reloaded = reloaded.suited_to(advice if source == "toyland" else {"dim": 16})
+    moved = reloaded.moved_to("sotu").suited_to({"dim": 50})
+    assert moved.settings == Settings(**{"dim": 50} | own)
+
+
+def test_an_old_links_settings_are_not_replaced_by_suggestions():
+    panel, _ = decode_panel("toyland~subsample-0~window-3")
+    panel = panel.suited_to({"dim": 32, "subsample": 0})
+    assert panel.settings == Settings(subsample=0, window=3)
+    assert encode_panel(panel) == "toyland~window-3~subsample-0"
+    assert panel.own_values == {"window": 3}
