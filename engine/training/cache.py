@@ -184,7 +184,10 @@ class Cache:
         with suppress(OSError):
             self._path(key).parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._path(key), durable=False) as file:
-                np.savez(file, allow_pickle=False, _count=len(arrays), **arrays)
+                # No allow_pickle: before NumPy 2.2 it would be stored as one more array. Reading
+                # refuses pickles anyway.
+                entry: dict[str, Any] = {"_count": len(arrays), **arrays}
+                np.savez(file, **entry)
                 self._written_since_trim += file.tell()
         if self._written_since_trim > self.disk_limit // 100:
             self._written_since_trim = 0

@@ -3,6 +3,7 @@
 import errno
 import os
 import threading
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -143,6 +144,19 @@ def test_a_shape_altered_to_read_less_is_noticed(tmp_path):
     (path,) = files(tmp_path)
     path.write_bytes(path.read_bytes().replace(b"(900000,)", b"(100000,)"))
     assert fetch(Cache(tmp_path), 7, size=900_000)
+
+
+def test_entries_are_found_again_where_savez_takes_every_keyword_for_an_array(
+    tmp_path, monkeypatch
+):
+    def before_numpy_2_2(file, **arrays):
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w") as member:
+                    np.save(member, array)
+
+    monkeypatch.setattr(np, "savez", before_numpy_2_2)
+    assert [fetch(Cache(tmp_path), 1) for _ in range(2)] == [True, False]
 
 
 def test_a_full_disk_costs_only_the_entry(tmp_path, zipf, monkeypatch):
