@@ -107,8 +107,9 @@ class Cluster:
             raise self._lost() from error
         except KilledWorker:
             message = (
-                "Several workers died while running this, most likely for lack of memory. Give "
-                "them more memory or fewer threads."
+                "Several workers died while running this, most likely for lack of memory. Start "
+                "them with '--memory-limit 0.9' and a lower --nthreads. Without that flag, Dask "
+                "cuts a worker's memory along with its threads."
             )
         except Exception as error:
             message = explained(error)
@@ -163,7 +164,8 @@ def _check_workers(client: Any, address: str) -> None:
         client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
     except TimeoutError as error:
         raise Error(
-            f"The scheduler at {address} has no workers. Start some with 'dask worker {address}'."
+            f"The scheduler at {address} has no workers. Start one on each machine with "
+            f"'dask worker {address} --memory-limit 0.9'."
         ) from error
     ours = _installed_version()
     for worker, theirs in client.run(_installed_version, on_error="return").items():

@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
 import time
 from collections import Counter
+from concurrent.futures import Future
 
 import pytest
 from click.testing import CliRunner
@@ -15,9 +17,10 @@ from engine.cli.sweep import sweep as sweep_command
 from engine.errors import Error
 from engine.experiments import cluster as cluster_module
 from engine.experiments.cluster import Cluster, connected
+from engine.experiments.plan import Job
 from engine.runtime.threads import working
 from engine.training.cache import Cache
-from tests.experiments.helpers import assert_same_points, finished, toy_sweep
+from tests.experiments.helpers import SMALL, assert_same_points, finished, toy_sweep
 
 pytest.importorskip("distributed")
 
@@ -113,7 +116,7 @@ def test_a_scheduler_without_workers_is_an_error(running, monkeypatch):
     running.kill(running.workers())
     running.ensure_workers(0)
     monkeypatch.setattr(cluster_module, "_FIRST_WORKER_SECONDS", 0.2)
-    with pytest.raises(Error, match="has no workers"), connected(running.address):
+    with pytest.raises(Error, match=r"has no workers.*--memory-limit"), connected(running.address):
         pass
 
 
@@ -215,6 +218,20 @@ def test_losing_the_cluster_is_an_error(running, toyland, monkeypatch, lost, mes
         if lost == "scheduler":
             running.kill(running.started)
             running.start_scheduler()
+
+
+def test_the_advice_after_killed_workers_leaves_a_single_thread_most_of_the_memory():
+    from distributed import KilledWorker, system
+    from distributed.worker_memory import parse_memory_limit
+
+    future = Future()
+    future.set_exception(KilledWorker("task", None, 3))
+    [outcome] = Cluster(None, "")._outcome(future, [Job(SMALL, {"model": None})])
+    advised = re.search(r"--memory-limit ([\w.]+)", outcome.error)[1]
+    allowed, by_default = (
+        parse_memory_limit(each, 1, 8, logger=None) for each in (advised, "auto")
+    )
+    assert by_default < 0.2 * system.MEMORY_LIMIT < 0.8 * system.MEMORY_LIMIT < allowed
 
 
 def test_an_address_where_nothing_answers_is_an_error(monkeypatch):

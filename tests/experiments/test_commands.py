@@ -15,8 +15,8 @@ from engine.cli.claims import claims
 from engine.cli.main import Commands
 from engine.cli.sweep import sweep
 from engine.experiments.claims import CLAIMS
+from engine.methods.fast import sgns
 from engine.settings import SPECS
-from engine.training import pipeline
 from tests.experiments.helpers import TOY_SETS
 
 TOYLAND = "toyland --test-set toyland_pairs --test-set toyland_analogies --dim 8 --epochs 1"
@@ -102,10 +102,10 @@ def test_a_killed_sweep_resumes_without_redoing_finished_work(
     # The real command, except that the fourth training never ends.
     script = """if True:
         import time
-        from engine.training import pipeline
+        from engine.methods.fast import sgns
         from engine.cli.sweep import sweep
-        train = pipeline.train_sgns
-        pipeline.train_sgns = lambda *args: time.sleep(300) if args[2].seed == 3 else train(*args)
+        train = sgns.train
+        sgns.train = lambda c, s, w: time.sleep(300) if s.seed == 3 else train(c, s, w)
         sweep()"""
     process = subprocess.Popen([sys.executable, "-c", script, *line.split()[1:]])
     try:
@@ -120,10 +120,13 @@ def test_a_killed_sweep_resumes_without_redoing_finished_work(
 
     for path in embedlab_home.glob("cache/*/sgns-*"):
         path.unlink()
-    seeds, train = [], pipeline.train_sgns
-    monkeypatch.setattr(
-        pipeline, "train_sgns", lambda *given: seeds.append(given[2].seed) or train(*given)
-    )
+    seeds, train = [], sgns.train
+
+    def noted(corpus, settings, workers):
+        seeds.append(settings.seed)
+        return train(corpus, settings, workers)
+
+    monkeypatch.setattr(sgns, "train", noted)
     assert "5 models, of which 3 already finished" in run(line).stderr
     assert seeds == [3, 4]
 
