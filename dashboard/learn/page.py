@@ -12,6 +12,8 @@ from dashboard.ui.corpus_picker import corpus_picker
 from dashboard.ui.status import status
 from dashboard.ui.widgets import segments
 from engine.experiments.presets import TEXTBOOK
+from engine.methods.lookup import plain_source
+from engine.settings import METHOD_NAMES
 
 # The keys stand in links, so they never change.
 _LESSONS = {
@@ -22,6 +24,7 @@ _LESSONS = {
     "glove": ("GloVe", glove),
     "scoring": ("Scoring", scoring),
 }
+_SOURCES = {name: [name] for name in _LESSONS if name != "scoring"} | {"sgns": ["sgns", "cbow"]}
 _BASES = {"defaults": "Default settings", "panel": "My panel's"}
 _CSS = (files("dashboard.learn") / "style.css").read_text("utf-8")
 
@@ -45,6 +48,16 @@ def show() -> None:
         # The first two work on typed text, and so have something to show without a corpus.
         if study or lesson in ("counting", "ppmi"):
             _LESSONS[lesson][1].show(study)
+        for name in _SOURCES.get(lesson, ()):
+            _source(name)
+
+
+def _source(name: str) -> None:
+    title = f"{METHOD_NAMES.get(name, name.title())} in plain NumPy"
+    box = st.expander(title, icon=":material/code:", key=f"source-{name}", on_change="rerun")
+    if box.open:
+        box.caption(f"engine/methods/{name}.py. The fast version is tested against this one.")
+        box.code(plain_source(name), line_numbers=True)
 
 
 def _is_untouched() -> bool:

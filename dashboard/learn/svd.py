@@ -45,6 +45,8 @@ def show(study: Study) -> None:
             options = [*(count for count in _KEPT if count < factors.rank), factors.rank]
             kept = choices.slider("Dimensions kept d", LearnChoice.SVD_KEPT, options, factors.rank)
         study.caption(settings)
+        for note in factors.fit.notes if factors else ():
+            notice(note)
     if factors:
         with picture:
             _truncation(factors, kept)

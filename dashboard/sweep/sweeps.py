@@ -117,11 +117,13 @@ def _open(source: str, settings: Settings) -> None:
 
 
 def _problems(points: Sequence[Point], score: str) -> None:
-    failures = list(dict.fromkeys(f"{p.label}: {p.error}" for p in points if p.error))
-    if failures:
-        more = len(failures) - _LISTED_FAILURES
-        lines = [*failures[:_LISTED_FAILURES], *([f"And {more} more."] if more > 0 else [])]
-        notice("\n".join(["These could not be trained:", *lines]), "warning")
+    failures = [f"{p.label}: {p.error}" for p in points if p.error]
+    notes = [f"{p.label}: {note}" for p in points for note in p.notes]
+    for title, found in (("These could not be trained:", failures), ("These have notes:", notes)):
+        if lines := list(dict.fromkeys(found)):
+            more = len(lines) - _LISTED_FAILURES
+            lines = [*lines[:_LISTED_FAILURES], *([f"And {more} more."] if more > 0 else [])]
+            notice("\n".join([title, *lines]), "warning")
     trained = [point for point in points if not point.error]
     if trained and not any(_has(point, score) for point in trained):
         notice(

@@ -72,6 +72,7 @@ def claims(
             findings.append(finding)
             with tqdm.external_write_mode(file=sys.stdout):
                 _print_finding(finding)
+    print_notes([f"{point.label}: {note}" for point in trial.sweep.points for note in point.notes])
     _print_summary(findings)
 
 

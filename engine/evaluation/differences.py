@@ -65,6 +65,7 @@ def from_resamples(value: float, resampled: np.ndarray, items: int) -> Differenc
 
 def corrected(differences: Mapping[str, Difference]) -> dict[str, Difference]:
     """Holm's method: the chance of calling any of these real by mistake stays under 5%."""
+    # SciPy corrects only the false discovery rate, and statsmodels is too much for six lines.
     result = dict(differences)
     ascending = sorted(differences, key=lambda name: differences[name].p_value)
     for rank, name in enumerate(ascending):

@@ -11,6 +11,7 @@ takes the whole step. This is the plain version; fast/cbow.py takes the same ste
 """
 
 import numpy as np
+from numpy import ndarray
 from scipy.special import expit as sigmoid
 
 from engine.methods import sgns
@@ -20,9 +21,8 @@ from engine.settings import Settings
 
 
 def update(
-    W: np.ndarray, C: np.ndarray, window: list[int], targets: list[int], labels: np.ndarray,
-    rate: float,
-) -> float:  # fmt: skip
+    W: ndarray, C: ndarray, window: list[int], targets: list[int], labels: ndarray, rate: float
+) -> float:
     """One step for the window's mean with each target. Returns the loss before it."""
     m, c = W[window].mean(axis=0), C[targets]
     error = labels - sigmoid(c @ m)

@@ -16,6 +16,7 @@ draw of negatives. This is the plain version; fast/sgns.py takes the same steps.
 from collections.abc import Callable
 
 import numpy as np
+from numpy import ndarray
 from scipy.special import expit as sigmoid
 
 from engine.methods.counting import HOLE, Documents, window_weights
@@ -25,9 +26,8 @@ from engine.settings import Settings
 
 
 def update(
-    W: np.ndarray, C: np.ndarray, window: list[int], targets: list[int], labels: np.ndarray,
-    rate: float,
-) -> float:  # fmt: skip
+    W: ndarray, C: ndarray, window: list[int], targets: list[int], labels: ndarray, rate: float
+) -> float:
     """One step for each word of the window with each target. Returns the loss before it."""
     w, c = W[window], C[targets]
     error = labels - sigmoid(w @ c.T)
@@ -51,5 +51,6 @@ def train(documents: Documents, settings: Settings, update: Callable[..., float]
         width = np.count_nonzero(weights > random.random())
         around = [*text[max(0, i - width) : i], *text[i + 1 : i + 1 + width]]
         if window := [word for word in around if word != HOLE]:
-            update(W, C, window, [text[i], *random.choice(len(noise), k, p=noise)], labels, rate)
+            negatives = random.choice(len(noise), k, p=noise)
+            update(W, C, window, [text[i], *negatives], labels, rate)
     return Fit(words=W, contexts=C)

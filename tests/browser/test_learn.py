@@ -105,6 +105,8 @@ def test_sgns(page, server):
     pmi, shift = asked(page, r"PMI of ([-\d.]+)\. With (\d+) negatives")
     assert r"- 1.61 =" in formulas(page)
     answer(page, pmi - math.log(shift))
+    driving.click(page, "SGNS in plain NumPy")
+    expect(page.locator(".st-key-source-sgns code")).to_contain_text("labels - sigmoid(w @ c.T)")
     first, second = experiment(page)
     assert first ^ second == {"method-sgns", "shift-5"}
 
