@@ -20,9 +20,10 @@ from dashboard.ui.status import status
 from dashboard.ui.text import small
 from dashboard.ui.widgets import attempt, bound, select
 from engine.errors import Error
+from engine.files.decoding import old_encodings
 from engine.runtime.limits import MEGABYTE, show_size
 from engine.text.corpus import Corpus
-from engine.text.languages import LANGUAGES, old_encodings
+from engine.text.languages import LANGUAGES
 from engine.text.options import lowercase_by_default
 from engine.text.word_lists import split_words
 from engine.workspace import Item

@@ -9,8 +9,9 @@ import click
 
 import sample_corpora
 from engine.errors import Error
+from engine.files.paths import as_path
+from engine.files.walking import VECTOR_SUFFIXES
 from engine.settings import METHOD_NAMES, SPECS, Settings, Spec
-from engine.text.walking import VECTOR_SUFFIXES
 
 Command = Callable[..., Any]
 
@@ -45,11 +46,11 @@ def setting_options(command: Command) -> Command:
 
 def check_output(out: Path, inputs: Iterable[str]) -> None:
     """Refuse an --out that would replace an input, or be read as part of one the next time."""
-    target = out.expanduser().resolve()
+    target = as_path(out).resolve()
     for each in inputs:
         if each in sample_corpora.CORPORA or each in sample_corpora.TEST_SETS:
             continue
-        source = Path(each).expanduser().resolve()
+        source = as_path(each).resolve()
         if source == target:
             raise Error(f"{out.name} is one of the inputs. Give --out another name.")
         if source in target.parents and target.suffix.lower() not in VECTOR_SUFFIXES:

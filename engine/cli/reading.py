@@ -10,8 +10,11 @@ from typing import Any
 
 import click
 
+from engine.cli.output import print_notes
 from engine.errors import Error
-from engine.text.decoding import read_text
+from engine.files.lists import read_lists
+from engine.files.paths import as_path
+from engine.runtime.limits import TEST_SET_BYTES
 from engine.text.languages import LANGUAGES
 from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions, lowercase_by_default
 from engine.text.word_lists import split_words
@@ -83,9 +86,13 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def listed_words(value: str, kind_of_file: str) -> list[str]:
     """The words of a FILE_OR_LIST flag."""
-    if os.path.isfile(value):  # noqa: PTH113 (Path raises if a long list is too long for a name.)
+    if os.path.isfile(as_path(value)):  # noqa: PTH113 (Path's raises on a long list.)
+        text = ""
+        for lines, notes in read_lists(as_path(value), TEST_SET_BYTES):
+            text += "\n".join([*lines, ""])
+            print_notes([f"{Path(value).name}: {note}" for note in notes])
         # Published lists mark their comments with # or |.
-        value = re.sub(r"(?m)(^|\s)[#|](\s.*|$)", " ", read_text(Path(value)))
+        value = re.sub(r"(?m)(^|\s)[#|](\s.*|$)", " ", text)
     elif re.fullmatch(r"[^,]*([/\\][^,]+|\w\.(txt|csv|tsv|lst))", value):
         raise Error(f"There is no {kind_of_file} “{value}”. Give a file, or a list such as the,of.")
     return split_words(value)

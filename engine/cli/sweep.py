@@ -23,6 +23,7 @@ from engine.experiments.sweep import Sweep
 from engine.experiments.tidy import tidy_csv
 from engine.experiments.tuning import best_settings
 from engine.experiments.variance import variance_shares
+from engine.files.paths import as_path
 from engine.formats.saving import check_target, explaining_write_failures
 from engine.runtime.atomic import replacing
 from engine.runtime.folders import cache_folder
@@ -93,7 +94,7 @@ def sweep(
     failed = [point for point in models if point.error]
     if len(failed) == len(models):
         raise Error(f"No model could be trained. {failed[0].error}")
-    with explaining_write_failures(out.name), replacing(out.expanduser()) as file:
+    with explaining_write_failures(out.name), replacing(as_path(out)) as file:
         file.write(tidy_csv(models))
     notes = [f"{point.label}: {note}" for point in models for note in point.notes]
     print_notes(notes[:_MOST_NOTES])

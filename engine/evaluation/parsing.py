@@ -1,6 +1,5 @@
 """From the lines of a test set to its items. A line that is no item is reported, never guessed."""
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
@@ -15,9 +14,9 @@ from engine.evaluation.layout import (
     number,
 )
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
+from engine.files.tables import best_separator, sample_rows, trimmed
 
 _SPACES = " "
-_SEPARATORS = ("\t", ";", ",", "|")
 _SEPARATED = re.compile(r"[\t;|]|,(?![0-9])")
 _SAMPLE_LINES = 100
 _LONGEST_LINE = 10_000
@@ -158,15 +157,12 @@ def _is_header_of_numbers(text: str) -> bool:
 def _cells(text: str, separator: str) -> Cells:
     if '"' in text and len(text) < _LONGEST_LINE:
         text = text.strip() if separator == _SPACES else text
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+        cells = next(iter(sample_rows([text], separator)), [])
     elif separator == _SPACES:
         return text.split()
     else:
         cells = text.split(separator)
-    cells = [*map(str.strip, cells)]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    return trimmed([*map(str.strip, cells)])
 
 
 def _separator(sample: list[str]) -> str:
@@ -179,10 +175,9 @@ def _separator(sample: list[str]) -> str:
     def items(lines: list[str], separator: str) -> int:
         return sum(is_item(_cells(text, separator)) for text in lines)
 
-    fits = {separator: items(sample, separator) for separator in _SEPARATORS}
     spaced = items([text for text in sample if not _SEPARATED.search(text.strip())], _SPACES)
-    best = max(fits, key=fits.__getitem__)
-    return best if fits[best] >= max(spaced, items(sample, _SPACES) / 2, 1) else _SPACES
+    best = best_separator(lambda separator: (items(sample, separator), separator != "|"))
+    return best if items(sample, best) >= max(spaced, items(sample, _SPACES) / 2, 1) else _SPACES
 
 
 def _narrowest(rows: list[Cells]) -> int:

@@ -4,25 +4,19 @@ import dataclasses
 import os
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 import sample_corpora
 from engine.errors import Error
 from engine.evaluation.layout import not_a_test_set
 from engine.evaluation.parsing import parse_test_set
 from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.files.lists import read_lists
+from engine.files.paths import Location, as_path, printable
 from engine.runtime.downloads import fetch
-from engine.runtime.limits import TEST_SET_BYTES, LimitError, Limits, show_size
+from engine.runtime.limits import TEST_SET_BYTES
 from engine.runtime.progress import Progress, silent
-from engine.text.decoding import Decoder, read_text
-from engine.text.streams import Stream, Unreadable, inaccessible
-from engine.text.unpacking import Unpacker, printable
-from engine.text.walking import DiskFile, Package, Walker
-from engine.text.workbooks import WORKBOOK_PART, opened_workbook
 
 TestSetChoice = str | os.PathLike[str] | TestSet
-
-_LIMITS = Limits(unpacked_bytes=TEST_SET_BYTES)
 
 
 def load_test_sets(
@@ -48,47 +42,24 @@ def load_test_sets(
     return test_sets
 
 
-def read_test_set(path: str | os.PathLike[str]) -> TestSet:
+def read_test_set(path: Location) -> TestSet:
     """The similarity or analogy set in a text file or a workbook, named after the file's stem."""
-    path = Path(os.path.expanduser(path))  # noqa: PTH111
+    path = as_path(path)
     file, name = printable(path.name), printable(path.stem)
-    try:
-        size = path.stat().st_size
-    except OSError as error:
-        raise inaccessible(file, error) from None
-    if size > TEST_SET_BYTES:
-        raise LimitError(
-            f"{file} is larger than {show_size(TEST_SET_BYTES)}, the limit for a test set. "
-            "Check that it is one, and not a corpus."
-        )
-
-    found: list[TestSet] = []
-    problems: list[Error] = []
-
-    def read(content: Stream | Package) -> None:
-        for lines in _tables(content):
-            try:
-                found.append(parse_test_set(lines, name=name, title=name, file=file))
-            except Error as problem:  # Another sheet may hold the test set, and this one notes.
-                problems.append(problem)
-
-    Walker(Unpacker(_LIMITS, size), read, problems.append).walk(DiskFile(file, path, size))
+    found, problems = [], []
+    for lines, notes in read_lists(path, TEST_SET_BYTES):
+        try:
+            parsed = parse_test_set(lines, name=name, title=name, file=file)
+        except Error as problem:  # Another sheet may hold the test set, and this one notes.
+            problems.append(problem)
+            continue
+        note = " Also, ".join(filter(None, [parsed.note, *notes]))
+        found.append(dataclasses.replace(parsed, note=note or None))
     if len(found) > 1:
         raise Error(f"{file} holds {len(found)} test sets. Save each as a file of its own.")
     if not found:
         raise problems[0] if problems else not_a_test_set(file)
     return found[0]
-
-
-def _tables(content: Stream | Package) -> Iterable[list[str]]:
-    if isinstance(content, Stream):
-        yield "".join(Decoder(content)).split("\n")
-        return
-    if WORKBOOK_PART not in content.archive.namelist():
-        raise Unreadable(content.name, "is not a workbook. Save the test set as .xlsx or as text.")
-    with opened_workbook(content.name, content.file) as sheets:
-        for rows in sheets.values():
-            yield ["\t".join(" ".join(cell.split()) for cell in row) for row in rows()]
 
 
 def _load(choice: object, progress: Progress) -> TestSet:
@@ -99,9 +70,9 @@ def _load(choice: object, progress: Progress) -> TestSet:
     if isinstance(choice, str) and choice in sample_corpora.TEST_SETS:
         sample = sample_corpora.TEST_SETS[choice]
         if isinstance(sample.text, sample_corpora.Download):
-            return _parsed(choice, sample.title, read_text(fetch(sample.text, progress)))
+            return _parsed(choice, sample.title, fetch(sample.text, progress).read_text("utf-8"))
         return _installed(choice, sample)
-    if isinstance(choice, str) and not os.path.exists(os.path.expanduser(choice)):  # noqa: PTH110, PTH111
+    if isinstance(choice, str) and not os.path.exists(as_path(choice)):  # noqa: PTH110
         raise Error(
             f"There is no test set or file named “{choice[:200]}”. "
             f"The built-in ones are {', '.join(sample_corpora.TEST_SETS)}."

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.errors import Error
+from engine.files.decoding import guess_encoding
+from engine.formats.numerals import is_numeral
 from engine.formats.sources import Source, shown
 from engine.methods.postprocess import Matrix
 from engine.model import Model
@@ -47,7 +49,17 @@ def imported_model(
 
 
 def no_words(source: Source) -> Error:
-    return Error(f"{source.name} has numbers but no words. Start each row with its word.")
+    return Error(
+        f"{source.name} has numbers but no words. Start each row with its word, or keep the "
+        "Projector's metadata.tsv in the same folder or ZIP, under the name that it was saved with."
+    )
+
+
+def check_has_words(source: Source, firsts: list[str]) -> None:
+    """Refuse a bare matrix. Distinct whole numbers pass, as graph embeddings name nodes so."""
+    has_fractions = any(re.search(r"[.,]\d", first) for first in firsts)
+    if all(map(is_numeral, firsts)) and (has_fractions or len(set(firsts)) < len(firsts)):
+        raise no_words(source)
 
 
 def check_consistent(
@@ -86,9 +98,12 @@ def _decoded(words: list[str]) -> tuple[list[str], list[str]]:
             words[row] = _UNDECODED.sub("\ufffd", words[row])
         cause = f"Words with bytes that are not UTF-8: {len(broken):,}"
         return words, [f"{cause}, such as {shown(words[broken[0]])}."]
-    for row in broken:
-        words[row] = words[row].encode(errors="surrogateescape").decode("cp1252", "replace")
+    raw = [words[row].encode(errors="surrogateescape") for row in broken]
+    plain = [word.encode() for word in words[:50] if word.isascii()]  # They show the language.
+    encoding = guess_encoding(b" ".join([*plain, *raw])) or "utf-8"
+    for row, word in zip(broken, raw, strict=True):
+        words[row] = word.decode(encoding, "replace")
     return words, [
-        f"The file is not UTF-8, and was read as Windows-1252. If {shown(words[broken[0]])} looks "
+        f"The file is not UTF-8, and was read as {encoding}. If {shown(words[broken[0]])} looks "
         "wrong, save it as UTF-8."
     ]

@@ -2,12 +2,13 @@
 
 import os
 import re
-import zipfile
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from engine.errors import Error
+from engine.files.archives import ZIP_MAGIC, open_zip_member
+from engine.files.paths import Location, as_path, printable
+from engine.files.streams import Stream
 from engine.formats import (
-    archives,
     matrix_market,
     npz,
     projector,
@@ -17,12 +18,12 @@ from engine.formats import (
     word2vec_binary,
     word2vec_text,
 )
-from engine.formats.numerals import is_numeral
 from engine.formats.sources import Source
 from engine.model import Model
 
-_SAMPLE_LINES = 50
-_SAMPLE_LENGTH = 1 << 18
+# Each module has `recognises(source)` and `read(source)`. The first to recognise a file reads it.
+BINARY_READERS = (run_file, npz, matrix_market, word2vec_binary)
+TEXT_READERS = (projector, spreadsheet, word2vec_text)
 
 _RELATED_FORMATS = {
     rb"\xba\x16\x4f\x2f": "is a fastText model. Load the .vec file that goes with it",
@@ -35,119 +36,62 @@ _RELATED_FORMATS = {
 }
 
 
-def load(path: str | os.PathLike[str]) -> Model:
+def load(path: Location) -> Model:
     """Read a run file, or vectors in any format that `save` writes, whatever the file's name."""
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise Error(f"The path to load must be a file name, not {path!r}.")
-    file = Path(path).expanduser()
-    with sources.explaining_failures(file.name):
-        if (file / projector.VECTORS).is_file():
-            file /= projector.VECTORS
-        elif file.exists() and not file.is_file():
-            raise Error(f"{file.absolute().name} is not a file. Give the name of a vectors file.")
-        return _read(sources.on_disk(file))
+    file = as_path(path)
+    if os.path.isfile(file / projector.VECTORS):  # noqa: PTH113 (Path's raises on a long name.)
+        file /= projector.VECTORS
+    elif os.path.exists(file) and not file.is_file():  # noqa: PTH110
+        raise Error(f"{file.absolute().name} is not a file. Give the name of a vectors file.")
+    with sources.opened(printable(file.name), file) as source:
+        return _read(source)
 
 
 def load_bytes(name: str, content: bytes, max_bytes: int = sources.MAX_BYTES) -> Model:
     """`load` for an upload, refusing vectors that need more than `max_bytes` of memory."""
-    with sources.explaining_failures(name):
-        return _read(sources.in_memory(name, content, max_bytes))
+    with sources.opened(name, content, max_bytes) as source:
+        return _read(source)
 
 
 def _read(source: Source) -> Model:
-    source = sources.decompressed(source)
-    if not source.head().startswith(archives.MAGIC):
-        return _read_file(source)
-    with archives.opened(source) as archive:
-        return _read_archive(source, archive)
-
-
-def _read_archive(source: Source, archive: zipfile.ZipFile) -> Model:
-    names = [name for name in archive.namelist() if not _is_clutter(name)]
-    if run_file.MANIFEST in names or run_file.CHECKSUMS in names:
-        return run_file.read(source, archive)
-    if "xl/workbook.xml" in names:
-        raise Error(f"{source.name} is an Excel workbook. Save its sheet as CSV UTF-8.")
-    if any(name.endswith(".npy") for name in names):
-        return npz.read(source, archive)
-    companions = (projector.METADATA, ".words.txt", ".contexts.txt")
-    names = [name for name in names if not name.endswith(companions)]
-    if len(names) != 1:
-        raise Error(f"{source.name} holds {len(names):,} files. Unpack it, and choose one.")
-    return _read_file(sources.in_archive(archive, names[0], source.max_bytes))
-
-
-def _is_clutter(member: str) -> bool:
-    name = PurePosixPath(member).name.lower()
-    return member.endswith("/") or not name or name.startswith((".", "readme", "licen", "thumbs."))
-
-
-def _read_file(source: Source) -> Model:
-    head = source.head()
-    if head.startswith(archives.MAGIC):
-        raise Error(f"{source.name} is an archive inside an archive. Unpack it first.")
+    head = source.stream.head
     for magic, explanation in _RELATED_FORMATS.items():
         if re.match(magic, head):
             raise Error(f"{source.name} {explanation}.")
-    if head.startswith(matrix_market.MAGIC):
-        return matrix_market.read(source)
-    if word2vec_binary.recognises(source, head):
-        return word2vec_binary.read(source)
-    if "\0" in head[:1024].decode(sources.encoding_of(head), "replace"):
-        if source.name.lower().endswith((".embedlab", ".npz", ".bin")):
+    if reader := next((one for one in BINARY_READERS if one.recognises(source)), None):
+        return reader.read(source)
+    if head.startswith(ZIP_MAGIC):
+        return _read(_only_member(source))
+    if "\0" in head[:1024].decode(source.encoding, "replace"):
+        if source.stream.suffix in (".embedlab", ".npz", ".bin"):
             raise source.damaged("it does not start as such a file does")
         raise sources.not_vectors(source.name)
-    return _read_text(source)
+    return next(one for one in TEXT_READERS if one.recognises(source)).read(source)
 
 
-def _read_text(source: Source) -> Model:
-    sample = _first_lines(source)
-    if not sample:
-        raise Error(f"{source.name} is empty. Save or download it again.")
-    if all(is_numeral(field) for line in sample for field in word2vec_text.fields_of(line)):
-        metadata_name = projector.metadata_name(source.name)
-        if metadata := source.beside(metadata_name):
-            return projector.read(source, metadata, sample)
-        if not word2vec_text.parse_header(sample[0]):
-            _check_has_words(source, [word2vec_text.fields_of(line)[0] for line in sample])
-    if word2vec_text.parse_header(sample[0]):
-        return word2vec_text.read(source, sample)
-    if sample[0].startswith(spreadsheet.OUR_HEADERS):
-        return spreadsheet.read(source, ",", spreadsheet.sample_rows(sample, ","))
+def _only_member(source: Source) -> Source:
+    """The vectors in a ZIP, with their lists of words beside them."""
+    if not (archive := source.stream.archive):
+        raise Error(f"{source.name} is an archive inside an archive. Unpack it first.")
+    parts = source.stream.parts
+    if "xl/workbook.xml" in parts:
+        raise Error(f"{source.name} is an Excel workbook. Save its sheet as CSV UTF-8.")
+    names = [name for name in parts if not _is_beside_the_point(name)]
+    if len(names) != 1:
+        raise Error(f"{source.name} holds {len(names):,} files. Unpack it, and choose one.")
+    main = PurePosixPath(names[0])
 
-    # The right way to split the lines is the one that finds the most numbers in them.
-    tables = {mark: spreadsheet.sample_rows(sample, mark) for mark in spreadsheet.DELIMITERS}
-    delimiter = max(tables, key=lambda mark: spreadsheet.usual_dim(tables[mark]))
-    rows = tables[delimiter]
-    lead = spreadsheet.usual_dim(rows) - word2vec_text.usual_dim(sample)
-    # Tabs with no header above them are GloVe text, where a quotation mark is just a word.
-    if spreadsheet.usual_dim(rows):
-        if spreadsheet.has_header(rows):
-            if lead >= 0 or delimiter == "\t":
-                return spreadsheet.read(source, delimiter, rows)
-        elif lead > 0 and delimiter != "\t":
-            _check_has_words(source, [cells[0] for cells in rows])
-            return spreadsheet.read(source, delimiter, rows)
-    return word2vec_text.read(source, sample)
+    def member(name: str) -> Stream | None:
+        path = str(main.with_name(name))
+        return open_zip_member(name, archive, archive.getinfo(path)) if path in parts else None
+
+    stream = open_zip_member(main.name, archive, archive.getinfo(names[0]))
+    return Source(stream, source.max_bytes, member)
 
 
-def _first_lines(source: Source) -> list[str]:
-    sample: list[str] = []
-    length = 0
-    for line in source.lines():
-        if line.strip(word2vec_text.BLANK):
-            sample.append(line)
-            length += len(line)
-        if len(sample) >= _SAMPLE_LINES or (length > _SAMPLE_LENGTH and len(sample) > 2):
-            break
-    return sample
-
-
-def _check_has_words(source: Source, firsts: list[str]) -> None:
-    """Refuse a bare matrix. Distinct whole numbers pass, as graph embeddings name nodes so."""
-    has_fractions = any(re.search(r"[.,]\d", first) for first in firsts)
-    if all(map(is_numeral, firsts)) and (has_fractions or len(set(firsts)) < len(firsts)):
-        raise Error(
-            f"{source.name} has numbers but no words. Start each row with its word, or keep the "
-            f"Projector's {projector.metadata_name(source.name)} in the same folder or ZIP."
-        )
+def _is_beside_the_point(member: str) -> bool:
+    name = PurePosixPath(member).name.lower()
+    is_clutter = not name or name.startswith((".", "readme", "licen", "thumbs."))
+    return is_clutter or member.endswith(("/", projector.METADATA, ".words.txt", ".contexts.txt"))

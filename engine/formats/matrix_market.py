@@ -16,8 +16,6 @@ from engine.formats.numerals import EXACT_DIGITS
 from engine.formats.sources import Source
 from engine.model import Model
 
-MAGIC = b"%%MatrixMarket matrix"
-
 _COMMENTS = re.compile(rb"(?:\s*%.*)+")
 _LIST_CHECKSUM = re.compile(rb"^% ?(words|contexts) sha256 ([0-9a-f]{64})", re.MULTILINE)
 
@@ -45,15 +43,20 @@ def write_list(words: Sequence[str], file: IO[bytes]) -> None:
     file.write(_list_bytes(words))
 
 
+def recognises(source: Source) -> bool:
+    return source.stream.head.startswith(b"%%MatrixMarket matrix")
+
+
 def read(source: Source) -> Model:
     from scipy.io import mminfo, mmread
 
-    checksums = {k.decode(): v.decode() for k, v in _LIST_CHECKSUM.findall(source.head())}
+    checksums = {k.decode(): v.decode() for k, v in _LIST_CHECKSUM.findall(source.stream.head)}
     words = _read_list(source, "words", checksums.get("words"))
     has_contexts = "contexts" in checksums or source.beside(list_name(source.name, "contexts"))
     contexts = _read_list(source, "contexts", checksums.get("contexts")) if has_contexts else None
 
-    text = source.read()
+    source.check_size((source.stream.size or 0) // 8)
+    text = b"".join(source.stream.blocks())
     if not text.endswith(b"\n") or b"\0" in text:
         raise source.damaged("it stops in the middle of a line")
     # SciPy would read "0.1x23" as 0.1.

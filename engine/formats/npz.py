@@ -6,14 +6,20 @@ from typing import IO
 import numpy as np
 
 from engine.errors import Error
-from engine.formats import archives
+from engine.formats.arrays import (
+    arrays_of,
+    check_unpacked_size,
+    new_member,
+    read_array,
+    read_sparse,
+)
 from engine.formats.imported import imported_model
 from engine.formats.sources import Source
 from engine.model import Model
 
 
 def write(model: Model, file: IO[bytes]) -> None:
-    arrays = {"words": np.array(model.words, str), **archives.arrays_of(model.vectors)}
+    arrays = {"words": np.array(model.words, str), **arrays_of(model.vectors)}
     if model.contexts:
         arrays["contexts"] = np.array(model.contexts, str)
     if model.is_sparse:
@@ -23,29 +29,35 @@ def write(model: Model, file: IO[bytes]) -> None:
         for name, array in arrays.items():
             # Padded strings shrink a lot; floats hardly do, and slowly.
             is_text = array.dtype.kind == "U"
-            with archives.new_member(archive, f"{name}.npy", compress=is_text) as member:
+            with new_member(archive, f"{name}.npy", compress=is_text) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
 
 
-def read(source: Source, archive: zipfile.ZipFile) -> Model:
+def recognises(source: Source) -> bool:
+    return any(name.endswith(".npy") for name in source.stream.parts)
+
+
+def read(source: Source) -> Model:
+    archive = source.stream.archive
+    assert archive
     names = {name.removesuffix(".npy") for name in archive.namelist()}
     if "words" not in names or not names & {"vectors", "indptr"}:
         raise Error(
             f"{source.name} lacks the arrays “words” and “vectors”. Save it as "
             "np.savez(path, words=words, vectors=vectors)."
         )
-    archives.check_unpacked_size(source, archive)
+    check_unpacked_size(source, archive)
     words = _read_words(source, archive, "words")
     if "vectors" in names:
-        vectors = archives.read_array(source, archive, "vectors", "fiu", 2)
+        vectors = read_array(source, archive, "vectors", "fiu", 2)
         return imported_model(source, words, np.ascontiguousarray(vectors))
-    if archives.read_array(source, archive, "format", "SU", 0).item() not in ("csr", b"csr"):
+    if read_array(source, archive, "format", "SU", 0).item() not in ("csr", b"csr"):
         raise Error(f"The sparse matrix in {source.name} is not CSR. Save it after .tocsr().")
-    shape = archives.read_array(source, archive, "shape", "iu", 1).tolist()
+    shape = read_array(source, archive, "shape", "iu", 1).tolist()
     contexts = _read_words(source, archive, "contexts") if "contexts" in names else None
-    return imported_model(source, words, archives.read_sparse(source, archive, shape), contexts)
+    return imported_model(source, words, read_sparse(source, archive, shape), contexts)
 
 
 def _read_words(source: Source, archive: zipfile.ZipFile, name: str) -> list[str]:
-    words = archives.read_array(source, archive, name, "US", 1).tolist()
+    words = read_array(source, archive, name, "US", 1).tolist()
     return [w.decode(errors="surrogateescape") if isinstance(w, bytes) else w for w in words]

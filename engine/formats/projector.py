@@ -1,6 +1,5 @@
 """The Embedding Projector's two files: vectors.tsv and metadata.tsv, row for row."""
 
-from collections.abc import Sequence
 from pathlib import PurePath
 from typing import IO
 
@@ -9,6 +8,7 @@ from engine.formats.numerals import spelled_rows
 from engine.formats.rows import TextRows
 from engine.formats.sources import Source
 from engine.formats.spreadsheet import WORD_LABELS
+from engine.formats.word2vec_text import is_all_numbers
 from engine.model import Model
 
 VECTORS = "vectors.tsv"
@@ -32,8 +32,14 @@ def write_metadata(model: Model, file: IO[bytes]) -> None:
     file.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def read(source: Source, metadata: Source, sample: Sequence[str]) -> Model:
-    rows, line = TextRows(source, len(sample[0].split())), ""
+def recognises(source: Source) -> bool:
+    return is_all_numbers(source.sample) and bool(source.beside(metadata_name(source.name)))
+
+
+def read(source: Source) -> Model:
+    metadata = source.beside(metadata_name(source.name))
+    assert metadata
+    rows, line = TextRows(source, len(source.sample[0].split())), ""
     for line_number, line in enumerate(source.lines(), 1):
         if line.strip():
             rows.add(line_number, line.strip())

@@ -15,9 +15,15 @@ from typing import IO, Any, TypeVar
 import numpy as np
 
 from engine.errors import Error
-from engine.formats import archives
+from engine.formats.arrays import (
+    arrays_of,
+    check_unpacked_size,
+    new_member,
+    read_array,
+    read_sparse,
+)
 from engine.formats.imported import check_consistent
-from engine.formats.sources import Source, explaining_failures, on_disk, shown
+from engine.formats.sources import Source, opened, shown
 from engine.model import Model, Origin
 from engine.settings import Settings, resolved
 from engine.text.options import ReadingOptions
@@ -61,7 +67,7 @@ class _Hashing:
 
 def write(model: Model, file: IO[bytes]) -> None:
     documents: dict[str, Any] = {MANIFEST: _describe(model), "words.json": model.words}
-    arrays = archives.arrays_of(model.vectors)
+    arrays = arrays_of(model.vectors)
     if model.contexts is not None:
         documents["contexts.json"] = model.contexts
     if model.frequencies is not None:
@@ -72,7 +78,7 @@ def write(model: Model, file: IO[bytes]) -> None:
         for name, document in documents.items():
             checksums[name] = _write_json(archive, name, document)
         for name, array in arrays.items():
-            with archives.new_member(archive, f"{name}.npy", compress=False) as member:
+            with new_member(archive, f"{name}.npy", compress=False) as member:
                 hashing = _Hashing(member)
                 np.lib.format.write_array(hashing, array, allow_pickle=False)
             checksums[f"{name}.npy"] = hashing.digest.hexdigest()
@@ -81,16 +87,22 @@ def write(model: Model, file: IO[bytes]) -> None:
 
 def read_manifest(path: Path) -> Manifest:
     """Describe the run file at `path` without reading its words or vectors."""
-    with explaining_failures(path.name):
-        source = on_disk(path)
-        with archives.opened(source) as archive, _expecting_layout(source):
-            return _read_manifest(source, archive)
+    with opened(path.name, path) as source, _expecting_layout(source):
+        if not source.stream.archive:
+            raise source.damaged("it does not start as such a file does")
+        return _read_manifest(source, source.stream.archive)
 
 
-def read(source: Source, archive: zipfile.ZipFile) -> Model:
+def recognises(source: Source) -> bool:
+    return MANIFEST in source.stream.parts or CHECKSUMS in source.stream.parts
+
+
+def read(source: Source) -> Model:
+    archive = source.stream.archive
+    assert archive
     with _expecting_layout(source):
         manifest = _read_manifest(source, archive)
-        archives.check_unpacked_size(source, archive)
+        check_unpacked_size(source, archive)
         checksums = _read_json(archive, CHECKSUMS)
         names = {*archive.namelist(), *checksums} - {CHECKSUMS}
         for name in sorted(names):
@@ -99,14 +111,14 @@ def read(source: Source, archive: zipfile.ZipFile) -> Model:
         contexts = _read_words(archive, "contexts.json") if "contexts.json" in names else None
 
     if manifest.is_sparse:
-        vectors = archives.read_sparse(source, archive, [manifest.word_count, manifest.dimensions])
+        vectors = read_sparse(source, archive, [manifest.word_count, manifest.dimensions])
     else:
-        vectors = archives.read_array(source, archive, "vectors", "f", 2)
+        vectors = read_array(source, archive, "vectors", "f", 2)
     vectors = vectors.astype(np.float32, copy=False)
     check_consistent(source, words, vectors, contexts)
     frequencies = None
     if "frequencies.npy" in names:
-        frequencies = archives.read_array(source, archive, "frequencies", "i", 1)
+        frequencies = read_array(source, archive, "frequencies", "i", 1)
         if len(frequencies) != len(words):
             raise source.damaged("its frequencies do not match its words")
     return Model(
@@ -208,7 +220,7 @@ def _verify(source: Source, archive: zipfile.ZipFile, name: str, checksums: dict
 
 def _write_json(archive: zipfile.ZipFile, name: str, document: object) -> str:
     content = json.dumps(document, indent=1 if isinstance(document, dict) else None).encode()
-    with archives.new_member(archive, name, compress=True) as member:
+    with new_member(archive, name, compress=True) as member:
         member.write(content)
     return hashlib.sha256(content).hexdigest()
 

@@ -14,14 +14,14 @@ from typing import IO
 import numpy as np
 
 from engine.errors import Error
-from engine.formats import archives, matrix_market, projector
+from engine.files.paths import Location, as_path
+from engine.formats import arrays, matrix_market, projector
 from engine.formats.catalogue import Format, format_for, format_named, refusal
 from engine.formats.sources import shown
 from engine.formats.tables import BYTE_ORDER_MARK
 from engine.model import Model
 from engine.runtime.atomic import replacing
 
-Location = str | os.PathLike[str]
 Writer = Callable[[IO[bytes]], None]
 
 # The formats of several files, and the main file's name in a folder or a ZIP.
@@ -39,7 +39,7 @@ def save(
     """
     chosen = check_target(path, format)
     model = _prepared(model, chosen, words)
-    target = Path(path).expanduser()
+    target = as_path(path)
     with explaining_write_failures(target.name):
         if chosen.name in _MAIN_FILES and target.suffix.lower() == ".zip":
             _write_files({target: partial(_write_zip, model, chosen)})
@@ -54,7 +54,7 @@ def check_target(path: Location, format: str | None = None) -> Format:
     """The format that `save` would write, or the error that it would raise about `path`."""
     if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
         raise Error(f"The path to save to must be a file name, not {path!r}.")
-    target = Path(path).expanduser()
+    target = as_path(path)
     chosen = format_for(target) if format is None else format_named(format)
     if target.suffix.lower() in _NEVER_WRITTEN:
         raise Error(f"{target.name} would hold {chosen.title}, not {target.suffix}. Rename it.")
@@ -181,5 +181,5 @@ def _write_zip(model: Model, format: Format, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         for name, write in _parts(model, format, _MAIN_FILES[format.name]).items():
             # Deflating digits takes several times as long as writing them.
-            with archives.new_member(archive, name, compress=False) as member:
+            with arrays.new_member(archive, name, compress=False) as member:
                 write(member)

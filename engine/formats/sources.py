@@ -1,83 +1,83 @@
-"""A file to read vectors from, whether it is on disk, compressed or inside a ZIP."""
+"""A file to read vectors from, and what is said when that fails."""
 
-import bz2
-import codecs
-import dataclasses
-import gzip
 import io
-import lzma
-import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-from typing import Any
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
 
 from engine.errors import Error
-from engine.runtime.limits import GIGABYTE, show_size
+from engine.files.archives import Unpacker
+from engine.files.decoding import marked_encoding
+from engine.files.streams import DAMAGE, DAMAGED, Stream, Unreadable
+from engine.runtime.limits import GIGABYTE, Limits, show_size
 
 MAX_BYTES = 16 * GIGABYTE
 """The most memory that one file's vectors may need: over ten million words of 300 dimensions."""
 
-HEAD_BYTES = 1 << 16
 MAX_LINE_LENGTH = 1 << 24
+BLANK = " \t\r\n"
 
 # A float32 takes four bytes, and up to 25 characters as some programs print it.
 _TEXT_EXPANSION = 8
-
-_COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b\x08": gzip.open,
-    rb"BZh[1-9]1AY&SY": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-}
-_MARKED_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_SAMPLE_LINES = 50
+_SAMPLE_LENGTH = 1 << 18
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass
 class Source:
-    name: str
-    open: Callable[[], AbstractContextManager[Any]]
-    size: int | None
-    """In bytes; `None` for a compressed stream."""
-    beside: "Callable[[str], Source | None]"
-    """The file of that name in the same folder, if there is one."""
+    stream: Stream
     max_bytes: int
+    neighbour: Callable[[str], Stream | None] = lambda name: None
+    _sampled: list[str] = field(default_factory=list)
 
-    def head(self) -> bytes:
-        with self.open() as file:
-            return file.read(HEAD_BYTES)
+    @property
+    def name(self) -> str:
+        return self.stream.name
 
-    def read(self) -> bytes:
-        content = bytearray()
-        with self.open() as file:
-            while chunk := file.read(1 << 22):
-                content += chunk
-                self.check_text_size(len(content))
-        return bytes(content)
+    @property
+    def encoding(self) -> str:
+        """Only words can be in another, so it is guessed from them once they have been read."""
+        return marked_encoding(self.stream.head) or "utf-8"
+
+    def beside(self, name: str) -> "Source | None":
+        """The file of that name in the same folder or ZIP, if there is one."""
+        return Source(other, self.max_bytes) if (other := self.neighbour(name)) else None
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first lines that are not blank."""
+        sample: list[str] = []
+        for line in islice(self._lines, _SAMPLE_LENGTH):
+            self._sampled.append(line)
+            if line.strip(BLANK):
+                sample.append(line)
+                is_long = len(sample) > 2 and sum(map(len, sample)) > _SAMPLE_LENGTH
+                if is_long or len(sample) >= _SAMPLE_LINES:
+                    break
+        if not sample:
+            raise Error(f"{self.name} is empty. Save or download it again.")
+        return sample
 
     def lines(self) -> Iterator[str]:
-        """The lines with their endings. Bytes that are not UTF-8 come through as surrogates."""
-        head = self.head()
+        """The lines with their endings, once. Bytes that are not UTF-8 come as surrogates."""
+        return chain(self._sampled, self._lines)
+
+    @cached_property
+    def _lines(self) -> Iterator[str]:
+        head, length = self.stream.head, 0
         # A stray carriage return can be part of a word, so it ends lines only if nothing else does.
         ending = "\r" if b"\r" in head and b"\n" not in head[:-1] else "\n"
-        length = 0
-        with (
-            self.open() as file,
-            io.TextIOWrapper(file, encoding_of(head), "surrogateescape", ending) as text,
-        ):
-            while line := text.readline(MAX_LINE_LENGTH):
-                if len(line) == MAX_LINE_LENGTH:
-                    raise not_vectors(self.name)
-                length += len(line)
-                self.check_text_size(length)
-                yield line
+        file = io.BufferedReader(self.stream, len(head) + 1)
+        text = io.TextIOWrapper(file, self.encoding, "surrogateescape", ending)
+        while line := text.readline(MAX_LINE_LENGTH):
+            if len(line) == MAX_LINE_LENGTH:
+                raise not_vectors(self.name)
+            yield line if length else line.removeprefix("\ufeff")
+            length += len(line)
+            self.check_size(length // _TEXT_EXPANSION)
 
     def check_size(self, needed_bytes: int) -> None:
         if needed_bytes > self.max_bytes:
@@ -86,85 +86,38 @@ class Source:
                 "vectors. Use a file with fewer words or dimensions."
             )
 
-    def check_text_size(self, length: int) -> None:
-        self.check_size(length // _TEXT_EXPANSION)
-
     def damaged(self, sign: str) -> Error:
         return damaged(self.name, sign)
 
 
-def on_disk(path: Path) -> Source:
-    def beside(name: str) -> Source | None:
-        other = path.with_name(name)
-        return on_disk(other) if other.is_file() else None
-
-    return Source(
-        name=path.name,
-        open=lambda: path.open("rb"),
-        size=path.stat().st_size,
-        beside=beside,
-        max_bytes=MAX_BYTES,
-    )
-
-
-def in_memory(name: str, content: bytes, max_bytes: int) -> Source:
-    return Source(
-        name=name,
-        open=lambda: io.BytesIO(content),
-        size=len(content),
-        beside=lambda name: None,
-        max_bytes=max_bytes,
-    )
-
-
-def in_archive(archive: zipfile.ZipFile, member: str, max_bytes: int) -> Source:
-    def beside(name: str) -> Source | None:
-        other = str(PurePosixPath(member).with_name(name))
-        return in_archive(archive, other, max_bytes) if other in archive.namelist() else None
-
-    return Source(
-        name=PurePosixPath(member).name,
-        open=lambda: archive.open(member),
-        size=archive.getinfo(member).file_size,
-        beside=beside,
-        max_bytes=max_bytes,
-    )
-
-
-def decompressed(source: Source) -> Source:
-    """What `source` holds if it is a gzip, bzip2 or xz stream; otherwise `source` itself."""
-    head = source.head()
-    unpack = next((tool for magic, tool in _COMPRESSIONS.items() if re.match(magic, head)), None)
-    if unpack is None:
-        return source
-
-    @contextmanager
-    def open_stream() -> Iterator[Any]:
-        with source.open() as packed, unpack(packed) as file:
-            yield file
-
-    return dataclasses.replace(source, open=open_stream, size=None)
-
-
-def encoding_of(head: bytes) -> str:
-    marked = (name for mark, name in _MARKED_ENCODINGS.items() if head.startswith(mark))
-    return next(marked, "utf-8-sig")
-
-
 @contextmanager
-def explaining_failures(name: str) -> Iterator[None]:
-    """Turn what the system and the unpacking libraries raise into a message about the file."""
+def opened(name: str, content: Path | bytes, max_bytes: int = MAX_BYTES) -> Iterator[Source]:
+    """A file or an upload, unpacked. What fails meanwhile becomes a message about it."""
+
+    def neighbour(other: str) -> Stream | None:
+        if isinstance(content, Path) and (path := content.with_name(other)).is_file():
+            return Stream(other, io.BytesIO(path.read_bytes()))
+        return None
+
+    most = _TEXT_EXPANSION * max_bytes
+    unpacker = Unpacker(Limits(unpacked_bytes=most, expansion_free_bytes=most), 0)
     try:
-        yield
+        size = content.stat().st_size if isinstance(content, Path) else len(content)
+        with (
+            content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file,
+            unpacker.unwrapped(Stream(name, file, size=size, can_seek=True)) as (stream, _),
+        ):
+            if stream.archive and any(one.flag_bits & 1 for one in stream.archive.infolist()):
+                raise Error(f"{name} needs a password or is damaged. Unpack it first.")
+            yield Source(stream, max_bytes, neighbour)
     except FileNotFoundError as error:
         raise Error(f"There is no file called {name}. Check its name and folder.") from error
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeError) as error:
-        raise damaged(name, "it cannot be read to its end") from error
-    except OSError as error:
-        # gzip and bz2 report bad data this way, with no error number.
-        if error.errno is None:
-            raise damaged(name, "it cannot be unpacked") from error
+    except PermissionError as error:
         raise Error(f"{name} cannot be read: {error.strerror}. Check the file.") from error
+    except (Unreadable, *DAMAGE, ValueError, OverflowError, NotImplementedError) as error:
+        if isinstance(error, Unreadable) and error.reason != DAMAGED:
+            raise
+        raise damaged(name, "it cannot be read to its end") from error
     except MemoryError as error:
         raise Error(f"{name} does not fit in memory. Use a file with fewer words.") from error
 

@@ -1,30 +1,29 @@
 """Vectors as CSV: ours, and what a spreadsheet, pandas or R makes of it."""
 
-import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import IO
 
 import numpy as np
 
-from engine.errors import Error
-from engine.formats.imported import imported_model, no_words
+from engine.files.tables import best_separator, read_rows, sample_rows, trimmed
+from engine.formats import word2vec_text
+from engine.formats.imported import check_has_words, imported_model, no_words
 from engine.formats.numerals import is_numeral, spelled_rows, usual_count
 from engine.formats.rows import TextRows
 from engine.formats.sources import Source, not_vectors, shown
 from engine.formats.tables import LINE_END, csv_bytes, csv_field, from_text
 from engine.model import Model
 
-# The comma comes last, because it may be a decimal mark.
-DELIMITERS = "\t;|,"
 WORD_LABELS = ("word", "words", "token", "term", "label")
 _NOT_DIMENSIONS = ("count", "counts", "frequency", "freq", "rank", "id", "index")
 
 # Says that every other heading is a context, even one that looks like a number.
 _CONTEXT_CORNER = "word/context"
-OUR_HEADERS = (f"{_CONTEXT_CORNER},", "word,dim_1")
+_OUR_HEADERS = (f"{_CONTEXT_CORNER},", "word,dim_1")
 _NUMBERED = re.compile(r"(\D*)(\d{1,9})")
 
 
@@ -47,32 +46,33 @@ def write(model: Model, file: IO[bytes]) -> None:
         file.write(f"{csv_field(word)},{numbers}{LINE_END}".encode())
 
 
-def sample_rows(sample: Sequence[str], delimiter: str) -> list[list[str]]:
-    try:
-        return [cells for _, cells in _rows(sample, delimiter, strict=False)]
-    except csv.Error:
-        return []
+def recognises(source: Source) -> bool:
+    if source.sample[0].startswith(_OUR_HEADERS):
+        return True
+    separator, rows = _sample_table(source)
+    if word2vec_text.parse_header(source.sample[0]) or not _usual_dim(rows):
+        return False
+    lead = _usual_dim(rows) - word2vec_text.usual_dim(source.sample)
+    if _layout(rows).rows_above:
+        return lead >= 0 or separator == "\t"
+    # Tabs with no header above them are GloVe text, where a quotation mark is just a word.
+    return lead > 0 and separator != "\t"
 
 
-def usual_dim(rows: Sequence[list[str]]) -> int:
-    return usual_count(map(_count_numbers, rows))
-
-
-def has_header(rows: Sequence[list[str]]) -> bool:
-    return _layout(rows).rows_above > 0
-
-
-def read(source: Source, delimiter: str, sample: Sequence[list[str]]) -> Model:
-    if len(sample) < 2 and not usual_dim(sample):
+def read(source: Source) -> Model:
+    separator, sample = _sample_table(source)
+    if len(sample) < 2 and not _usual_dim(sample):
         raise source.damaged("it has no row after its header")
     layout = _layout(sample)
+    if not layout.rows_above:
+        check_has_words(source, [cells[0] for cells in sample])
     has_text = not all(is_numeral(cells[0]) for cells in sample[layout.rows_above :])
     if not layout.number_columns or (layout.word_column is None and has_text):
         raise not_vectors(source.name)
     if layout.word_column is None:
         raise no_words(source)
     words, rows = [], TextRows(source, len(layout.number_columns))
-    last_line, line_number = "", 0
+    last_line = ""
 
     def lines() -> Iterator[str]:
         nonlocal last_line
@@ -80,22 +80,15 @@ def read(source: Source, delimiter: str, sample: Sequence[list[str]]) -> Model:
             last_line = line
             yield line
 
-    try:
-        for index, (line_number, cells) in enumerate(_rows(lines(), delimiter, strict=True)):
-            if index < layout.rows_above:
-                continue
-            if len(cells) > layout.width:
-                raise rows.wrong_count(line_number, len(cells) - 1 - len(layout.ignored))
-            cells += [""] * (layout.width - len(cells))
-            word = cells[layout.word_column]
-            # Spaces around a word are padding, unless quotation marks keep them.
-            words.append(from_text(word if '"' in last_line else word.strip(" ")))
-            rows.add(line_number, " ".join([cells[column] for column in layout.number_columns]))
-    except csv.Error as error:
-        raise Error(
-            f"{source.name} is truncated or altered: the quotation marks do not match after line "
-            f'{line_number:,}. A word that holds " must be quoted, with that mark doubled.'
-        ) from error
+    table = read_rows(source.name, lines(), separator, strict=True)
+    for line_number, cells in islice((r for r in table if trimmed(r[1])), layout.rows_above, None):
+        if len(cells) > layout.width:
+            raise rows.wrong_count(line_number, len(cells) - 1 - len(layout.ignored))
+        cells += [""] * (layout.width - len(cells))
+        word = cells[layout.word_column]
+        # Spaces around a word are padding, unless quotation marks keep them.
+        words.append(from_text(word if '"' in last_line else word.strip(" ")))
+        rows.add(line_number, " ".join([cells[column] for column in layout.number_columns]))
     named = [shown(label) for label in layout.ignored if label]
     notes = [f"Columns that are not dimensions were left out: {', '.join(named)}."] if named else []
     vectors = rows.finish(last_line)
@@ -114,14 +107,19 @@ def _ends_in_totals(words: list[str], vectors: np.ndarray) -> bool:
     return bool(sums.any()) and np.allclose(vectors[-1], sums, rtol=1e-3, atol=1e-4)
 
 
-def _rows(lines: Iterable[str], delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """The line number and cells of each row that has any, without the empty ones at its end."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    for cells in reader:
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield reader.line_num, cells
+def _sample_table(source: Source) -> tuple[str, list[list[str]]]:
+    """The separator that finds the most numbers, and the first rows as it cuts them."""
+
+    def rows(separator: str) -> list[list[str]]:
+        return list(filter(trimmed, sample_rows(source.sample, separator)))
+
+    is_ours = source.sample[0].startswith(_OUR_HEADERS)
+    separator = "," if is_ours else best_separator(lambda mark: _usual_dim(rows(mark)))
+    return separator, rows(separator)
+
+
+def _usual_dim(rows: Sequence[list[str]]) -> int:
+    return usual_count(map(_count_numbers, rows))
 
 
 def _count_numbers(cells: list[str]) -> int:

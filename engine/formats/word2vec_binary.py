@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -25,9 +25,9 @@ def write(model: Model, file: IO[bytes]) -> None:
             file.write(b"%b %b\n" % (word.replace(" ", SPACE_IN_WORD).encode(), row.tobytes()))
 
 
-def recognises(source: Source, head: bytes) -> bool:
+def recognises(source: Source) -> bool:
     """Whether a word2vec header is followed by raw floats rather than by text."""
-    first, _, body = head.partition(b"\n")
+    first, _, body = source.stream.head.partition(b"\n")
     if not (header := word2vec_text.parse_header(first.decode("latin-1"))):
         return False
     fields = word2vec_text.fields_of(body.lstrip(b"\r\n").partition(b"\n")[0].decode("latin-1"))
@@ -45,7 +45,7 @@ def recognises(source: Source, head: bytes) -> bool:
 def read(source: Source) -> Model:
     words: list[str] = []
     values = bytearray()
-    with source.open() as stream, io.BufferedReader(stream) as file:
+    with io.BufferedReader(source.stream, 1 << 16) as file:
         count, dim = map(int, file.readline().split())
         word2vec_text.check_header(source, count, dim, 4)
         ending = None
@@ -63,7 +63,7 @@ def read(source: Source) -> Model:
     return imported_model(source, words, np.frombuffer(values, "<f4").reshape(count, dim))
 
 
-def _read_word(file: io.BufferedReader) -> bytes | None:
+def _read_word(file: "io.BufferedReader[Any]") -> bytes | None:
     """The bytes up to the next space; `None` if they cannot be a word."""
     word = b""
     while len(word) < _MAX_WORD_BYTES and (ahead := file.peek(1)):

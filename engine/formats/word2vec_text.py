@@ -4,17 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import IO
 
-from engine.formats.imported import imported_model
+from engine.formats.imported import check_has_words, imported_model
 from engine.formats.numerals import is_numeral, spelled_rows, trailing_numerals, usual_count
 from engine.formats.rows import TextRows
-from engine.formats.sources import Source, not_vectors, shown
+from engine.formats.sources import BLANK, Source, not_vectors, shown
 from engine.model import Model
 
 # Other programs end a word at its first space, so a space inside one is written as a no-break
 # space and a word joiner: it looks the same, and no real word holds that pair.
 SPACE_IN_WORD = "\u00a0\u2060"
-
-BLANK = " \t\r\n"
 
 _HEADER = re.compile(r"[ \t]*(\d{1,30})[ \t]+(\d{1,30})\s*", re.ASCII)
 _GAP = re.compile(r"[ \t]+")
@@ -41,7 +39,7 @@ def parse_header(line: str) -> tuple[int, int] | None:
 def check_header(source: Source, count: int, dim: int, least_bytes_a_number: int) -> None:
     if not count or not dim:
         raise source.damaged(f"its header promises {count:,} words of {dim:,} dimensions")
-    if source.size is not None and count * dim * least_bytes_a_number > source.size:
+    if source.stream.size is not None and count * dim * least_bytes_a_number > source.stream.size:
         raise source.damaged(
             f"it is too short for the {count:,} words of {dim:,} dimensions in its header"
         )
@@ -51,6 +49,10 @@ def check_header(source: Source, count: int, dim: int, least_bytes_a_number: int
 def fields_of(line: str) -> list[str]:
     """Split at spaces and tabs only, as words may hold other white space."""
     return _GAP.split(line.strip(BLANK))
+
+
+def is_all_numbers(sample: Sequence[str]) -> bool:
+    return all(is_numeral(field) for line in sample for field in fields_of(line))
 
 
 def usual_dim(sample: Sequence[str]) -> int:
@@ -65,8 +67,15 @@ def find_header(sample: Sequence[str]) -> tuple[int, int] | None:
     return None if header and header[1] != 1 and is_row else header
 
 
-def read(source: Source, sample: Sequence[str]) -> Model:
-    """`sample` is the first lines that are not blank."""
+def recognises(source: Source) -> bool:
+    """Any text that no other reader wants."""
+    return True
+
+
+def read(source: Source) -> Model:
+    sample = source.sample
+    if not parse_header(sample[0]) and is_all_numbers(sample):
+        check_has_words(source, [fields_of(line)[0] for line in sample])
     count, dim = find_header(sample) or (None, usual_dim(sample))
     if count is not None:
         check_header(source, count, dim, 2)

@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from engine.files.streams import Unreadable
 from engine.runtime.limits import Limits
 from engine.text import documents, unspaced
 from engine.text.corpus import Corpus, Skipped
-from engine.text.findings import Findings
 from engine.text.indexing import CorpusBuilder, TokenTooLong
 from engine.text.options import ReadingOptions
-from engine.text.streams import Unreadable
+from engine.text.readers.reading import Findings
 
 _EXCERPT_CHARACTERS = 300
 _SAMPLE_CHARACTERS = 50_000
@@ -52,7 +52,7 @@ class Assembly:
             self._builder.discard_source()
             raise
         decoder = findings.decoder
-        if decoder and decoder.guessed and not decoder.notes:
+        if decoder and decoder.guessed:
             findings.notes.append(
                 f"the encoding was guessed to be {decoder.encoding}. If the text looks wrong, "
                 "choose another."

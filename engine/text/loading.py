@@ -8,19 +8,18 @@ from typing import Any
 
 import sample_corpora
 from engine.errors import Error
+from engine.files.archives import Unpacker
+from engine.files.paths import Location, as_path, printable
+from engine.files.streams import Stream, Unreadable, inaccessible
+from engine.files.walking import HIDDEN, DiskFile, Walker, files_in
 from engine.runtime.downloads import fetch
 from engine.runtime.limits import LIMITS, Limits
 from engine.runtime.progress import Progress, silent
 from engine.text.assembly import Assembly, NoWords
 from engine.text.corpus import Corpus
-from engine.text.extraction import extract
-from engine.text.findings import Findings
 from engine.text.options import ReadingOptions, lowercase_by_default, word_list
-from engine.text.streams import Stream, Unreadable, inaccessible
-from engine.text.unpacking import Unpacker, printable
-from engine.text.walking import HIDDEN, DiskFile, Package, Walker, files_in
-
-Location = str | os.PathLike[str]
+from engine.text.readers.catalogue import extract
+from engine.text.readers.reading import Findings, Reading
 
 STAGE = "Reading"
 
@@ -104,12 +103,12 @@ def _read_all(
     def tick() -> None:
         progress(STAGE, walker.bytes_done / max(total, 1))
 
-    def read(file: Stream | Package) -> None:
-        findings = Findings()
+    def read(stream: Stream) -> None:
         # A sample's encoding and layout are known, whatever was chosen for the user's own files.
         is_sample = isinstance(item, DiskFile) and item.is_sample
-        with closing(extract(file, ReadingOptions() if is_sample else options, findings)) as texts:
-            assembly.add(file.name, texts, findings, tick)
+        file = Reading(stream, ReadingOptions() if is_sample else options)
+        with closing(extract(file)) as texts:
+            assembly.add(file.name, texts, file, tick)
 
     walker = Walker(Unpacker(limits, total), read, assembly.skip)
     for item in inputs:
@@ -153,7 +152,7 @@ def _inputs(location: Location, among_others: bool) -> Iterator[str | DiskFile |
     if _is_sample(location):
         yield str(location)
         return
-    path, label = Path(os.path.expanduser(location)), _label(location)  # noqa: PTH111
+    path, label = as_path(location), _label(location)
     try:
         if not path.is_dir():
             yield DiskFile(label, path, path.stat().st_size)

@@ -20,6 +20,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.errors import Error
+from engine.files.paths import as_path
 from engine.methods.counting import window_weights
 from engine.methods.fast.counting import count_pairs
 from engine.methods.fast.stream import token_stream
@@ -58,9 +59,9 @@ def train(
         raise Error(f"settings must be engine.Settings(...), not {type(settings).__name__}.")
     if not isinstance(cache, str | os.PathLike | None):
         raise Error(f"cache must be the path of a folder, not {cache!r}.")
-    if cache is not None and Path(cache).expanduser().is_file():
+    if cache is not None and as_path(cache).is_file():
         raise Error(f"cache must be a folder, but {Path(cache).name} is a file.")
-    store = Cache(memory_limit=0) if cache is None else cache_in(Path(cache).expanduser().resolve())
+    store = Cache(memory_limit=0) if cache is None else cache_in(as_path(cache).resolve())
     with working(threads, progress) as workers:
         return Pipeline(corpus, settings or Settings(), store, workers).model()
 

@@ -113,17 +113,17 @@ def test_a_samples_own_suggestions_win():
 
 def test_the_command_prints_the_report(tmp_path):
     write(tmp_path, "texts/a.txt", TEXT)
-    write(tmp_path, "texts/b.csv", "id,text\n1,Café\n".encode("cp1252"))
+    write(tmp_path, "texts/b.csv", "id,text\n1,Café crème\n".encode("cp1252"))
     write(tmp_path, "texts/c.png", PNG)
     pairs = write(tmp_path, "pairs.txt", "cat dog 8\ncat owl 3")
     flags = "--min-count", 3, "--max-vocab", 3, "--subsample", 0.08, "--test-set", pairs
     printed = run(tmp_path / "texts", *flags).stdout
     for expected in (
-        "texts: 107 tokens, 4 documents, 7 distinct words",
-        "b.csv: CSV, cp1252 (guessed), 1 token, 1 document, column “text” (guessed) of id, text",
+        "texts: 108 tokens, 4 documents, 8 distinct words",
+        "b.csv: CSV, cp1252 (guessed), 2 tokens, 1 document, column “text” (guessed) of id, text",
         "c.png is an image",
-        "Café\n    -> café",
-        "min_count 3 drops 3 words and 4 tokens (3.7%)",
+        "Café crème\n    -> café | crème",
+        "min_count 3 drops 4 words and 5 tokens (4.6%)",
         "max_vocab 3 drops 1 word and 3 tokens (2.8%)",
         "subsample 0.08 drops about 57 tokens",
         "pairs: 1 of 2 covered",

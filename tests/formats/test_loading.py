@@ -135,7 +135,10 @@ def test_a_word_cut_in_mid_character_is_kept_and_noted():
 
 
 def test_a_guessed_encoding_is_noted():
-    assert "Windows-1252" in loaded(GLOVE.encode("cp1252")).notes[0]
+    words = ["кошка", "пьёт", "молоко"]
+    model = loaded("".join(f"{word} 0.5 1\n" for word in words).encode("cp1251"))
+    assert model.words == words
+    assert "read as cp1251" in model.notes[0]
 
 
 def test_imported_words_keep_their_case_and_are_found_without_it():
@@ -172,7 +175,7 @@ REFUSED = {
     "only a header": ("word,dim_1,dim_2\n", "no row after its header"),
     "an empty cell": (CSV.replace("2,0.25", ",0.25"), "line 3 has 1 number instead of 2"),
     "an extra cell": (CSV.replace("0.25", "0.25,1"), "line 3 has 3 numbers instead of 2"),
-    "an open quotation": (CSV.replace("null", '"null'), "quotation marks"),
+    "an open quotation": (CSV.replace("null", '"null'), "quotation mark in line 4 that is never"),
 }
 
 

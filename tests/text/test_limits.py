@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from engine.errors import Error
+from engine.files import tables
 from engine.runtime.limits import LimitError, Limits
-from engine.text import delimited
 from engine.text.indexing import CorpusBuilder
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
@@ -87,7 +87,7 @@ def test_the_length_of_a_token(tmp_path):
 
 @pytest.mark.parametrize(("name", "start"), [("a.csv", "text\n"), ("a.jsonl", '{"text": "')])
 def test_the_length_of_a_record(tmp_path, monkeypatch, name, start):
-    monkeypatch.setattr(delimited, "RECORD_CHARACTERS", 500_000)
+    monkeypatch.setattr(tables, "RECORD_CHARACTERS", 500_000)
     with pytest.raises(LimitError, match="record of more than 500,000 characters"):
         read(tmp_path, name, start + "owl " * 300_000)
 

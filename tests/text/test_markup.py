@@ -6,7 +6,7 @@ import pytest
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from engine.errors import Error
-from engine.text import streams
+from engine.files import streams
 from tests.text.helpers import documents, read, zipped
 
 PAGE = """<!DOCTYPE html><html><head><title>Tab</title><style>p {color: red}</style>

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from engine.errors import Error
-from engine.text import streams
+from engine.files import streams
 from tests.text.helpers import documents, read, workbook
 
 HEADER = ["id", "author", "post", "link"]

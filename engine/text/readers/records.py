@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from engine.text import columns
-from engine.text.delimited import check_record
-from engine.text.findings import Findings
-from engine.text.streams import Unreadable
+from engine.files.streams import Unreadable
+from engine.files.tables import Row, check_record
+from engine.text.readers import columns
+from engine.text.readers.reading import Reading
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff\x1e]*")
 _BETWEEN_ELEMENTS = re.compile(r"[\s,\]]*")
@@ -21,17 +21,16 @@ _LONGEST_TOKEN_BYTES = 24
 _MOST_FIELDS = 30
 
 
-def record_text(
-    name: str, texts: Iterator[str], column: str | None, findings: Findings
-) -> Iterator[str]:
+def read(file: Reading) -> Iterator[str]:
     """The chosen or guessed field of each record, as a paragraph."""
+    name, texts, column = file.name, file.texts(), file.options.column
     try:
         records = map(_fields, _unwrapped(_values(name, texts)))
         sample = list(islice(records, columns.SAMPLE_ROWS))
         names = list(dict.fromkeys(chain.from_iterable(sample)))
-        body: list[columns.Row] = [[fields.get(key, "") for key in names] for fields in sample]
+        body: list[Row] = [[fields.get(key, "") for key in names] for fields in sample]
         index = columns.choose_column(name, names, body, column)
-        columns.record(findings, names, index, guessed=column is None)
+        columns.record(file, names, index, guessed=column is None)
         missing = 0
         for fields in chain(sample, records):
             missing += names[index] not in fields
@@ -39,7 +38,7 @@ def record_text(
     except RecursionError as error:
         raise Unreadable(name, "is JSON that is nested too deeply to read.") from error
     if missing:
-        findings.notes.append(f"some records ({missing:,}) have no “{names[index]}”.")
+        file.notes.append(f"some records ({missing:,}) have no “{names[index]}”.")
 
 
 def _values(name: str, texts: Iterator[str]) -> Iterator[object]:

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from engine.errors import Error
 
@@ -50,25 +50,39 @@ def parsing(name: str, kind: str) -> Iterator[None]:
         raise Unreadable(name, reason) from error
 
 
-class Stream:
+class Stream(io.RawIOBase):
     """Read once from start to end, with the first bytes on view beforehand."""
+
+    archive: zipfile.ZipFile | None = None
+    """Its members, once it has been opened as a ZIP."""
 
     def __init__(
         self,
         name: str,
-        file: IO[bytes] | io.BufferedIOBase,
+        file: Any,
         *,
-        suffix: str | None = None,
-        on_disk: bool = False,
+        size: int | None = None,
+        can_seek: bool = False,
         count: Callable[[int], None] | None = None,
     ) -> None:
-        self.name = name
-        self.suffix = PurePosixPath(name).suffix.lower() if suffix is None else suffix
-        self._file, self._on_disk, self._count = file, on_disk, count
+        self.name, self.size, self.suffix = name, size, PurePosixPath(name).suffix.lower()
+        self._file, self._can_seek, self._count = file, can_seek, count
         self.head = self._pull(_HEAD_BYTES)
         self._unread = io.BytesIO(self.head)
 
-    def read(self, size: int) -> bytes:
+    @property
+    def parts(self) -> list[str]:
+        return self.archive.namelist() if self.archive else []
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def read(self, size: int = BLOCK_BYTES, /) -> bytes:
         data = self._unread.read(size)
         return data + self._pull(size - len(data)) if len(data) < size else data
 
@@ -79,9 +93,9 @@ class Stream:
     @contextmanager
     def random_access(self) -> Iterator[IO[bytes]]:
         """The bytes as a file that can seek; if need be, a temporary copy without a name."""
-        if self._on_disk and self._file.seekable():
+        if self._can_seek and self._file.seekable():
             self._file.seek(0)
-            yield self._file  # type: ignore[misc]
+            yield self._file
             return
         with tempfile.SpooledTemporaryFile(_SPOOLED_IN_MEMORY) as copy:
             for block in self.blocks():

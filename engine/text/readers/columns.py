@@ -8,11 +8,10 @@ from itertools import chain, islice
 
 import regex
 
+from engine.files.streams import Unreadable
+from engine.files.tables import Row, filled
 from engine.text import unspaced
-from engine.text.findings import Findings
-from engine.text.streams import Unreadable
-
-Row = Sequence[str]
+from engine.text.readers.reading import Findings, Reading
 
 SAMPLE_ROWS = 200
 _HEADER_WITHIN = 30
@@ -41,18 +40,12 @@ def is_column_name(cell: str, column: str | None) -> bool:
     return _key(cell) in _USUAL_NAMES or (column is not None and _key(cell) == _key(column))
 
 
-def filled(rows: Iterator[Row]) -> Iterator[Row]:
-    return (row for row in rows if any(map(str.strip, row)))
-
-
-def column_text(
-    name: str, rows: Iterator[Row], column: str | None, findings: Findings
-) -> Iterator[str]:
+def column_text(file: Reading, rows: Iterator[Row]) -> Iterator[str]:
     """The cells of the chosen or guessed column, each as a paragraph."""
-    rows = filled(rows)
+    rows, column = filled(rows), file.options.column
     sample = list(islice(rows, SAMPLE_ROWS))
-    layout = find_layout(name, sample, column)
-    record(findings, layout.names, layout.column, guessed=column is None)
+    layout = find_layout(file.name, sample, column)
+    record(file, layout.names, layout.column, guessed=column is None)
     # Other programs write empty cells at the end of a row, but never full ones.
     width = len(layout.names) if layout.first_row else None
     overlong = 0
@@ -60,11 +53,11 @@ def column_text(
         cell = row[layout.column] if layout.column < len(row) else ""
         if width and len(row) > width and any(row[width:]):
             overlong += 1
-            if layout.column == width - 1 and findings.decoder:
+            if layout.column == width - 1 and file.decoder:
                 cell = ", ".join(row[layout.column :])  # Text with separators, left unquoted.
         yield as_paragraph(cell)
-    if overlong and findings.decoder:
-        findings.notes.append(
+    if overlong and file.decoder:
+        file.notes.append(
             f"some rows ({overlong:,}) have more cells than the header. Check that text with "
             "a separator in it is quoted."
         )

@@ -1,11 +1,11 @@
-"""ZIP files of NumPy arrays, read without trusting their headers and never through pickle."""
+"""ZIP files of NumPy arrays, never read through pickle.
 
-import errno
+np.load would allocate whatever a header promises, so the header is checked against the size first.
+"""
+
 import math
 import tokenize
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO
 
 import numpy as np
@@ -15,10 +15,6 @@ from scipy import sparse
 from engine.errors import Error
 from engine.formats.sources import Source
 from engine.methods.postprocess import Matrix
-
-MAGIC = b"PK\x03\x04"
-
-_ENCRYPTED = 0x1
 
 
 def new_member(archive: zipfile.ZipFile, name: str, *, compress: bool) -> IO[bytes]:
@@ -34,22 +30,6 @@ def arrays_of(vectors: Matrix) -> dict[str, np.ndarray]:
         return {"vectors": np.ascontiguousarray(vectors, "<f4")}
     data = vectors.data.astype("<f4", copy=False)
     return {"data": data, "indices": vectors.indices, "indptr": vectors.indptr}
-
-
-@contextmanager
-def opened(source: Source) -> Iterator[zipfile.ZipFile]:
-    try:
-        with source.open() as file, zipfile.ZipFile(file) as archive:
-            if any(member.flag_bits & _ENCRYPTED for member in archive.infolist()):
-                raise Error(f"{source.name} needs a password or is damaged. Unpack it first.")
-            source.check_text_size(sum(member.file_size for member in archive.infolist()))
-            yield archive
-    except NotImplementedError as error:
-        raise source.damaged("it is packed in an unknown way") from error
-    except (OSError, ValueError, OverflowError) as error:
-        if isinstance(error, OSError) and error.errno != errno.EINVAL:
-            raise
-        raise source.damaged("its table of contents is wrong") from error
 
 
 def check_unpacked_size(source: Source, archive: zipfile.ZipFile) -> None:

@@ -1,16 +1,14 @@
 """Finding the files in folders and archives, in a fixed order."""
 
 import io
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import Any
 
-from engine.text import unpacking
-from engine.text.streams import Stream, Unreadable, inaccessible
-from engine.text.unpacking import Member, Unpacker, printable
+from engine.files.archives import NOT_A_FILE, Member, Unpacker, is_tar, zip_members
+from engine.files.paths import printable
+from engine.files.streams import Stream, Unreadable, inaccessible
 
 HIDDEN = "is a hidden or system file."
 VECTOR_SUFFIXES = (".vec", ".bin", ".npz", ".embedlab")
@@ -28,15 +26,6 @@ class DiskFile:
     is_sample: bool = False
 
 
-@dataclass(frozen=True)
-class Package:
-    """An office document: a ZIP file that is one document, not a collection of files."""
-
-    name: str
-    file: IO[bytes]
-    archive: zipfile.ZipFile
-
-
 def files_in(folder: Path, prefix: str = "") -> Iterator[DiskFile | Unreadable]:
     """Everything under `folder`, named relative to it so that its own place is never shown."""
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
@@ -49,13 +38,14 @@ def files_in(folder: Path, prefix: str = "") -> Iterator[DiskFile | Unreadable]:
             elif path.is_dir() and not path.is_symlink():  # A link could lead in a circle.
                 yield from files_in(path, f"{name}/")
             else:
-                yield Unreadable(name, unpacking.NOT_A_FILE)
+                yield Unreadable(name, NOT_A_FILE)
         except OSError as error:
             yield inaccessible(name, error)
 
 
-def is_package(archive: zipfile.ZipFile) -> bool:
-    parts = set(archive.namelist())
+def is_package(stream: Stream) -> bool:
+    """Whether a ZIP is one office document, and not a collection of files."""
+    parts = set(stream.parts)
     return "[Content_Types].xml" in parts or {"mimetype", "content.xml"} <= parts
 
 
@@ -65,7 +55,7 @@ class Walker:
     def __init__(
         self,
         unpacker: Unpacker,
-        read: Callable[[Stream | Package], None],
+        read: Callable[[Stream], None],
         skip: Callable[[Unreadable], None],
     ) -> None:
         self._unpacker, self._read, self._skip = unpacker, read, skip
@@ -83,43 +73,28 @@ class Walker:
     def walk(self, file: DiskFile) -> None:
         """Raises `Unreadable` for the file as a whole; its members' faults go to `skip`."""
         try:
-            with self._opened(file) as stream:
-                self._unwrap(stream, layers=0)
+            try:
+                counting = _CountingFile(file.path)
+            except OSError as error:
+                raise inaccessible(file.name, error) from error
+            self._current = counting, file.size
+            with io.BufferedReader(counting) as buffered:
+                self._unwrap(Stream(file.name, buffered, can_seek=True), layers=0)
         finally:
             self._finished_bytes += file.size
             self._current = None
 
-    @contextmanager
-    def _opened(self, file: DiskFile) -> Iterator[Stream]:
-        try:
-            counting = _CountingFile(file.path)
-        except OSError as error:
-            raise inaccessible(file.name, error) from error
-        self._current = counting, file.size
-        with io.BufferedReader(counting) as buffered:
-            yield Stream(file.name, buffered, on_disk=True)
-
-    def _unwrap(self, stream: Stream, layers: int) -> None:
-        self._unpacker.check_nesting(stream.name, layers)
-        if unpacking.is_compressed(stream):
-            with self._unpacker.decompressed(stream) as inner:
-                self._unwrap(inner, layers + 1)
-        elif unpacking.is_zip(stream):
-            with (
-                stream.random_access() as file,
-                self._unpacker.opened_zip(stream.name, file) as archive,
-            ):
-                if is_package(archive):
-                    self._read(Package(stream.name, file, archive))
-                    return
-                members = unpacking.zip_members(stream.name, archive)
+    def _unwrap(self, packed: Stream, layers: int) -> None:
+        with self._unpacker.unwrapped(packed, layers) as (stream, layers):
+            if stream.archive and not is_package(stream):
+                members = zip_members(stream.name, stream.archive)
                 if stream.suffix == ".epub":
                     members = [member for member in members if member[0].endswith(_CHAPTERS)]
                 self._visit(stream.name, members, layers + 1)
-        elif unpacking.is_tar(stream):
-            self._visit(stream.name, self._unpacker.tar_members(stream), layers + 1)
-        else:
-            self._read(stream)
+            elif not stream.archive and is_tar(stream):
+                self._visit(stream.name, self._unpacker.tar_members(stream), layers + 1)
+            else:
+                self._read(stream)
 
     def _visit(self, archive: str, members: Iterable[Member], layers: int) -> None:
         is_empty = True

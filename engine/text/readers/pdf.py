@@ -5,16 +5,26 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+from engine.files.streams import Unreadable, parsing
 from engine.runtime.limits import LimitError
-from engine.text.findings import Findings
-from engine.text.streams import Unreadable, parsing
+from engine.text.readers.reading import Findings, Reading
 
 _KIND = "a PDF"
 # The rest of the word moves up, since a PDF's lines are an accident of the page's width.
 _BROKEN_WORD = re.compile(r"\xad *\n *(\S+) *")
 
 
-def pdf_text(name: str, file: IO[bytes], findings: Findings) -> Iterator[str]:
+def recognises(file: Reading) -> bool:
+    head = file.stream.head
+    return head.startswith(b"%PDF-") or (file.stream.suffix == ".pdf" and b"%PDF-" in head)
+
+
+def read(file: Reading) -> Iterator[str]:
+    with file.stream.random_access() as whole:
+        yield from _pages(file.name, whole, file)
+
+
+def _pages(name: str, file: IO[bytes], findings: Findings) -> Iterator[str]:
     """A page at a time. PDF does not record paragraphs, so each page counts as one."""
     import pypdf
     from pypdf.errors import DependencyError, LimitReachedError

@@ -9,9 +9,13 @@ from dataclasses import dataclass
 from html.entities import html5
 from html.parser import HTMLParser
 
+from engine.files.streams import Unreadable
+from engine.files.tables import check_record
 from engine.runtime.limits import LimitError
-from engine.text.delimited import check_record
-from engine.text.streams import Unreadable
+from engine.text.documents import whole_words
+from engine.text.readers.reading import Reading
+
+HTML_OPENING = r"(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html[\s>])"
 
 
 def _names(names: str) -> frozenset[str]:
@@ -150,7 +154,8 @@ class _HtmlParser(HTMLParser):
         self._collector.data(data.replace(_JOIN, " "))
 
 
-def html_text(name: str, texts: Iterator[str]) -> Iterator[str]:
+def read_html(file: Reading) -> Iterator[str]:
+    name, texts = file.name, file.texts()
     collector = _Collector(HTML)
     parser = _HtmlParser(collector)
     try:
@@ -162,6 +167,11 @@ def html_text(name: str, texts: Iterator[str]) -> Iterator[str]:
     except AssertionError as error:  # How some versions of Python report a malformed <![ section.
         raise Unreadable(name, "is HTML too malformed to read. Save it as plain text.") from error
     yield collector.take(final=True)
+
+
+def read_xml(file: Reading) -> Iterator[str]:
+    # Whole words, so that no entity's name is cut in two.
+    return xml_text(file.name, whole_words(file.texts()))
 
 
 def xml_text(name: str, texts: Iterator[str], dialect: Dialect | None = None) -> Iterator[str]:

@@ -1,51 +1,43 @@
 """Opening archives and compressed files in place, within limits.
 
 A member's name is only ever a label. Nothing is written under it, so it cannot lead anywhere.
+The standard library unpacks. The count of bytes and files is ours, as it sets no limit on bombs.
 """
 
 import bz2
 import gzip
-import io
 import lzma
+import re
 import stat
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO
+from typing import Any
 
-import regex
-
+from engine.files.paths import printable
+from engine.files.streams import DAMAGE, DAMAGED, Stream, Unreadable
 from engine.runtime.limits import LimitError, Limits, show_size
-from engine.text.streams import DAMAGE, DAMAGED, Stream, Unreadable
 
 Member = tuple[str, Callable[[], Stream]]
 """A path within an archive, and what opens it."""
 
 NOT_A_FILE = "is a link or a device, not an ordinary file."
+ZIP_MAGIC = (b"PK\3\4", b"PK\5\6")
 
-_Decompressor = Callable[[IO[bytes]], io.BufferedIOBase]
-_COMPRESSIONS: dict[bytes, _Decompressor] = {
-    rb"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file, mode="rb"),
-    rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.BZ2File,
-    rb"\xfd7zXZ\0": lzma.LZMAFile,
+_COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
 }
 _COMPRESSION_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
-def is_zip(stream: Stream) -> bool:
-    return stream.head.startswith((b"PK\3\4", b"PK\5\6"))
-
-
 def is_tar(stream: Stream) -> bool:
     return stream.head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in stream.head[:257]
-
-
-def is_compressed(stream: Stream) -> bool:
-    return any(regex.match(magic, stream.head) for magic in _COMPRESSIONS)
 
 
 class Unpacker:
@@ -60,42 +52,53 @@ class Unpacker:
         self._bytes = self._files = 0
 
     @contextmanager
-    def decompressed(self, stream: Stream) -> Iterator[Stream]:
-        decompress = next(
-            d for magic, d in _COMPRESSIONS.items() if regex.match(magic, stream.head)
-        )
-        suffix = stream.suffix
-        if suffix in _COMPRESSION_SUFFIXES:
-            suffix = PurePosixPath(stream.name).with_suffix("").suffix.lower()
-        with stream.random_access() as packed:
-            # These formats do not declare their size. While one expands like a bomb, run ahead
-            # without reading the text, which finds the limit a hundred times sooner.
-            unpacked = 0
-            with decompress(packed) as file:
-                for block in Stream(stream.name, file).blocks():
-                    unpacked += len(block)
-                    self._check_size(stream.name, self._bytes + unpacked)
-                    if unpacked < self._limits.expansion * packed.tell() / 10:
-                        break
-            packed.seek(0)
-            with decompress(packed) as file:
-                count = partial(self._add_bytes, stream.name)
-                yield Stream(stream.name, file, suffix=suffix, count=count)
+    def unwrapped(self, stream: Stream, layers: int = 0) -> Iterator[tuple[Stream, int]]:
+        """What lies under any compression, opened if it is a ZIP, and the layers around that."""
+        with ExitStack() as stack:
+            while layers <= self._limits.nesting:
+                tools = [d for magic, d in _COMPRESSIONS.items() if re.match(magic, stream.head)]
+                if not tools:
+                    break
+                stream, layers = self._decompressed(stream, tools[0], stack), layers + 1
+            else:
+                raise LimitError(
+                    f"{stream.name} lies in archives nested more than {self._limits.nesting} "
+                    "deep. Unpack them, and use the files inside."
+                )
+            if stream.head.startswith(ZIP_MAGIC):
+                stream.archive = self._opened_zip(stream, stack)
+            yield stream, layers
 
-    @contextmanager
-    def opened_zip(self, name: str, file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    def _decompressed(self, stream: Stream, tool: Callable[[Any], Any], stack: ExitStack) -> Stream:
+        packed = stack.enter_context(stream.random_access())
+        # These formats do not declare their size. While one expands like a bomb, run ahead
+        # without reading the text, which finds the limit a hundred times sooner.
+        unpacked = 0
+        for block in Stream(stream.name, stack.enter_context(tool(packed))).blocks():
+            unpacked += len(block)
+            self._check_size(stream.name, self._bytes + unpacked)
+            if unpacked < self._limits.expansion * packed.tell() / 10:
+                break
+        packed.seek(0)
+        count = partial(self._add_bytes, stream.name)
+        inner = Stream(stream.name, stack.enter_context(tool(packed)), count=count)
+        if inner.suffix in _COMPRESSION_SUFFIXES:
+            inner.suffix = PurePosixPath(stream.name).with_suffix("").suffix.lower()
+        return inner
+
+    def _opened_zip(self, stream: Stream, stack: ExitStack) -> zipfile.ZipFile:
+        file = stack.enter_context(stream.random_access())
         try:
-            archive = zipfile.ZipFile(file)
+            archive = stack.enter_context(zipfile.ZipFile(file))
         except (*DAMAGE, ValueError, NotImplementedError) as error:
-            raise Unreadable(name, DAMAGED) from error
-        with archive:
-            # Where the end is cut off, zipfile settles for the end of a ZIP or DOCX stored inside.
-            if min((member.header_offset for member in archive.infolist()), default=0):
-                raise Unreadable(name, DAMAGED)
-            self._add_files(name, len(archive.infolist()))
-            # Declared sizes can be trusted: zipfile never returns more than was declared.
-            self._add_bytes(name, sum(member.file_size for member in archive.infolist()))
-            yield archive
+            raise Unreadable(stream.name, DAMAGED) from error
+        # Where the end is cut off, zipfile settles for the end of a ZIP or DOCX stored inside.
+        if min((member.header_offset for member in archive.infolist()), default=0):
+            raise Unreadable(stream.name, DAMAGED)
+        self._add_files(stream.name, len(archive.infolist()))
+        # Declared sizes can be trusted: zipfile never returns more than was declared.
+        self._add_bytes(stream.name, sum(member.file_size for member in archive.infolist()))
+        return archive
 
     def tar_members(self, stream: Stream) -> Iterator[Member]:
         """In the order stored, since a compressed tar can only be read from start to end."""
@@ -107,7 +110,7 @@ class Unpacker:
             return Stream(name, file)
 
         try:
-            with tarfile.open(fileobj=stream, mode="r|") as archive:  # type: ignore[call-overload]
+            with tarfile.open(fileobj=stream, mode="r|") as archive:
                 for member in archive:
                     self._add_files(stream.name, 1)
                     self._check_size(stream.name, member.size)
@@ -119,13 +122,6 @@ class Unpacker:
         # A compression's checksum comes last, after the end of the tar.
         for _ in stream.blocks():
             pass
-
-    def check_nesting(self, name: str, layers: int) -> None:
-        if layers > self._limits.nesting:
-            raise LimitError(
-                f"{name} lies in archives nested more than {self._limits.nesting} deep. "
-                "Unpack them, and use the files inside."
-            )
 
     def _add_files(self, name: str, count: int) -> None:
         self._files += count
@@ -149,7 +145,7 @@ class Unpacker:
         )
         raise LimitError(
             f"{name} unpacks to more than {show_size(self._allowed)}, {why}. "
-            "If it really is text, unpack it yourself and use the files inside."
+            "If that is right, unpack it yourself and use the files inside."
         )
 
 
@@ -169,16 +165,11 @@ def open_zip_member(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo
     if stat.S_ISLNK(member.external_attr >> 16):
         raise Unreadable(name, NOT_A_FILE)
     try:
-        return Stream(name, archive.open(member))
+        return Stream(name, archive.open(member), size=member.file_size)
     except NotImplementedError as error:
         raise Unreadable(name, "is packed by an unusual method. Unpack it yourself.") from error
-    except (*DAMAGE, ValueError) as error:
+    except (*DAMAGE, ValueError, OverflowError) as error:
         raise Unreadable(name, DAMAGED) from error
-
-
-def printable(name: str) -> str:
-    """A file's name may hold control characters, or bytes that are no characters at all."""
-    return regex.sub(r"[\p{Cc}\p{Cs}]", "\ufffd", name)
 
 
 def _zip_path(member: zipfile.ZipInfo) -> str:

@@ -1,0 +1,1 @@
+"""Paths, archives, compression, bytes to text and tables: once, under every reader."""

@@ -1,0 +1,1 @@
+"""From one file to its running text, a module for each kind. A blank line ends a paragraph."""
