@@ -115,14 +115,14 @@ class Model:
         if (row := self.find(word)) >= 0:
             return row
         message = f"“{word}” is {self.why_unknown(word)}."
-        if self._times_seen(word):
+        if self.times_seen(word):
             message += " Lower min_count or raise max_vocab to keep it."
         elif similar := self.spellings(word, 3):
             message += f" Did you mean {' or '.join(similar)}?"
         raise UnknownWordError(message)
 
     def why_unknown(self, word: str) -> str:
-        if seen := self._times_seen(word):
+        if seen := self.times_seen(word):
             return f"too rare (seen {'once' if seen == 1 else f'{seen:,} times'})"
         if len(word.split()) > 1:
             return "several words; ask for one at a time"
@@ -134,6 +134,11 @@ class Model:
         if tokenizer.normalize(word.strip(), reading) in tokenizer.stop_tokens(reading):
             return "a stop word, which the reader drops"
         return "absent from the " + ("corpus" if self.corpus else "vocabulary")
+
+    def times_seen(self, word: str) -> int:
+        if self.corpus is None:
+            return 0
+        return self.corpus.counts.get(tokenizer.normalize(word.strip(), self.corpus.options), 0)
 
     def spellings(self, word: str, n: int) -> list[str]:
         """Known words that are parts of `word`, and then those that are spelled much like it."""
@@ -197,11 +202,6 @@ class Model:
         word = word.strip()[:100]
         parts = tokenizer.tokenize(word, replace(self.reading, stop_words=()))
         return [] if parts == [tokenizer.normalize(word, self.reading)] else parts
-
-    def _times_seen(self, word: str) -> int:
-        if self.corpus is None:
-            return 0
-        return self.corpus.counts.get(tokenizer.normalize(word.strip(), self.corpus.options), 0)
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.errors import Error
+from engine.evaluation.matching import match
 from engine.evaluation.test_sets import TestSet
+from engine.model import Model
 from engine.settings import Settings
 from engine.text.corpus import Corpus, Skipped, Source
 from engine.text.documents import as_documents
-from engine.text.tokenizer import normalize, tokenize
+from engine.text.tokenizer import tokenize
 from engine.text.vocabulary import keep_probabilities, vocabulary_size
 
 _TOP_WORDS = 20
@@ -57,6 +59,7 @@ class Coverage:
     title: str
     covered: int
     """Items whose every word would get a vector."""
+    remark: str
     total: int
     unreadable: tuple[tuple[int, str], ...]
 
@@ -96,7 +99,8 @@ def corpus_report(
     except Error as error:  # The report is most needed when training would be refused.
         size, problem = min(frequent, settings.max_vocab), str(error)
     kept = keep_probabilities(frequencies[:size], settings.subsample)
-    vocabulary = set(types[:size])
+    no_vectors = np.zeros((size, 0), np.float32)
+    known = Model(words=types[:size], vectors=no_vectors, reading=corpus.options, corpus=corpus)
     return CorpusReport(
         name=corpus.name,
         files=_files(corpus),
@@ -118,7 +122,7 @@ def corpus_report(
             for rank, share in enumerate(kept[:_LISTED_WORDS].tolist())
             if share < 1
         ),
-        coverage=tuple(_coverage(test_set, vocabulary, corpus) for test_set in test_sets),
+        coverage=tuple(_coverage(test_set, known) for test_set in test_sets),
     )
 
 
@@ -162,13 +166,13 @@ def _dropped(corpus: Corpus, start: int, stop: int) -> Dropped:
     )
 
 
-def _coverage(test_set: TestSet, vocabulary: set[str], corpus: Corpus) -> Coverage:
-    words = {word for item in test_set.items for word in item}
-    known = {word for word in words if normalize(word, corpus.options) in vocabulary}
+def _coverage(test_set: TestSet, known: Model) -> Coverage:
+    found = match(known, test_set)
     return Coverage(
         name=test_set.name,
         title=test_set.title,
-        covered=sum(map(known.issuperset, test_set.items)),
+        covered=int(found.covered.sum()),
+        remark=found.remark,
         total=len(test_set.items),
         unreadable=test_set.unreadable,
     )

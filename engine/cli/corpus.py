@@ -104,9 +104,13 @@ def _thresholds(report: CorpusReport, settings: Settings) -> Iterator[str]:
 
 
 def _coverage(report: CorpusReport) -> Iterator[str]:
+    said = set()
     for one in report.coverage:
         share = one.covered / one.total
         yield f"{one.name}: {one.covered:,} of {one.total:,} covered ({share:.0%})"
+        if one.remark and one.remark not in said:
+            said.add(one.remark)
+            yield f"  {one.remark}"
         yield from _first([f"  line {line} was not read: {why}" for line, why in one.unreadable])
 
 

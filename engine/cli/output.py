@@ -69,6 +69,10 @@ def print_scores(model: Model, scores: Mapping[str, Score], as_json: bool) -> No
         print_notes([f"{test_set.title}, line {number}: {why}" for number, why in lines[:5]])
         if len(lines) > 5:
             print_notes([f"{test_set.title}: {len(lines) - 5:,} more lines could not be read."])
+    remarks: dict[str, dict[str, None]] = {}
+    for score in scores.values():
+        remarks.setdefault(score.remark, {})[score.test_set.title] = None
+    print_notes([f"{', '.join(titles)}: {remark}." for remark, titles in remarks.items() if remark])
     if as_json:
         settings = model.settings and dataclasses.asdict(model.settings)
         say(json.dumps({"settings": settings, "scores": _as_json(scores)}, indent=2))
@@ -85,8 +89,8 @@ def _rows(scores: Mapping[str, Score]) -> Iterator[tuple[str, str, str, str]]:
 
 
 def _row(title: str, score: Score) -> tuple[str, str, str, str]:
-    if score.note:
-        return title, "-", "", score.note
+    if score.shortfall:
+        return title, "-", "", score.shortfall
     interval = f"{score.show(score.low)} to {score.show(score.high)}"
     return title, score.show(), interval, f"{score.covered:,} of {score.total:,}"
 

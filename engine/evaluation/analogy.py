@@ -7,6 +7,8 @@ Thousands of questions use only about a thousand distinct words. Those are multi
 vocabulary once, a block at a time, and a question is dropped as soon as any word beats its answer.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from engine.model import MUL_EPSILON, Model
@@ -19,15 +21,23 @@ _TIE = np.float32(1e-6)
 """A rival this close counts as a tie, and an answer wins nothing through a tie."""
 
 
-def answered_correctly(model: Model, questions: np.ndarray, workers: Workers) -> np.ndarray:
-    """For each question's rows (a, a*, b, b*): right or not by 3CosAdd, and by 3CosMul."""
+def answered_correctly(
+    model: Model,
+    questions: np.ndarray,
+    workers: Workers,
+    spellings: Mapping[int, list[int]] | None = None,
+) -> np.ndarray:
+    """For each question's rows (a, a*, b, b*): right or not by 3CosAdd, and by 3CosMul.
+
+    `spellings` lists the other rows that hold a row's word. They are no rivals to the answer.
+    """
     rows, local = np.unique(questions, return_inverse=True)
     local = local.reshape(-1, 4)
     if len(rows) > _MOST_QUESTION_WORDS:  # Their cosines with each other must fit in memory.
-        return np.vstack(
-            [answered_correctly(model, q, workers) for q in np.array_split(questions, 2)]
-        )
+        halves = np.array_split(questions, 2)
+        return np.vstack([answered_correctly(model, half, workers, spellings) for half in halves])
 
+    forms = _forms(questions, rows, local, spellings or {})
     unit = model.unit
     asked = unit[rows].T.tocsr() if not isinstance(unit, np.ndarray) else unit[rows]
 
@@ -46,29 +56,49 @@ def answered_correctly(model: Model, questions: np.ndarray, workers: Workers) ->
     scale, offset = np.array((1, 0) if model.is_sparse else (0.5, 0.5), np.float32)
     # Kernels get ε as an argument: numba's disk cache would keep an old value from another file.
     epsilon = np.float32(MUL_EPSILON)
-    a, a_star, b = cosines(rows)[local[:, :3], local[:, 3:]].T
+    answers, places = np.unique(forms[:, 3], return_inverse=True)
+    places = places.reshape(len(questions), -1)
+    a, a_star, b = cosines(answers)[local.T[:3, :, None], places]
     add = a_star - a + b
     a, a_star, b = (scale * cosine + offset for cosine in (a, a_star, b))
     # That mapping leaves rounding error in place of 0, which ε would magnify.
     mul = (a_star * b - offset * _TIE) / (a + epsilon)
-    to_beat = np.column_stack([add - _TIE, mul * (1 - _TIE)])
+    to_beat = np.column_stack([add.max(axis=1) - _TIE, mul.max(axis=1) * (1 - _TIE)])
 
     # A word of the question is never a candidate, so it cannot be the answer either.
     is_right = np.repeat((questions[:, :3] != questions[:, 3:]).all(axis=1)[:, None], 2, axis=1)
 
+    own = forms.reshape(len(questions), -1)
+
     def challenge(span: Span) -> None:
         block = cosines(slice(*span))
-        _strike_beaten(block, span[0], questions, local, to_beat, scale, offset, epsilon, is_right)
+        _strike_beaten(block, span[0], own, local, to_beat, scale, offset, epsilon, is_right)
 
     workers.map(challenge, spans(len(model.words), _CANDIDATES_PER_TASK), "Solving analogies")
     return is_right
+
+
+def _forms(
+    questions: np.ndarray, rows: np.ndarray, local: np.ndarray, spellings: Mapping[int, list[int]]
+) -> np.ndarray:
+    """Every row of each word of each question, padded with the first: questions by 4 by forms."""
+    if not spellings:
+        return questions[:, :, None]
+    listed = [[row, *spellings.get(row, ())] for row in rows.tolist()]
+    width = max(map(len, listed))
+    forms = np.array([each + each[:1] * (width - len(each)) for each in listed])[local]
+    # A question that sets Essen beside essen is about spelling, and is taken as it is written.
+    words, spelled = (np.diff(np.sort(each)) != 0 for each in (forms.min(axis=2), questions))
+    contrasts = words.sum(axis=1) < spelled.sum(axis=1)
+    forms[contrasts] = questions[contrasts, :, None]
+    return forms
 
 
 @kernel
 def _strike_beaten(
     cosines: np.ndarray,
     first_candidate: int,
-    questions: np.ndarray,
+    own: np.ndarray,
     local: np.ndarray,
     to_beat: np.ndarray,
     scale: np.float32,
@@ -78,7 +108,7 @@ def _strike_beaten(
 ) -> None:
     """Clear `is_right` wherever a candidate of this block does as well as the expected answer."""
     candidates = cosines.shape[1]
-    for q in range(len(questions)):
+    for q in range(len(own)):
         if not (is_right[q, 0] or is_right[q, 1]):
             continue
         words = np.uint64(local[q, 0]), np.uint64(local[q, 1]), np.uint64(local[q, 2])
@@ -87,9 +117,9 @@ def _strike_beaten(
         start, by_add, by_mul = 0, False, False
         while start < candidates:
             stop = candidates
-            for own in range(4):
-                if start <= questions[q, own] - first_candidate < stop:
-                    stop = questions[q, own] - first_candidate
+            for form in range(own.shape[1]):
+                if start <= own[q, form] - first_candidate < stop:
+                    stop = own[q, form] - first_candidate
             add, mul = _rivals(cosines, words, start, stop, bars, scale, offset, epsilon)
             by_add, by_mul, start = by_add or bool(add), by_mul or bool(mul), stop + 1
         if by_add:

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, count
 
 import numpy as np
 
 from engine.errors import Error
 from engine.evaluation.analogy import answered_correctly
 from engine.evaluation.intervals import bootstrap, interval, statistic
+from engine.evaluation.matching import FEWEST_ITEMS, match
 from engine.evaluation.reading import TestSetChoice, load_test_sets
 from engine.evaluation.similarity import pair_cosines
 from engine.evaluation.test_sets import AnalogySet, TestSet
@@ -17,9 +19,7 @@ from engine.model import RULES, Model
 from engine.runtime.threads import Workers, working
 from engine.training.cache import Arrays, Cache, Key
 
-FEWEST_ITEMS = 20
-
-OUTCOMES_VERSION = 2
+OUTCOMES_VERSION = 3
 """Raise it when outcomes or intervals are computed differently, to retire what is cached."""
 
 _FOREIGN_COVERAGE = 0.05
@@ -43,6 +43,8 @@ class Score:
     resamples: np.ndarray | None = field(default=None, repr=False, compare=False)
     """The bootstrap behind the interval, which a comparison on the same items can use again."""
     is_section: bool = field(default=False, repr=False, compare=False)
+    remark: str = field(default="", repr=False, compare=False)
+    """A choice made in matching words, to be shown; or, if nothing is covered, the likely cause."""
 
     @property
     def is_analogy(self) -> bool:
@@ -51,6 +53,13 @@ class Score:
     @property
     def note(self) -> str | None:
         """Why there is no value, if there is none."""
+        if self.covered:
+            return self.shortfall
+        return f"{self.shortfall}; {self.remark or 'each item has a word that the model lacks'}"
+
+    @property
+    def shortfall(self) -> str | None:
+        """The `note` in a few words, for a table's cell."""
         if self.value is not None:
             return None
         coverage = f"{self.covered:,} of {self.total:,} covered"
@@ -68,7 +77,9 @@ class Score:
         names = np.array(self.test_set.sections)
         return {
             name: replace(
-                summarize(self.test_set, self.items, name, names == name), is_section=True
+                summarize(self.test_set, self.items, name, names == name),
+                is_section=True,
+                remark="" if self.covered else self.remark,
             )
             for name in dict.fromkeys(self.test_set.sections)
             if name
@@ -103,10 +114,11 @@ def score_all(
     scores: dict[str, Score] = {}
     for test_set in test_sets:
         outcomes = item_outcomes(model, test_set, workers, cache)
+        remark = match(model, test_set).remark
         for (name, title), items in zip(score_titles(test_set).items(), outcomes, strict=True):
             if name in scores:
                 raise Error(f"Two test sets would both give a score called {name}. Rename one.")
-            scores[name] = summarize(test_set, items, title)
+            scores[name] = replace(summarize(test_set, items, title), remark=remark)
     return scores
 
 
@@ -117,10 +129,19 @@ def score_titles(test_set: TestSet) -> dict[str, str]:
     return {test_set.name: test_set.title}
 
 
-def item_rows(model: Model, test_set: TestSet) -> np.ndarray:
-    """The model's row for each word of each item, or -1."""
-    words, items = test_set.indexed
-    return np.array([model.find(word) for word in words], np.int64)[items]
+def with_free_names(own: Iterable[TestSet], others: Iterable[TestSet]) -> list[TestSet]:
+    """`own`, with a number after each name whose scores could pass for another set's.
+
+    Their titles stay. A similarity set called `google_add` thus stands beside Google's analogies.
+    """
+    taken, renamed = {each.name for each in others}, []
+    for test_set in own:
+        names = chain([test_set.name], (f"{test_set.name} ({number})" for number in count(2)))
+        rules = tuple(f"_{rule}" for rule in RULES)
+        name = next(name for name in names if name not in taken and not name.endswith(rules))
+        renamed.append(test_set if name == test_set.name else replace(test_set, name=name))
+        taken.add(name)
+    return renamed
 
 
 def item_outcomes(
@@ -129,11 +150,13 @@ def item_outcomes(
     """`Score.items` for each of the test set's scores, as rows."""
 
     def compute() -> Arrays:
-        rows = item_rows(model, test_set)
-        covered = (rows >= 0).all(axis=1)
+        found = match(model, test_set)
+        rows, covered = found.rows, found.covered
         outcomes = np.full((len(score_titles(test_set)), len(rows)), np.nan, np.float32)
         if isinstance(test_set, AnalogySet) and covered.any():
-            outcomes[:, covered] = answered_correctly(model, rows[covered], workers).T
+            outcomes[:, covered] = answered_correctly(
+                model, rows[covered], workers, found.spellings
+            ).T
         elif covered.any():
             outcomes[:, covered] = pair_cosines(model, rows[covered])
         return {"outcomes": outcomes}

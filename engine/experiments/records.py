@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.evaluation.matching import match
 from engine.evaluation.scores import OUTCOMES_VERSION, Score, item_outcomes, score_titles, summarize
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
 from engine.model import Model
@@ -26,6 +27,7 @@ def record(model: Model, test_set: TestSet, workers: Workers) -> Arrays:
     return {
         "outcomes": outcomes,
         "figures": np.array([(score.value, score.low, score.high) for score in scores], float),
+        "remark": np.array(match(model, test_set).remark),
         "notes": np.array(model.notes, str),
     }
 
@@ -48,6 +50,7 @@ def scores_in(records: Sequence[Arrays], test_sets: Sequence[TestSet]) -> dict[s
                 title=titles[name],
                 test_set=test_set,
                 items=items,
+                remark=str(kept["remark"]),
             )
     return scores
 

@@ -9,7 +9,8 @@ import numpy as np
 from engine.errors import Error
 from engine.evaluation.differences import Difference, corrected, paired_difference, shared_items
 from engine.evaluation.intervals import bootstrap, ranks, spearman
-from engine.evaluation.scores import FEWEST_ITEMS, Score, item_rows, score_all
+from engine.evaluation.matching import FEWEST_ITEMS, match
+from engine.evaluation.scores import Score, score_all
 from engine.evaluation.test_sets import SimilaritySet
 from engine.lessons.examples import lexicon
 from engine.lessons.questions import Question
@@ -46,7 +47,7 @@ def coverage(pipeline: Pipeline, test_sets: Sequence[SimilaritySet]) -> list[Cov
     known = lexicon(corpus, min(len(corpus.types), settings.max_vocab))
     result = []
     for test_set in test_sets:
-        rows = item_rows(known, test_set)
+        rows = match(known, test_set).rows
         rarer = np.where(rows >= 0, corpus.frequencies[rows], 0).min(axis=1)
         covered = {low: int((rarer >= low).sum()) for low in min_counts(settings.min_count)}
         result.append(Coverage(test_set, covered))

@@ -1,0 +1,60 @@
+"""The likely cause of a score on no items."""
+
+import numpy as np
+import regex
+
+from engine.model import Model
+from engine.text.options import ReadingOptions
+from engine.text.tokenizer import normalize, normalize_all
+
+_ANY_CASE = ReadingOptions()
+_SAMPLE = 2000
+_PIECES = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+
+
+def why_none_covered(model: Model, words: list[str], items: np.ndarray, rows: np.ndarray) -> str:
+    """The likeliest reason why no item has all of its words in the model."""
+    unknown = [word for word, row in zip(words, rows, strict=True) if row < 0][:_SAMPLE]
+    frequent = model.words[:_SAMPLE]
+
+    def most(found: list[str]) -> str | None:
+        return found[0] if len(found) > len(unknown) / 2 else None
+
+    if not unknown:
+        return "without their endings, the two words of each pair are the same"
+    if word := most([word for word in unknown if model.times_seen(word)]):
+        return f"words such as {quoted(word)} are too rare; lower min_count or raise max_vocab"
+    if model.reading and not model.reading.lowercase:
+        folded = set(normalize_all(model.words, _ANY_CASE))
+        if word := most([word for word in unknown if normalize(word, _ANY_CASE) in folded]):
+            return f"the model keeps case, and spells words such as {quoted(word)} otherwise"
+    if word := most([word for word in unknown if len(word.split()) > 1]):
+        return f"it holds phrases such as {quoted(word)}, and the model single words"
+    for owner, marked, plain in (("its", unknown, frequent), ("the model's", frequent, unknown)):
+        if word := _marked_form(marked, set(normalize_all(plain, _ANY_CASE))):
+            return f"{owner} words carry marks, as {quoted(word)} does; remove those"
+    known_share = (rows[items] >= 0).mean(axis=0)
+    if known_share.min() == 0 and np.median(known_share) >= 0.5:
+        word = words[items[0, known_share.argmin()]]
+        return (
+            f"the model has no word of the column that starts with {quoted(word)}; if that is no "
+            "word, add a header that names the columns word1, word2 and so on"
+        )
+    return (
+        f"the model's {len(model.words):,} words ({', '.join(map(quoted, frequent[:3]))}, …) are "
+        "probably too few, or of another language or subject"
+    )
+
+
+def _marked_form(words: list[str], plain: set[str]) -> str | None:
+    """If most `words` hold punctuation, as `/c/en/cat` does, one whose core is a `plain` word."""
+    pieces = {word: _PIECES.findall(word[:100]) for word in words}
+    marked = [word for word, parts in pieces.items() if parts != [word]]
+    if len(marked) <= len(words) / 2:
+        return None
+    cores = {word: max(reversed(pieces[word]), key=len, default="") for word in marked}
+    return next((word for word in marked if normalize(cores[word], _ANY_CASE) in plain), None)
+
+
+def quoted(word: str) -> str:
+    return f"“{word[:40]}”"
