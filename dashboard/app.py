@@ -9,7 +9,7 @@ from dashboard.data import page as data
 from dashboard.learn import page as learn
 from dashboard.state.visit import visit
 from dashboard.sweep import page as sweep
-from dashboard.ui import status, window
+from dashboard.ui import downloads, refusals, status, window
 from dashboard.ui.style import CSS, ICON, LOGO
 from dashboard.ui.text import notice
 from dashboard.words import page as words
@@ -42,16 +42,20 @@ def main() -> None:
 
     st.html(f"<style>{CSS}</style>")
     # One container whatever it holds, so that a message does not shift and redraw the page.
-    with st.container(key="messages"):
-        with st.container(key="hidden-window"):
-            window.listen()
-        for message in current.messages:
-            notice(message, "warning")
+    top = st.container(key="messages")
+    with (hidden := top.container(key="hidden-window")):
+        window.listen()
     status.start_watching()
     try:
         page.run()
     except Error as error:
         notice(str(error), "warning")
+    refusals.finish_run()
+    with hidden:
+        downloads.finish_run()
+    with top:
+        for message in current.messages:
+            notice(message, "warning")
     current.write_link()
     status.follow_work()
 

@@ -303,3 +303,9 @@ def test_a_workspace_of_version_1_opens(tmp_path):
     assert workspace.load_run(run.id).words == ["the", "café", "ılık"]
     assert workspace.read_history() == [{"method": "sgns", "window": 2}]
     assert workspace.add_test_set("again.csv", b"kahve,su,5\n").item == pairs
+
+
+def test_a_test_set_is_not_named_like_another_ones_score(workspace):
+    names = "google_add.csv", "SimLex-999.csv", "mine_mul.csv", "mine.csv"
+    kept = [workspace.add_test_set(name, name.encode()).item.name for name in names]
+    assert kept == ["google_add (2)", "SimLex-999 (2)", "mine_mul", "mine (2)"]

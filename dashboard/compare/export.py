@@ -1,6 +1,9 @@
 """Taking a panel's model away: as a file, as a saved run, or as the code that trains it again."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
@@ -9,7 +12,9 @@ import sample_corpora
 from dashboard.state.panels import PanelState
 from dashboard.state.sources import item_of, title_of
 from dashboard.state.visit import visit
+from dashboard.ui.downloads import download_button
 from dashboard.ui.text import notice, small
+from dashboard.ui.widgets import bound, segments, select, text_field
 from engine.analysis.comparison import describe
 from engine.analysis.map_words import listed
 from engine.errors import Error
@@ -17,9 +22,23 @@ from engine.formats.catalogue import FORMATS, refusal
 from engine.formats.reproduce import command_line, python_lines
 from engine.formats.saving import export_bytes
 from engine.model import Model
+from engine.settings import SPECS, changed
 from engine.text.options import ReadingOptions
+from engine.workspace.names import safe_stem
 
-_EXTENTS = ("All", "Most frequent", "On the map", "My list")
+_EXTENTS = {"all": "All", "top": "Most frequent", "map": "On the map", "list": "My list"}
+_LONGEST_STEM = 100
+
+
+@dataclass
+class _Asked:
+    """It outlasts the popover, and serves every panel: people export the same words from each."""
+
+    dense_format: str = "word2vec"
+    sparse_format: str = "mtx"
+    extent: str = "all"
+    count: int = 1000
+    text: str = ""
 
 
 def show(state: PanelState, map_words: Sequence[str]) -> None:
@@ -29,54 +48,70 @@ def show(state: PanelState, map_words: Sequence[str]) -> None:
     model = state.trained.model
     download, save, reproduce = st.tabs(["Download", "Save here", "Reproduce"])
     with download:
-        _download(model, state.letter, map_words)
+        _download(model, state, map_words)
     with save:
         _save(model, state)
     with reproduce:
         _reproduce(model, state.panel.source)
 
 
-def _download(model: Model, letter: str, map_words: Sequence[str]) -> None:
-    names = list(FORMATS)
-    name = st.selectbox(
-        "Format",
-        names,
-        names.index("mtx" if model.is_sparse else "word2vec"),
-        format_func=lambda name: FORMATS[name].title,
-        key=f"format-{letter}-{model.is_sparse}",
-    )
-    words = _chosen_words(model, letter, map_words)
+def _download(model: Model, state: PanelState, map_words: Sequence[str]) -> None:
+    asked, letter = visit().kept(_Asked), state.letter
+    kind = "sparse_format" if model.is_sparse else "dense_format"
+    name = getattr(asked, kind)
+    titles = {each.name: each.title for each in FORMATS.values()}
+    select("Format", f"format-{letter}", titles, name, partial(setattr, asked, kind))
+    words, note = _chosen_words(model, letter, map_words)
     count = len(model.words if words is None else words)
-    reason = refusal(model, name, count) if count else "Choose at least one word that is known."
+    reason = refusal(model, name, count) if count else "Type at least one word that the model has."
+    file_name = _file_stem(state) + "." + re.sub(r"^(vectors|run)[.]", "", FORMATS[name].file_name)
+
+    def make() -> bytes:
+        if reason:
+            raise Error(reason)
+        return export_bytes(model, name, words)
+
+    # Its label and place hold still, and it is never disabled: its click may enter the words.
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        download_button("Download", f"download-{letter}", file_name, make, type="primary")
+        small(f"{count:,} {'word' if count == 1 else 'words'}, as {file_name}")
     if reason:
-        notice(reason, "warning")
-    st.download_button(
-        f"Download {count:,} {'word' if count == 1 else 'words'}",
-        lambda: export_bytes(model, name, words),
-        FORMATS[name].file_name,
-        "application/octet-stream",
-        key=f"download-{letter}",
-        on_click="ignore",
-        type="primary",
-        disabled=bool(reason),
-    )
+        notice(reason, "warning" if count else "info")
+    if note:
+        small(note)
     st.caption("To load it in Python:")
-    st.code(FORMATS[name].snippet(sparse=model.is_sparse), "python")
+    st.code(FORMATS[name].snippet(file_name, sparse=model.is_sparse), "python", wrap_lines=True)
 
 
-def _chosen_words(model: Model, letter: str, map_words: Sequence[str]) -> list[str] | None:
-    extent = st.segmented_control(
-        "Words", _EXTENTS, default="All", required=True, key=f"extent-{letter}"
-    )
-    if extent == "All":
-        return None
-    if extent == "Most frequent":
-        return model.words[: st.number_input("How many", 1, value=1000, key=f"top-{letter}")]
-    if extent == "On the map":
-        return [model.words[row] for row in map(model.find, map_words) if row >= 0]
-    chosen = listed([model], st.text_area("Words", key=f"list-{letter}"), most=None)
-    small(chosen.note or "")
-    return list(chosen.words)
+def _chosen_words(
+    model: Model, letter: str, map_words: Sequence[str]
+) -> tuple[Sequence[str] | None, str]:
+    """The words, or `None` for all, and a note on any that are left out."""
+    asked = visit().kept(_Asked)
+    segments("Words", f"extent-{letter}", _EXTENTS, asked.extent, partial(setattr, asked, "extent"))
+    if asked.extent == "top":
+        binding = bound(f"top-{letter}", asked.count, partial(setattr, asked, "count"))
+        st.number_input("How many", 1, value=asked.count, **binding)
+        return model.words[: asked.count], ""
+    if asked.extent == "map":
+        rows = dict.fromkeys(map(model.find, map_words))
+        return [model.words[row] for row in rows if row >= 0], ""
+    if asked.extent == "list":
+        keep = partial(setattr, asked, "text")
+        text_field("Words to export", f"list-{letter}", asked.text, keep, height=90)
+        chosen = listed([model], asked.text, most=None)
+        return chosen.words, chosen.note
+    return None, ""
+
+
+def _file_stem(state: PanelState) -> str:
+    """Such as `wordnet-svd-window-2`."""
+    panel = state.panel
+    parts = [panel.source if panel.item_id is None else title_of(panel.source)]
+    if not panel.is_read_only:
+        parts.append(panel.settings.method)
+        parts += [f"{name}-{SPECS[name].show(v)}" for name, v in changed(panel.settings).items()]
+    return safe_stem(re.sub(r"[\s,:=]+", "-", "-".join(parts))[:_LONGEST_STEM])
 
 
 def _save(model: Model, state: PanelState) -> None:

@@ -11,8 +11,6 @@ from dashboard.state.view import LETTERS
 from dashboard.ui.widgets import table
 from engine.analysis.comparison import describe
 
-_SCORE_COLUMNS = 4
-
 
 def show(board: Board) -> None:
     for state in board.states:
@@ -30,7 +28,7 @@ def show(board: Board) -> None:
     st.subheader("History", anchor=False)
     zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
     titles = {source: title_of(source) for source in {entry.panel.source for entry in entries}}
-    names = list(dict.fromkeys(name for entry in entries for name in entry.scores))[:_SCORE_COLUMNS]
+    names = list(dict.fromkeys(name for entry in entries for name in entry.scores))
     rows = [
         [
             len(entries) - place,

@@ -1,24 +1,28 @@
 """Adding text, and choosing how it is read."""
 
 import dataclasses
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 import sample_corpora
 from dashboard.data import report
-from dashboard.data.items import delete_button, download_button, rename_button, take_uploads
+from dashboard.data.adding import AddForm
+from dashboard.data.items import delete_button, fetch_button, rename_button
 from dashboard.server.lab import lab
 from dashboard.state import actions
 from dashboard.state.choices import DataChoice
+from dashboard.state.items import delete_item
 from dashboard.state.panels import current_corpus
-from dashboard.state.slots import Area, Place
-from dashboard.state.sources import corpus_slot, corpus_titles, item_of
+from dashboard.state.slots import Area, Place, need
+from dashboard.state.sources import corpus_slot, corpus_titles, item_of, never_readable_task
 from dashboard.state.view import UPLOAD, Panel
 from dashboard.state.visit import visit
-from dashboard.ui.status import status
+from dashboard.ui.status import status, watch
 from dashboard.ui.text import small
-from dashboard.ui.widgets import attempt, bound, select
+from dashboard.ui.widgets import bound, select, text_field
 from engine.errors import Error
 from engine.files.decoding import old_encodings
 from engine.runtime.limits import MEGABYTE, show_size
@@ -29,12 +33,20 @@ from engine.text.word_lists import split_words
 from engine.workspace import Item
 from sample_corpora import Download
 
+_FORM = AddForm("add-text")
 _DOCUMENTS = {"line": "Each line", "paragraph": "Each paragraph", "file": "Each file"}
 _TOKENIZERS = {
     "words": "Find words",
     "spaces": "Split at spaces",
     "characters": "Single characters",
 }
+
+
+@dataclass
+class _JustAdded:
+    """Only these are dropped if they cannot be read. Older ones are the user's to delete."""
+
+    ids: set[str] = field(default_factory=set)
 
 
 def show() -> None:
@@ -44,6 +56,10 @@ def show() -> None:
     item = item_of(source) if source.startswith(UPLOAD) else None
     current_corpus()  # Only it can tell which of a link's settings were its suggestions.
     slot = corpus_slot(source, Place(Area.DATA, "corpus"))
+    if item and slot.error and item.id in visit().kept(_JustAdded).ids:
+        _drop_if_never_readable(item, slot.error)
+    elif item and slot.result:
+        visit().kept(_JustAdded).ids.discard(item.id)
 
     left, right = st.columns([1, 2.4], gap="medium")
     with left:
@@ -52,7 +68,7 @@ def show() -> None:
             _reading_options(item, slot.result)
         for sample in sample_corpora.CORPORA.values():
             if isinstance(sample.parts, Download) and sample.title not in titles.values():
-                download_button(sample.title, sample.parts)
+                fetch_button(sample.title, sample.parts)
     with right:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             select(
@@ -74,11 +90,20 @@ def show() -> None:
             )
             if item:
                 rename_button(item)
-                delete_button(item.id)
+                delete_button(item)
         if sample_shown := sample_corpora.CORPORA.get(source):
             small(f"{sample_shown.description} {sample_shown.credit}")
         if status(slot, "Read") and slot.result:
             report.show(source, slot.result)
+
+
+def _drop_if_never_readable(item: Item, reason: str) -> None:
+    verdict = need(Place(Area.DATA, "never readable"), never_readable_task(item))
+    watch(verdict)
+    if verdict.result:
+        delete_item(item.id)
+        _FORM.tell(f"{reason}\nNothing was kept.")
+        st.rerun()
 
 
 def _train_on(source: str) -> None:
@@ -87,22 +112,23 @@ def _train_on(source: str) -> None:
 
 
 def _add_text(is_open: bool) -> None:
-    with st.expander("Add your own text", is_open), st.form("add-text", True, border=False):
+    with st.expander("Add your own text", is_open), st.form(_FORM.name, border=False):
         st.file_uploader(
             "Files",
             accept_multiple_files=True,
-            key="text-files",
+            key=_FORM.key(),
             help="Plain text in any encoding, ZIP and other archives, CSV, XLSX, JSON Lines, Word, "
             "PDF, HTML or TEI. Together they make one corpus.",
         )
-        st.text_area("Or paste it", key="text-pasted", height=100)
-        st.text_input("Name (optional)", key="text-name", max_chars=100)
-        st.form_submit_button("Add", type="primary", on_click=attempt(_keep_text))
+        st.text_area("Or paste it", key=_FORM.key("pasted"), height=100)
+        st.text_input("Name (optional)", key=_FORM.key("name"), max_chars=100)
+        _FORM.submit_button(_keep_text)
+    _FORM.show_refusal()
 
 
-def _keep_text() -> None:
-    files = [(file.name, file.getvalue()) for file in take_uploads("text-files")]
-    pasted, name = st.session_state["text-pasted"], st.session_state["text-name"].strip()
+def _keep_text(uploads: list[UploadedFile]) -> None:
+    files = [(file.name, file.getvalue()) for file in uploads]
+    pasted, name = _FORM.text("pasted"), _FORM.text("name").strip()
     if not files and not pasted.strip():
         raise Error("There is nothing to add yet. Choose some files, or paste some text.")
     if files and pasted.strip():
@@ -111,7 +137,7 @@ def _keep_text() -> None:
     if size > limit * MEGABYTE:
         raise Error(
             f"These files are {show_size(size)} together, and the limit is {limit:,} MB. Pack them "
-            "into a ZIP, or use the command line, which reads any size."
+            "into a ZIP, or add fewer."
         )
     workspace = visit().workspace
     item, is_new = (
@@ -120,8 +146,10 @@ def _keep_text() -> None:
         else workspace.add_text(pasted, name or "Pasted text")
     )
     DataChoice.TEXT.keep(UPLOAD + item.id)
-    if not is_new:
-        visit().messages = [f"You had already added this, as “{item.name}”."]
+    if is_new:
+        visit().kept(_JustAdded).ids.add(item.id)
+    else:
+        _FORM.tell(f"You had already added this, as “{item.name}”.")
 
 
 def _reading_options(item: Item, corpus: Corpus | None) -> None:
@@ -137,7 +165,7 @@ def _reading_options(item: Item, corpus: Corpus | None) -> None:
 
         def apply(new: str) -> None:
             case = {"lowercase": lowercase_by_default(new)} if name == "tokenizer" else {}
-            change(**{name: new or None}, **case)
+            change(**{name: new.strip() or None}, **case)
 
         select(label, f"{name}-{item.id}", titles, value, apply, **appearance)
 
@@ -173,11 +201,11 @@ def _reading_options(item: Item, corpus: Corpus | None) -> None:
             options.lowercase,
             **bound(f"lowercase-{item.id}", options.lowercase, lambda on: change(lowercase=on)),
         )
-        stop_words = " ".join(options.stop_words)
-        st.text_area(
+        text_field(
             "Stop words to drop",
-            stop_words,
+            f"stop-{item.id}",
+            " ".join(options.stop_words),
+            lambda text: change(stop_words=split_words(text)),
             height=68,
             placeholder="the of and",
-            **bound(f"stop-{item.id}", stop_words, lambda t: change(stop_words=split_words(t))),
         )

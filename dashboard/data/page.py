@@ -30,7 +30,7 @@ def show() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             notice(problem.message, "warning")
             if problem.id:
-                delete_button(problem.id)
+                delete_button(problem)
     _SECTIONS[section][1]()
 
 

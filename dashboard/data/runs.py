@@ -1,19 +1,22 @@
 """Saved runs, and vectors that were trained elsewhere."""
 
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from dashboard.data.items import delete_button, rename_button, take_uploads
+from dashboard.data.adding import AddForm
+from dashboard.data.items import delete_button, rename_button
 from dashboard.server.jobs import QUICK_SECONDS, Task
 from dashboard.server.lab import lab
 from dashboard.state import actions
 from dashboard.state.slots import Area, Place, drop_slots, request, slot_at
 from dashboard.state.view import RUN, Panel
 from dashboard.state.visit import visit
+from dashboard.ui.downloads import download_button
 from dashboard.ui.status import status
 from dashboard.ui.text import notice, plain, small
-from dashboard.ui.widgets import attempt
 from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.formats.loading import load_bytes
@@ -22,25 +25,21 @@ from engine.runtime.threads import Workers
 from engine.workspace import Item
 from engine.workspace.names import safe_stem
 
+_FORM = AddForm("add-vectors")
 _SLOT = Place(Area.DATA, "import")
 
 
 def show() -> None:
     left, right = st.columns([1, 2.4], gap="medium")
     with left:
-        with st.form("add-vectors", clear_on_submit=True):
-            st.file_uploader("Open a run file, or vectors from elsewhere", key="vectors-file")
-            st.form_submit_button("Add", type="primary", on_click=attempt(_start_import))
+        with st.form(_FORM.name):
+            st.file_uploader("Open a run file, or vectors from elsewhere", key=_FORM.key())
+            _FORM.submit_button(_start_import)
             st.caption(
                 "An .embedlab run, word2vec text or binary, GloVe text, fastText's .vec, or "
                 "anything that Export makes. It can then stand in a panel, read-only."
             )
-        slot = slot_at(_SLOT)
-        slot.catch_up()
-        if slot.task and (slot.result or slot.is_cancelled):
-            drop_slots(lambda each: each is slot)  # Its task holds the whole upload.
-        elif slot.task:
-            status(slot)
+        _show_import()
     with right:
         items = visit().workspace.items("run")
         for item in reversed(items):
@@ -49,8 +48,20 @@ def show() -> None:
             notice("Nothing is saved yet. On Compare, open a panel's Export and choose Save here.")
 
 
-def _start_import() -> None:
-    if not (files := take_uploads("vectors-file")):
+def _show_import() -> None:
+    slot = slot_at(_SLOT)
+    slot.catch_up()
+    if slot.error:
+        _FORM.tell(slot.error)
+    if slot.is_working:
+        status(slot)
+    else:
+        drop_slots(lambda each: each is slot)  # Its task holds the whole upload.
+    _FORM.show_refusal()
+
+
+def _start_import(files: list[UploadedFile]) -> None:
+    if not files:
         raise Error("There is nothing to add yet. Choose a file first.")
     (file,) = files
     workspace, most_bytes = visit().workspace, int(lab().job_bytes / 3)
@@ -86,17 +97,15 @@ def _card(item: Item) -> None:
                 on_click=actions.open_beside,
                 args=(Panel(RUN + item.id),),
             )
-            st.download_button(
+            download_button(
                 "Download",
-                item.path.read_bytes,
+                f"download-{item.id}",
                 f"{safe_stem(item.name)}.embedlab",
-                "application/octet-stream",
-                key=f"download-{item.id}",
+                partial(visit().workspace.content, item.id),
                 icon=":material/download:",
-                on_click="ignore",
             )
             rename_button(item)
-            delete_button(item.id)
+            delete_button(item)
         small(
             f"{made}. {run.word_count:,} words, {shape}; {show_size(item.size)}; saved "
             f"{item.created:%d %b %Y}. {' '.join(run.notes)}"

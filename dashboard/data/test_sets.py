@@ -1,35 +1,40 @@
 """The user's own test sets, and the built-in ones."""
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 import sample_corpora
-from dashboard.data.items import delete_button, download_button, rename_button, take_uploads
+from dashboard.data.adding import AddForm
+from dashboard.data.items import delete_button, fetch_button, rename_button
 from dashboard.state.sources import own_test_set
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import plain, small
-from dashboard.ui.widgets import attempt, table
+from dashboard.ui.widgets import table
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets, read_test_set
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
 from engine.runtime.downloads import is_downloaded
+from engine.runtime.limits import show_size
 from engine.workspace import Item
 from sample_corpora import Download
 
 _UPLOAD_MEGABYTES = 20
+_FORM = AddForm("add-test-sets")
 _EXAMPLES = ("word1,word2,rating\ncat,dog,7.5", ": capitals\nparis france rome italy")
 
 
 def show() -> None:
     left, right = st.columns([1, 2.4], gap="medium")
-    with left, st.form("add-test-sets", clear_on_submit=True):
+    with left, st.form(_FORM.name):
         st.file_uploader(
             "Add your own test sets",
             accept_multiple_files=True,
-            key="test-set-files",
+            key=_FORM.key(),
             max_upload_size=_UPLOAD_MEGABYTES,
         )
-        st.form_submit_button("Add", type="primary", on_click=attempt(_keep))
+        _FORM.submit_button(_keep)
+        _FORM.show_refusal()
         st.caption(
             "A file holds either two words and a rating on each line, or the four words of an "
             "analogy. Text, CSV and XLSX all work. Yours are scored wherever the built-in ones are."
@@ -42,9 +47,9 @@ def show() -> None:
         _built_in()
 
 
-def _keep() -> None:
+def _keep(files: list[UploadedFile]) -> None:
     workspace, problems = visit().workspace, []
-    if not (files := take_uploads("test-set-files")):
+    if not files:
         raise Error("There is nothing to add yet. Choose a file first.")
     for file in files:
         item, is_new = workspace.add_test_set(file.name, file.getvalue())
@@ -56,7 +61,8 @@ def _keep() -> None:
         except Error as error:
             workspace.delete(item.id)
             problems.append(str(error))
-    visit().messages = problems
+    if problems:
+        _FORM.tell("\n".join(problems))
 
 
 def _own(item: Item) -> None:
@@ -65,9 +71,9 @@ def _own(item: Item) -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             plain(f"{item.name}: {_size(slot.result)}" if slot.result else item.name)
             rename_button(item)
-            delete_button(item.id)
+            delete_button(item)
         if status(slot) and slot.result:
-            small(_opening(slot.result))
+            small(f"{_opening(slot.result)} {show_size(item.size)}.")
             if lines := slot.result.unreadable:
                 table(f"unread-lines-{item.id[:8]}", ["Line not read", "Why"], lines)
 
@@ -86,7 +92,7 @@ def _built_in() -> None:
     ]
     table("test-sets", ["Test set", "Size", "Credit"], rows)
     for name, download in missing.items():
-        download_button(samples[name].title, download)
+        fetch_button(samples[name].title, download)
 
 
 def _size(test_set: TestSet) -> str:

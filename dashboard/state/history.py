@@ -1,8 +1,10 @@
 """The runs that this visitor has seen. They are kept in the workspace, so a refresh loses none."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import Any
 
 from dashboard.state.links import decode_panel, encode_panel
 from dashboard.state.view import Panel
@@ -21,29 +23,43 @@ class Entry:
 
 @dataclass
 class _Seen:
-    entries: list[Entry] = field(default_factory=lambda: _read())
+    stored: list[Any] = field(default_factory=list)
+    """What the workspace held when it was last read."""
+    entries: list[Entry] = field(default_factory=list)
 
 
 def entries() -> list[Entry]:
-    """Newest first."""
-    return visit().kept(_Seen).entries
+    """Newest first, with whatever other tabs have added or removed."""
+    seen, stored = visit().kept(_Seen), visit().workspace.read_history()
+    if stored != seen.stored:
+        seen.stored, seen.entries = stored, _decoded(stored)
+    return seen.entries
 
 
 def record(panel: Panel, scores: dict[str, float]) -> None:
-    if not any(entry.panel == panel and entry.scores == scores for entry in entries()):
-        # Read again, since another tab may have added its own.
-        others = [entry for entry in _read() or entries() if entry.panel != panel]
+    known = entries()
+    if not any(entry.panel == panel and entry.scores == scores for entry in known):
+        others = [entry for entry in known if entry.panel != panel]
         _write([Entry(panel, datetime.now(UTC), scores), *others])
 
 
 def clear(source: str | None = None) -> None:
     """Forget every run, or those on `source`."""
-    _write([entry for entry in _read() if source not in (None, entry.panel.source)])
+    _write([entry for entry in entries() if source not in (None, entry.panel.source)])
 
 
-def _read() -> list[Entry]:
+def retitle(titles: Mapping[str, str | None]) -> None:
+    """Give scores new titles. Those that get `None` are forgotten."""
+
+    def retitled(scores: dict[str, float]) -> dict[str, float]:
+        return {new: value for old, value in scores.items() if (new := titles.get(old, old))}
+
+    _write([replace(entry, scores=retitled(entry.scores)) for entry in entries()])
+
+
+def _decoded(oldest_first: list[Any]) -> list[Entry]:
     found = []
-    for stored in reversed(visit().workspace.read_history()):
+    for stored in reversed(oldest_first):
         with suppress(KeyError, TypeError, ValueError, AttributeError):
             panel, _ = decode_panel(stored["panel"])
             found.append(
@@ -53,10 +69,14 @@ def _read() -> list[Entry]:
 
 
 def _write(newest_first: list[Entry]) -> None:
-    kept = visit().kept(_Seen).entries = newest_first[:_MOST_ENTRIES]
+    if newest_first == entries():
+        return
+    seen = visit().kept(_Seen)
+    seen.entries = newest_first[:_MOST_ENTRIES]
     stored = [
         {"panel": encode_panel(entry.panel), "time": entry.time.isoformat(), "scores": entry.scores}
-        for entry in reversed(kept)
+        for entry in reversed(seen.entries)
     ]
     with suppress(Error):  # On a full disk it still lasts as long as the tab.
         visit().workspace.write_history(stored)
+        seen.stored = stored

@@ -52,6 +52,7 @@ class Slot(Generic[Result]):
     job: Job[Result] | None = None
     refusal: str | None = None
     is_cancelled: bool = False
+    _is_pressed: bool = False
     _previous: Result | None = None
     _finished: Job[Result] | None = None
 
@@ -97,6 +98,11 @@ class Slot(Generic[Result]):
         if self.task is not None and self.refusal is None:
             self.job, self._finished = lab().queue.submit(self.task, self.subscriber), None
             self.is_cancelled = False
+
+    def press_start(self) -> None:
+        """Start for the user. The same click may have entered text that makes it another task."""
+        self.start()
+        self._is_pressed = True
 
     def cancel(self) -> None:
         if self.job is not None and self._finished is None:
@@ -156,8 +162,9 @@ def request(place: Place, task: Task[Result], on_demand: bool = False) -> Slot[R
                 f"This would take about {duration(task.seconds)}, and in this class the limit is "
                 f"{duration(limit)}. Ask for less, or run it on your own computer."
             )
-        elif is_free or not (on_demand or task.seconds > LONG_SECONDS):
+        elif is_free or slot._is_pressed or not (on_demand or task.seconds > LONG_SECONDS):
             slot.start()
+    slot._is_pressed = False
     slot.catch_up()
     return slot
 
@@ -186,6 +193,12 @@ def drop_slots(matches: Callable[[Slot[Any]], bool]) -> None:
     slots = visit().kept(_Slots).by_place
     for slot in list(filter(matches, slots.values())):
         slots.pop(slot.place).cancel()
+
+
+def forget_presses() -> None:
+    """Once the page has come to rest, a press that started nothing must not do so later."""
+    for slot in visit().kept(_Slots).by_place.values():
+        slot._is_pressed = False
 
 
 def enter(area: Area, scene: Hashable) -> bool:

@@ -29,6 +29,11 @@ from sample_corpora.word_groups import EVERYDAY
 
 _CORPUS = Place(Area.SOURCES, "corpus")
 _BYTES_READ_A_SECOND = 15e6
+_LENIENT_READINGS = (
+    ReadingOptions(tokenizer="characters"),
+    ReadingOptions(tokenizer="characters", column="1"),
+    ReadingOptions(tokenizer="spaces", encoding="latin-1"),
+)
 _NOT_AVAILABLE = (
     "This upload is not available: it is private to the browser that added it, or was deleted. "
     "Choose another corpus, or add the file on the Data page."
@@ -105,9 +110,23 @@ def corpus_task(source: str) -> Task[Corpus]:
             workspace.record_cache_owner(item.id, corpus.fingerprint)
         return corpus
 
-    # Reading needs no start button, as nothing else can be done or estimated without it.
-    lane = "reading" if item.size < _BYTES_READ_A_SECOND else "long reading"
-    return Task(("corpus", source, item.name, item.reading), read, owners=(item.id,), lane=lane)
+    return Task(
+        ("corpus", source, item.name, item.reading), read, owners=(item.id,), lane=_lane(item)
+    )
+
+
+def never_readable_task(item: Item) -> Task[bool]:
+    """For an upload that could not be read: whether no choice of reading options would help."""
+    limits = lab().allowance.reading
+
+    def try_others(workers: Workers) -> bool:
+        for options in _LENIENT_READINGS:
+            with suppress(Error):
+                read_corpus(item.path, options, progress=workers.progress, limits=limits)
+                return False
+        return True
+
+    return Task(("never readable", item.id), try_others, owners=(item.id,), lane=_lane(item))
 
 
 def test_sets_for(source: str) -> tuple[TestSet, ...]:
@@ -140,6 +159,11 @@ def own_test_set(item: Item) -> Slot[TestSet]:
     lab().queue.wait(lambda: not slot.is_working or slot.has_news, 10)
     slot.catch_up()
     return slot
+
+
+def _lane(item: Item) -> str:
+    # Reading needs no start button, as nothing else can be done or estimated without it.
+    return "reading" if item.size < _BYTES_READ_A_SECOND else "long reading"
 
 
 @cache

@@ -30,7 +30,7 @@ class Visit:
     width: int = USUAL_WIDTH
     """Of the browser's window, in pixels."""
     messages: list[str] = field(default_factory=list)
-    """Shown at the top of the page until the view next changes."""
+    """Shown at the top of the page until the next action."""
     destination: str | None = None
     """The page to switch to. A widget's callback cannot switch by itself."""
     _kept: dict[type, Any] = field(default_factory=dict)
@@ -40,6 +40,11 @@ class Visit:
         if kind not in self._kept:
             self._kept[kind] = kind()
         return self._kept[kind]
+
+    def keep(self, state: State) -> State:
+        """Put `state` in place of the instance that `kept` gives."""
+        self._kept[type(state)] = state
+        return state
 
     def change(self, **fields: Any) -> None:
         self.show(dataclasses.replace(self.view, **fields))

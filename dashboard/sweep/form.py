@@ -79,7 +79,7 @@ def show(corpus: Corpus) -> Request:
     if size > _MOST_CONFIGURATIONS:
         raise Error(
             f"That makes {size:,} models, and this page draws up to {_MOST_CONFIGURATIONS}. Give "
-            "fewer values, or use embedlab sweep."
+            "fewer values, methods or seeds."
         )
     return Request(base, tuple(typed), tuple(values.items()))
 

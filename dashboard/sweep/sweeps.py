@@ -14,6 +14,7 @@ from dashboard.state.sources import owners_of, test_sets_for
 from dashboard.state.view import Panel
 from dashboard.sweep import figures, form
 from dashboard.sweep.running import experiment
+from dashboard.ui.downloads import download_button
 from dashboard.ui.status import status, watch
 from dashboard.ui.text import line, notice, small
 from dashboard.ui.widgets import chart, select, table
@@ -72,13 +73,12 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
         with st.container(key="status-sweep", vertical_alignment="center"):
             if status(slot, "Run the sweep", f"{len(points)} finished. " if points else ""):
                 line(f"{len(points):,} configurations. Click one to open it on Compare.")
-        st.download_button(
+        download_button(
             "All scores as CSV",
-            lambda: tidy_csv(points),
+            "all-scores",
             "sweep.csv",
-            "text/csv",
+            lambda: tidy_csv(points),
             icon=":material/download:",
-            on_click="ignore",
             disabled=not points,
         )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.ui.widgets import bound, select
+from dashboard.ui.widgets import bound, select, text_field
 from engine.settings import SPECS, Settings, why_ignored
 
 
@@ -37,10 +37,4 @@ def setting_input(
     else:
         # Typed as text, so that 1e-5 can be entered and a wrong value gets the table's message.
         text = "" if value is None else spec.show(value)
-        st.text_input(
-            label,
-            text,
-            max_chars=20,
-            **common,
-            **bound(key, text, lambda new: apply(spec.parse(new))),
-        )
+        text_field(label, key, text, lambda new: apply(spec.parse(new)), max_chars=20, **common)

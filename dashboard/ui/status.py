@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.server.lab import lab
-from dashboard.state.slots import Slot
+from dashboard.state.slots import Slot, forget_presses
 from dashboard.state.visit import visit
 from dashboard.ui.text import line, notice
 from engine.training.costs import duration
@@ -29,8 +29,7 @@ class _Watched:
 
 
 def start_watching() -> None:
-    watched = visit().kept(_Watched)
-    watched.bars, watched.parts, watched.drawn_at = [], 0, None
+    visit().keep(_Watched())
 
 
 def status(slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = False) -> bool:
@@ -39,7 +38,7 @@ def status(slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = F
     if slot.error:
         notice(slot.error, "warning")
         if slot.job is not None and retry:
-            st.button("Try again", key=f"retry {key}", on_click=slot.start, size="small")
+            st.button("Try again", key=f"retry {key}", on_click=slot.press_start, size="small")
     elif slot.is_working:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             watch(slot, st.container().empty(), prefix)
@@ -50,7 +49,7 @@ def status(slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = F
             st.button(
                 verb + estimate,
                 key=f"start {key}",
-                on_click=slot.start,
+                on_click=slot.press_start,
                 type="primary",
                 size="small",
             )
@@ -77,6 +76,8 @@ def follow_work() -> None:
     if watched.bars:
         with st.container(key="hidden"):
             st.fragment(_follow, run_every=_TICK_SECONDS)(watched)
+    else:
+        forget_presses()
 
 
 def _follow(watched: _Watched) -> None:

@@ -10,6 +10,7 @@ from typing import Literal
 
 import streamlit as st
 
+from dashboard.server.wording import for_page
 from dashboard.state.view import LETTERS
 from dashboard.ui.style import PANEL_COLORS
 
@@ -28,6 +29,7 @@ def line(text: str) -> None:
 
 
 def notice(text: str, kind: Literal["info", "warning"] = "info") -> None:
+    text = for_page(text)
     role = "alert" if kind == "warning" else "note"
     st.html(f'<div class="lab-text lab-notice {kind}" role="{role}">{escape(text)}</div>')
 

@@ -10,8 +10,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.state.visit import visit
+from dashboard.ui.downloads import download_button
+from dashboard.ui.refusals import Refusal, attempt, refusals, show_refusal
 from dashboard.ui.style import PANEL_COLORS
-from engine.errors import Error
 from engine.formats.tables import csv_bytes
 
 _ROW_HEIGHT = 28
@@ -33,22 +34,40 @@ def bound(name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]
     Pass `value` as the widget's default too. When it changes by other means, such as a preset,
     the widget gets a new key. Writing to the old one would race with what the browser sends.
     """
-    if st.session_state.get(_key(name), value) != value:
-        _renew(name)
-    key = _key(name)
+    if st.session_state.get(widget_key(name), value) != value:
+        renew(name)
+    key = widget_key(name)
     return {"key": key, "on_change": attempt(lambda: apply(st.session_state[key]))}
 
 
-def attempt(action: Callable[[], object]) -> Callable[[], None]:
-    """`action` as a callback, whose refusal is shown at the top of the page."""
+def text_field(
+    label: str,
+    name: str,
+    value: str,
+    apply: Callable[[str], object],
+    height: int | None = None,
+    **appearance: Any,
+) -> None:
+    """A bound text box, of several lines if it has a `height`.
 
-    def callback() -> None:
-        try:
-            action()
-        except Error as error:
-            visit().messages = [str(error)]
+    If `apply` refuses, the text stays as it was typed, with the reason below it.
+    """
 
-    return callback
+    def enter(typed: str) -> None:
+        attempt(lambda: apply(typed), near=name)()
+        if refused := refusals().get(name):
+            refusals()[name] = Refusal(refused.message, typed, instead_of=value)
+
+    if (refusal := refusals().get(name)) and refusal.instead_of != value:
+        refusal = None
+        del refusals()[name]
+    shown = value if refusal is None or refusal.typed is None else refusal.typed
+    with st.container(gap="xxsmall", width=appearance.pop("width", "stretch")):
+        if height:
+            st.text_area(label, shown, height, **bound(name, shown, enter), **appearance)
+        else:
+            st.text_input(label, shown, **bound(name, shown, enter), **appearance)
+        show_refusal(name)
 
 
 def select(
@@ -62,7 +81,8 @@ def select(
     """A bound select box. `options` maps values to titles, which are shown literally."""
 
     def chosen(new: Any) -> None:
-        if new in options:  # Otherwise the box was emptied, and shows `value` again.
+        # Otherwise the box was emptied, and shows `value` again.
+        if new in options or (appearance.get("accept_new_options") and new and new.strip()):
             apply(new)
 
     values = list(options)
@@ -70,7 +90,7 @@ def select(
     # A browser knows the chosen option by its title, so once renamed it needs a new box.
     shown = visit().kept(_Widgets).titles
     if titles.get(value) != shown.get(name, {}).get(value, titles.get(value)):
-        _renew(name)
+        renew(name)
     shown[name] = titles
     st.selectbox(
         label,
@@ -115,11 +135,11 @@ def table(
     `formats` are printf formats by column. `on_pick` gets the number of the row that is clicked.
     Rows beyond the first `in_view` are reached by scrolling.
     """
-    key = _key(f"table-{name}")
+    key = widget_key(f"table-{name}")
 
     def pick() -> None:
         if on_pick and (cells := st.session_state[key].selection.cells):
-            _renew(f"table-{name}")  # A new key clears the selection.
+            renew(f"table-{name}")  # A new key clears the selection.
             attempt(lambda: on_pick(cells[0][0]))()
 
     picking: dict[str, Any] = {"on_select": pick, "selection_mode": "single-cell"}
@@ -143,13 +163,11 @@ def table(
 
 
 def csv_download(name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    st.download_button(
+    download_button(
         "CSV",
-        lambda: csv_bytes(columns, rows),
+        f"csv-{name}",
         f"{name}.csv",
-        "text/csv",
-        key=f"csv-{name}",
-        on_click="ignore",
+        lambda: csv_bytes(columns, rows),
         type="tertiary",
         icon=":material/download:",
         size="small",
@@ -166,12 +184,12 @@ def chart(
 
     `on_pick` gets the `customdata` of the point that is clicked.
     """
-    key = _key(f"chart-{name}")
+    key = widget_key(f"chart-{name}")
 
     def pick() -> None:
         points = [p for p in st.session_state[key].selection.points if "customdata" in p]
         if on_pick and points:
-            _renew(f"chart-{name}")
+            renew(f"chart-{name}")
             attempt(lambda: on_pick(points[0]["customdata"]))()
 
     picking: dict[str, Any] = {"on_select": pick, "selection_mode": "points"}
@@ -202,11 +220,12 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
     return go.Figure(layout=usual | layout)
 
 
-def _key(name: str) -> str:
+def widget_key(name: str) -> str:
     return f"{name}-{visit().kept(_Widgets).generations[name]}"
 
 
-def _renew(name: str) -> None:
+def renew(name: str) -> None:
+    """Give the widget a new key, which empties it."""
     visit().kept(_Widgets).generations[name] += 1
 
 

@@ -1,4 +1,4 @@
-"""The browser's window: its width, what fits in that, and its history."""
+"""The browser's window: its width, what fits in that, its history and its connection."""
 
 from functools import cache
 from typing import Any
@@ -29,7 +29,7 @@ function oneEntryForEachAction() {
   return true
 }
 
-export default function ({ data, setStateValue }) {
+export default function ({ data, setStateValue, setTriggerValue }) {
   window.labHistory ??= oneEntryForEachAction()
   let timer
   const measure = () => {
@@ -38,17 +38,30 @@ export default function ({ data, setStateValue }) {
   const resized = () => { clearTimeout(timer); timer = setTimeout(measure, 300) }
   measure()
   window.addEventListener("resize", resized)
+
+  // A restarted server knows no widget's callback until it has drawn the page, and Streamlit does
+  // not ask it to. The user's first action would be lost.
+  window.labConnection?.disconnect()
+  const app = document.querySelector("[data-testid=stApp]")
+  window.labConnection = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") setTriggerValue("connected", true)
+  })
+  window.labConnection.observe(app, { attributeFilter: ["data-test-connection-state"] })
   return () => window.removeEventListener("resize", resized)
 }
 """
 
 
 def listen() -> None:
-    def resized() -> None:
-        width = st.session_state["window"].get("width")
-        visit().width = min(max(int(width), 320), 8000) if isinstance(width, int) else USUAL_WIDTH
-
-    _component()(key="window", data=visit().width, on_width_change=resized)
+    told = _component()(
+        key="window",
+        data=visit().width,
+        on_width_change=lambda: None,
+        on_connected_change=lambda: None,
+    )
+    # Not in the callback, which a restarted server never calls for a width that has not changed.
+    width = told.get("width")
+    visit().width = min(max(width, 320), 8000) if isinstance(width, int) else USUAL_WIDTH
 
 
 def columns_for(count: int) -> tuple[int, int]:

@@ -13,7 +13,7 @@ import sample_corpora
 from engine.errors import Error
 from engine.formats.loading import load
 from engine.formats.saving import export_bytes
-from engine.model import Model
+from engine.model import RULES, Model
 from engine.runtime.fingerprints import fingerprint
 from engine.runtime.limits import show_size
 from engine.text.options import ReadingOptions
@@ -103,6 +103,14 @@ class Workspace:
         except Error as error:
             raise Error(f"“{item.name}” cannot be opened. {error}") from error
 
+    def content(self, item_id: str) -> bytes:
+        """The file of a run or a test set."""
+        item = self._existing(item_id)
+        try:
+            return item.path.read_bytes()
+        except OSError as error:
+            raise Error(f"“{item.name}” cannot be opened. It may have been deleted.") from error
+
     def rename(self, item_id: str, name: str) -> Item:
         with disk.changing(self.folder, "The new name"):
             item = self._existing(item_id)
@@ -145,6 +153,10 @@ class Workspace:
     def bytes_used(self) -> int:
         """What counts towards the quota: every item, with its record."""
         return sum(map(disk.bytes_in, self._item_folders()))
+
+    def bytes_of(self, item_id: str) -> int:
+        """What deleting an item frees, even a damaged one."""
+        return disk.bytes_in(self._items / item_id) if items.is_id(item_id) else 0
 
     def read_history(self) -> list[Any]:
         """Oldest first. A history that cannot be read is empty here, and among the `problems`."""
@@ -199,8 +211,16 @@ class Workspace:
         name = names.display_name(name)
         taken = {item.name.casefold() for item in self.items(kind) if item.id != apart_from}
         if kind == "test_set":
-            # Two test sets with one name cannot be scored together.
-            return names.distinct(names.safe_stem(name), taken | set(sample_corpora.TEST_SETS))
+            # Two test sets cannot be scored together if they, or their scores, share a name.
+            for key, sample in sample_corpora.TEST_SETS.items():
+                taken |= {key, sample.title.casefold()}
+            taken |= {
+                clash
+                for other in taken
+                for rule in RULES
+                for clash in (f"{other}_{rule}", other.removesuffix(f"_{rule}"))
+            }
+            return names.distinct(names.safe_stem(name), taken)
         return names.distinct(name, taken)
 
     def _existing(self, item_id: str, kind: Kind | None = None) -> Item:
