@@ -1,9 +1,11 @@
 import re
+import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from engine.workspace import Workspace
 from tests.browser import driving
 from tests.browser.server import Server
 
@@ -22,10 +24,19 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
-    """Shared between tests. One that uploads or saves anything starts a `Server` of its own."""
+    """Shared between tests. One that uploads or saves anything also asks for `workspace`."""
     with Server(tmp_path_factory.mktemp("server")) as running:
         yield running
     assert "Traceback" not in running.log, running.log
+
+
+@pytest.fixture
+def workspace(server):
+    """The shared server's saved work and history, empty before the test and after it."""
+    folder = server.home / "data" / "workspace"
+    shutil.rmtree(folder, ignore_errors=True)
+    yield Workspace(folder)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 class Tab:
@@ -33,9 +44,12 @@ class Tab:
 
     def __init__(self, browser):
         # Without a GPU, animations cost a third of a page's time.
-        self.context = browser.new_context(viewport=WINDOW, reduced_motion="reduce")
+        self.context = browser.new_context(
+            viewport=WINDOW, reduced_motion="reduce", ignore_https_errors=True
+        )
         self.context.set_default_timeout(30_000)
         self.context.on("request", self._note)
+        driving.listen_in(self.context)
         self.page = self.context.new_page()
         self._outside = []
 

@@ -20,12 +20,33 @@ _QUIET = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
 )
+# Knowing what the page is about to send, and what is still unanswered, saves waiting to see.
+_LISTEN_IN = """
+window.busyUntil = 0
+const busyFor = time => window.busyUntil = Math.max(window.busyUntil, performance.now() + time)
+const send = WebSocket.prototype.send
+WebSocket.prototype.send = function (message) {
+  if (this.url.includes("/_stcore/")) {
+    window.isUnanswered = true
+    this.addEventListener("message", answered)
+  }
+  send.call(this, message)
+}
+function answered() { window.isUnanswered = false; window.calmSince = null }
+addEventListener("resize", () => busyFor(400))
+for (const kind of ["keydown", "pointerup"]) addEventListener(kind, ({ target }) => {
+  if (target.closest?.("[data-testid=stSlider], [data-testid=stNumberInput]")) busyFor(300)
+}, true)
+"""
 _IS_IDLE = """() => {
   const state = document.querySelector("[data-testid=stApp]")?.dataset.testScriptState
-  const waiting = document.querySelector("[role=progressbar], [data-testid=stSkeleton]")
-  if (state !== "notRunning" || waiting) window.calmSince = null
+  const waiting = document.querySelector(
+    "[role=progressbar], [data-testid=stSkeleton], .st-key-hidden")
+  const isBusy = window.isUnanswered || performance.now() < window.busyUntil
+  if (state !== "notRunning" || waiting || isBusy) window.calmSince = null
   else window.calmSince ??= performance.now()
-  return window.calmSince && performance.now() - window.calmSince > 450
+  const enough = "busyUntil" in window ? 120 : 450
+  return window.calmSince && performance.now() - window.calmSince > enough
 }"""
 
 
@@ -43,10 +64,15 @@ def chromium():
         browser.close()
 
 
+def listen_in(context):
+    """Lets `settle` return sooner on this context's pages."""
+    context.add_init_script(f"{{{_LISTEN_IN}}}")
+
+
 def settle(page):
     """Wait until the page has stopped running and waits for no work."""
     page.evaluate("window.calmSince = null")
-    page.wait_for_function(_IS_IDLE, polling=50, timeout=PATIENCE_MS)
+    page.wait_for_function(_IS_IDLE, polling=30, timeout=PATIENCE_MS)
 
 
 def visit(page, url):
@@ -111,10 +137,14 @@ def click_point(page, chart, trace, point):
     settle(page)
 
 
-def download(page, button):
-    with page.expect_download(timeout=PATIENCE_MS) as started:
+def named_download(page, button):
+    with page.expect_download() as started:
         button.click()
-    return Path(started.value.path()).read_bytes()
+    return started.value.suggested_filename, Path(started.value.path()).read_bytes()
+
+
+def download(page, button):
+    return named_download(page, button)[1]
 
 
 def table_rows(page, name):
@@ -133,4 +163,5 @@ def upload(page, *files):
     chosen = [{"name": name, "mimeType": "", "buffer": content} for name, content in files]
     page.locator("input[type=file]").set_input_files(chosen)
     settle(page)
-    click(page, "Add")
+    page.get_by_role("button", name="Add", exact=True).click()  # Disabled while files travel.
+    settle(page)

@@ -51,7 +51,8 @@ class Server:
             "--port",
             str(self.port),
         ]
-        with (self.home / "server.log").open("w") as log:
+        with (self.home / "server.log").open("a") as log:
+            earlier = len(self.log)
             self.process = subprocess.Popen(
                 [*command, *self.flags],
                 env=os.environ | {"EMBEDLAB_HOME": str(self.home)} | self.environment,
@@ -60,11 +61,11 @@ class Server:
                 stderr=log,
             )
         deadline = time.monotonic() + 120
-        while not (printed := re.search(r"http://\S+:(\d+)/\S*", self.log)):
+        while not (printed := re.search(r"http://\S+:(\d+)/\S*", self.log[earlier:])):
             assert self.process.poll() is None and time.monotonic() < deadline, self.log
             time.sleep(0.05)
         self.link, self.port = printed[0], int(printed[1])
-        self._wait_until_listening(deadline)
+        wait_until_listening(self.process, self.port, deadline)
 
     def stop(self):
         """Press Ctrl-C, and return the exit status."""
@@ -74,11 +75,12 @@ class Server:
         finally:
             self.process.kill()
 
-    def _wait_until_listening(self, deadline):
-        while True:
-            try:
-                socket.create_connection(("127.0.0.1", self.port), 1).close()
-                return
-            except OSError:
-                assert time.monotonic() < deadline, self.log
-                time.sleep(0.05)
+
+def wait_until_listening(process, port, deadline):
+    while True:
+        try:
+            socket.create_connection(("127.0.0.1", port), 1).close()
+            return
+        except OSError:
+            assert process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.05)

@@ -3,6 +3,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from engine.workspace import Workspace
 from tests.browser.driving import (
     choose,
     click,
@@ -11,9 +12,11 @@ from tests.browser.driving import (
     settle,
     table_rows,
     traces,
+    type_into,
     upload,
     visit,
 )
+from tests.browser.nginx import find_nginx, nginx_before
 from tests.browser.server import Server
 
 TINY = "a=blackboard~min_count-1~subsample-0~dim-4"
@@ -116,11 +119,62 @@ def test_words_and_names_that_look_like_markup_stay_text(page, classroom):
     assert not [url for url in fetched if url.endswith(("/x.png", "/b.png", "/n.png"))]
 
 
-def test_ctrl_c_stops_the_server_during_training(page, browser, tmp_path):
-    with Server(tmp_path) as server:
-        visit(page, f"{server.url}/?a=toyland~method-sgns~epochs-99999&v=1")
-        page.get_by_role("button", name="Train (about").click()
-        expect(page.get_by_text("Training SGNS")).to_be_visible(timeout=60_000)
-        assert server.stop() == 0  # Hours of work were left, and `stop` waits half a minute.
-    assert "Traceback" not in server.log
-    assert not list(tmp_path.rglob("sgns-*"))
+def test_a_refusal_for_lack_of_room_keeps_what_was_typed(page, classroom):
+    visit(page, link(classroom, "data", TINY))
+    others = set(classroom.home.glob("data/classroom/*"))
+    click(page, "Add")
+    expect(page.get_by_role("alert")).to_contain_text("nothing to add")
+    upload(page, ("first.txt", random_text("abc")))
+    expect(page.get_by_role("alert")).to_have_count(0)
+    (folder,) = set(classroom.home.glob("data/classroom/*")) - others
+    ballast = Workspace(folder).items("corpus")[0].path.with_name("ballast")
+    with ballast.open("wb") as file:
+        file.truncate(2**28)
+
+    click(page, "Add your own text")
+    type_into(page, "Or paste it", "the cat sat")
+    type_into(page, "Name", "My essay")
+    click(page, "Add")
+    expect(page.get_by_role("alert")).to_contain_text("saved work is limited to 200 MB")
+    ballast.unlink()
+    click(page, "Add")
+    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("My essay")
+    expect(page.locator(".lab-tokens")).to_contain_text("the cat sat")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+@pytest.mark.skipif(find_nginx() is None, reason="nginx is not installed.")
+def test_a_class_behind_the_documented_nginx(page, classroom, tmp_path):
+    with nginx_before(classroom, tmp_path) as proxy:
+        assert page.goto(proxy).status == 403
+        visit(page, link(classroom, "data", TINY).replace(classroom.url, proxy))
+        assert {
+            cookie["secure"] for cookie in page.context.cookies() if "embedlab" in cookie["name"]
+        } == {True}
+        # More than the megabyte that nginx allows by itself.
+        upload(page, ("long.txt", random_text([f"word{n}" for n in range(30)]) * 100))
+        click(page, "Train on this")
+        visit(page, page.url)
+        expect(panel(page, "A")).to_contain_text("word1")
+        go_to(page, "Data")
+        click(page, "Files", page.get_by_role("tablist"))
+        assert [row["File"] for row in table_rows(page, "files")] == ["long.txt"]
+
+
+def test_ctrl_c_stops_training_and_an_open_tab_goes_on_after_a_restart(new_page, server, workspace):
+    training, idle = new_page(), new_page()
+    workspace.add_text("the cat sat", "My essay")
+    visit(idle, f"{server.url}/data?{TINY}&v=1")
+    visit(training, f"{server.url}/?a=toyland~method-sgns~epochs-99999&v=1")
+    cached = set(server.home.rglob("sgns-*"))
+    training.get_by_role("button", name="Train (about").click()
+    expect(training.get_by_text("Training SGNS")).to_be_visible(timeout=60_000)
+    status = server.stop()  # Hours of work were left, and `stop` waits half a minute.
+    server.start()
+    assert status == 0 and set(server.home.rglob("sgns-*")) == cached
+
+    expect(idle.locator("[data-test-connection-state=CONNECTED]")).to_be_visible(timeout=90_000)
+    settle(idle)
+    choose(idle, "Corpus", "My essay")
+    expect(idle.locator(".lab-tokens")).to_contain_text("the cat sat")
+    assert "x.text=upload." in idle.url

@@ -63,7 +63,7 @@ def test_each_slider_gives_the_engines_scores_map_and_vectors(page, server, word
 
     click(page, "Export", panel(page, "B"))
     engine.save(model, tmp_path / "expected.vec")
-    content = download(page, page.get_by_role("button", name="Download 27,574 words"))
+    content = download(page, page.get_by_role("button", name="Download", exact=True))
     assert content == (tmp_path / "expected.vec").read_bytes()
 
 
@@ -151,11 +151,11 @@ def test_long_work_waits_for_train_and_can_be_cancelled_or_replaced(page, server
 
 def test_bad_settings_get_a_plain_message(page, server):
     visit(page, f"{server.url}/?a={TOY}~method-glove~learning_rate-1e9&b=wordnet~dim-99999&v=1")
-    expect(panel(page, "A").get_by_role("alert")).to_contain_text("Lower learning_rate")
+    expect(panel(page, "A").get_by_role("alert")).to_contain_text("Lower “Learning rate”")
     expect(panel(page, "B").get_by_role("alert")).to_contain_text("the limit here is")
     click(page, "More", panel(page, "A"))
     type_into(page, "Minimum count", "few")
-    expect(page.get_by_role("alert").first).to_contain_text("min_count must be a whole number")
+    expect(page.get_by_text("“Minimum count” must be a whole number")).to_be_visible()
 
 
 def test_the_address_restores_the_view(new_page, server):

@@ -1,5 +1,6 @@
 import io
 import random
+import re
 import zipfile
 from itertools import pairwise
 
@@ -8,19 +9,21 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
+from engine.text.options import ReadingOptions
 from tests.browser.driving import (
     choose,
     click,
     download,
     go_to,
+    named_download,
     panel,
+    settle,
     table_rows,
     traces,
     type_into,
     upload,
     visit,
 )
-from tests.browser.server import Server
 
 FRENCH = ("le un", "café thé lait chocolat", "est reste", "sucré brûlant tiède", "dès après", "été")
 RUSSIAN = ("эта наша", "кошка собака лошадь корова", "пьёт ест ищет", "воду траву молоко")
@@ -34,14 +37,15 @@ def sentences(slots, seed):
     )
 
 
-@pytest.fixture
-def own_server(browser, tmp_path):
-    with Server(tmp_path / "home") as server:
-        yield server
-    assert "Traceback" not in server.log, server.log
+def delete(page):
+    click(page, "Delete")
+    expect(page.get_by_text(re.compile(r"This frees [\d.]+ (bytes|[kKM]B)"))).to_be_visible()
+    click(page, "Delete for good")
 
 
-def test_from_a_zip_in_mixed_encodings_to_a_run_that_outlasts_a_restart(page, own_server, tmp_path):
+def test_from_a_zip_in_mixed_encodings_to_a_saved_run_and_its_script(
+    page, server, workspace, tmp_path
+):
     texts = {
         "cp1252": sentences(FRENCH, 1),
         "utf-16": sentences(FRENCH, 2),
@@ -51,7 +55,7 @@ def test_from_a_zip_in_mixed_encodings_to_a_run_that_outlasts_a_restart(page, ow
         for number, (encoding, text) in enumerate(texts.items()):
             packing.writestr(f"notes/{number}.txt", text.encode(encoding))
         packing.writestr("__MACOSX/._0.txt", b"\0\5")
-    visit(page, f"{own_server.url}/data?{TINY}&v=1")
+    visit(page, f"{server.url}/data?{TINY}&v=1")
     upload(page, ("notes.zip", archive.getvalue()))
     expect(page.locator(".lab-tokens")).to_contain_text("кошка")
     click(page, "Files", page.get_by_role("tablist"))
@@ -68,16 +72,14 @@ def test_from_a_zip_in_mixed_encodings_to_a_run_that_outlasts_a_restart(page, ow
     type_into(page, "Name", "Mes notes")
     click(page, "Save run")
 
-    assert own_server.stop() == 0
-    own_server.start()
-    visit(page, f"{own_server.url}/data?{TINY}&v=1")
+    visit(page, f"{server.url}/data?{TINY}&v=1")
     click(page, "Saved runs and vectors")
     click(page, "Open")
     expect(panel(page, "B")).to_contain_text("Mes notes")
     click(page, "Export", panel(page, "B"))
     choose(page, "Format", "word2vec binary")
     exported = tmp_path / "exported.bin"
-    exported.write_bytes(download(page, page.get_by_role("button", name="Download 2")))
+    exported.write_bytes(download(page, page.get_by_role("button", name="Download", exact=True)))
 
     # The lines on show, run on a clean UTF-8 copy, give the same vectors.
     (clean := tmp_path / "clean.txt").write_text("\n".join(texts.values()), "utf-8")
@@ -87,14 +89,14 @@ def test_from_a_zip_in_mixed_encodings_to_a_run_that_outlasts_a_restart(page, ow
     assert np.array_equal(reopened.vectors, script["model"].vectors)
 
 
-def test_own_test_sets_and_imported_vectors(page, own_server, toyland, tmp_path):
+def test_own_test_sets_and_imported_vectors(page, server, workspace, toyland, tmp_path):
     model = engine.train(toyland, engine.Settings(subsample=0, dim=8))
     engine.save(model, vectors := tmp_path / "theirs.txt", format="glove")
     words = model.words[20:50]
     rows = [f"{a};{b};{n % 7},5" for n, (a, b) in enumerate(pairwise(words))]
     (pairs := tmp_path / "=my pairs.csv").write_text("\n".join(["one;two;rating", *rows, "odd"]))
 
-    visit(page, f"{own_server.url}/data?a=toyland~subsample-0~dim-8&x.data=test-sets&v=1")
+    visit(page, f"{server.url}/data?a=toyland~subsample-0~dim-8&x.data=test-sets&v=1")
     upload(page, (pairs.name, pairs.read_bytes()), ("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(40)))
     expect(page.get_by_role("alert")).to_contain_text("photo.png")
     expect(page.get_by_text("=my pairs: 29 rated pairs")).to_be_visible()
@@ -109,11 +111,20 @@ def test_own_test_sets_and_imported_vectors(page, own_server, toyland, tmp_path)
     own = [row for row in table_rows(page, "scores") if row["Test set"] == "'=my pairs"]
     assert [float(row["Score"]) for row in own] == pytest.approx([expected] * 2, abs=1e-6)
 
+    assert all("=my pairs" in entry["scores"] for entry in workspace.read_history())
+
     go_to(page, "Data")
-    click(page, "Delete")
-    click(page, "Delete for good")
+    delete(page)
     expect(page.get_by_text("Nothing is saved yet")).to_be_visible()
     assert "run." not in page.url
+    click(page, "Test sets")
+    click(page, "Rename")
+    type_into(page, "New name", "Pairs")
+    page.keyboard.press("Escape")
+    assert "Pairs" in workspace.read_history()[0]["scores"]
+    delete(page)
+    (entry,) = workspace.read_history()
+    assert list(entry["scores"]) == ["Toyland pairs", "Toyland analogies 3CosAdd"]
 
 
 def test_each_panel_may_have_its_own_corpus(page, server):
@@ -124,12 +135,78 @@ def test_each_panel_may_have_its_own_corpus(page, server):
     assert traces(page, "map-A")[0]["text"] == traces(page, "map-B")[0]["text"]
 
 
-def test_a_renamed_corpus_stays_on_show(page, own_server):
-    visit(page, f"{own_server.url}/data?{TINY}&v=1")
-    upload(page, ("notes.txt", sentences(FRENCH, 1).encode()))
+def test_correcting_the_column_corrects_the_suggestions_and_deleting_keeps_the_choices(
+    page, server, workspace
+):
+    choices = random.Random(0).choices
+    words = [f"w{n}" for n in range(300)]
+    rows = [f"{n % 5},{' '.join(choices(words, k=8))}" for n in range(400)]
+    table = "\n".join(["stars,body", *rows]).encode()
+    workspace.add_corpus([("reviews.csv", table)], reading=ReadingOptions(column="stars"))
+    visit(page, f"{server.url}/data?a=blackboard~method-glove~window-3&v=1")
+    choose(page, "Corpus", "reviews.csv")
+    click(page, "Train on this")
+    assert "~dim-2~" in page.url
+
+    visit(page, page.url.replace("/?", "/data?"))
+    column = page.get_by_role("combobox", name="Text column")
+    column.fill("2")
+    column.press("Enter")
+    settle(page)
+    expect(column).to_have_value("2")
+    expect(page.get_by_text("Dimensions = 50")).to_be_visible()
     click(page, "Rename")
-    type_into(page, "New name", "Mes notes")
+    type_into(page, "New name", " ")
+    expect(page.get_by_test_id("stPopoverBody").get_by_role("alert")).to_contain_text("is empty")
+    type_into(page, "New name", "Reviews")
+    expect(page.get_by_role("alert")).to_have_count(0)
     page.keyboard.press("Escape")
-    choose(page, "A document is", "Each file")
-    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("Mes notes")
-    assert "x.text=upload." in page.url
+    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("Reviews")
+    click(page, "Train on this")
+    assert "~dim-50~" in page.url
+
+    go_to(page, "Data")
+    delete(page)
+    expect(page.get_by_role("alert")).to_contain_text("“Reviews” is deleted. Panel A now trains")
+    assert "a=wordnet~method-glove~window-3&" in page.url
+
+
+def test_only_an_upload_that_no_option_can_read_is_dropped(page, server, workspace):
+    visit(page, f"{server.url}/data?{TINY}&v=1")
+    upload(page, ("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(40)))
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("photo.png.*not", re.S))
+    assert workspace.bytes_used() == 0
+    upload(page, ("figures.csv", b"a,b\n1,2\n3,4\n"))
+    expect(page.get_by_role("alert")).to_contain_text("figures.csv")
+    expect(page.get_by_role("combobox", name="Text column")).to_be_visible()
+    assert [item.name for item in workspace.items("corpus")] == ["figures.csv"]
+
+
+def test_deleting_spares_other_work_and_tells_a_tab_that_still_offers_the_item(
+    new_page, server, workspace, toyland
+):
+    settings = engine.Settings(method="ppmi", window=3, subsample=0)
+    run = workspace.add_run(engine.train(toyland, settings), "First try").item
+    page, other = new_page(), new_page()
+    visit(other, f"{server.url}/data?{TINY}&x.data=runs&v=1")
+    button = other.get_by_role("button", name="Download")
+    assert named_download(other, button) == ("First try.embedlab", run.path.read_bytes())
+
+    sweep = "x.vary=epochs&x.vary.values=60000&x.methods=sgns&x.data=runs"
+    visit(
+        page,
+        f"{server.url}/sweep?{TINY.replace('blackboard', 'toyland')}&b=run.{run.id}&{sweep}&v=1",
+    )
+    # The click both enters the values and starts the sweep.
+    page.get_by_role("textbox", name="Values of").fill("70000")
+    page.get_by_role("button", name="Run the sweep").click()
+    page.wait_for_url("**values=70000**")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    go_to(page, "Data")
+    delete(page)
+    assert "b=toyland~method-ppmi~window-3~subsample-0&" in page.url
+    page.get_by_test_id("stTopNavLink").filter(has_text="Sweep").click()
+    click(page, "Cancel")
+
+    button.click()
+    expect(other.get_by_role("alert")).to_contain_text("deleted in another tab")

@@ -12,7 +12,6 @@ from engine.analysis.stability import retrain, survival
 from engine.model import Model
 from engine.runtime.threads import Workers
 from engine.text.options import ReadingOptions
-from engine.workspace import Workspace
 from tests.browser.driving import (
     choose,
     click,
@@ -25,7 +24,6 @@ from tests.browser.driving import (
     type_into,
     visit,
 )
-from tests.browser.server import Server
 
 METHODS = dict(zip("ABCD", ("ppmi", "svd", "sgns", "glove"), strict=True))
 PARTS = ("Neighbours", "Why close", "Trust", "Analogies", "Axes", "What changed", "Errors")
@@ -194,9 +192,8 @@ def test_a_link_with_nonsense_says_what_is_wrong(page, server):
     assert "Nearest to “cat”" in panel(page, "B").inner_text()
 
 
-def test_imported_vectors_and_words_that_look_like_markup(page, tmp_path):
+def test_imported_vectors_and_words_that_look_like_markup(page, server, workspace):
     random = np.random.default_rng(0)
-    workspace = Workspace(tmp_path / "data" / "workspace")
     text = "\n".join(" ".join(random.choice(MARKUP, 3)) for _ in range(12))
     upload = workspace.add_corpus(
         [("![](x.png).txt", text.encode())], reading=ReadingOptions(tokenizer="spaces")
@@ -207,24 +204,22 @@ def test_imported_vectors_and_words_that_look_like_markup(page, tmp_path):
     fetched = []
     page.on("request", lambda request: fetched.append(urlsplit(request.url).path))
 
-    with Server(tmp_path) as server:
-        panels = [f"upload.{upload.id}~min_count-1~subsample-0~dim-4", f"run.{run.id}"]
-        open_words(page, server, panels, MARKUP[0], other=MARKUP[1], similarity_set="own")
-        rows = table_rows(page, "neighbours-B")
-        assert "'=1+1" in column(rows, "Neighbour")
-        assert column(rows, "Cosine", float) == pytest.approx(
-            [cosine for _, cosine in imported.neighbors(MARKUP[0])]
-        )
-        said = {}
-        for part in PARTS:
-            click(page, part)
-            said[part] = page.get_by_test_id("stMain").inner_text()
-            assert "Something went wrong" not in said[part]
-            assert page.get_by_test_id("stMain").locator("img, .katex").count() == 0
-            assert page.locator("b, strong, tspan").get_by_text("x", exact=True).count() == 0
-        choose(page, "Test set", "MEN")
-        assert "No pair of MEN" in panel(page, "B").inner_text()
-    assert "Traceback" not in server.log, server.log
+    panels = [f"upload.{upload.id}~min_count-1~subsample-0~dim-4", f"run.{run.id}"]
+    open_words(page, server, panels, MARKUP[0], other=MARKUP[1], similarity_set="own")
+    rows = table_rows(page, "neighbours-B")
+    assert "'=1+1" in column(rows, "Neighbour")
+    assert column(rows, "Cosine", float) == pytest.approx(
+        [cosine for _, cosine in imported.neighbors(MARKUP[0])]
+    )
+    said = {}
+    for part in PARTS:
+        click(page, part)
+        said[part] = page.get_by_test_id("stMain").inner_text()
+        assert "Something went wrong" not in said[part]
+        assert page.get_by_test_id("stMain").locator("img, .katex").count() == 0
+        assert page.locator("b, strong, tspan").get_by_text("x", exact=True).count() == 0
+    choose(page, "Test set", "MEN")
+    assert "No pair of MEN" in panel(page, "B").inner_text()
     assert not any("x.png" in path for path in fetched)
     assert "Nearest to “<b>x</b>”. These vectors came without frequencies." in said["Neighbours"]
     assert "“![](x.png)” has" in said["Why close"]
