@@ -17,14 +17,14 @@ def test_a_download_holds_what_was_typed_just_before_the_click(page, server, toy
     click(page, "Export")
     click(page, "My list", page.get_by_test_id("stPopoverBody"))
     words = page.get_by_role("textbox", name="Words to export")
-    for text in ("bread soup", "king queen prince princess"):
+    for text in ("bread soup", "king queen soup bread"):
         words.fill(text)
         assert exported() == text.split()
     click(page, "Most frequent")
     page.get_by_role("spinbutton", name="How many").fill("3")
     assert exported() == list(toyland.counts)[:3]
     click(page, "My list", page.get_by_test_id("stPopoverBody"))
-    expect(words).to_have_value("king queen prince princess")
+    expect(words).to_have_value("king queen soup bread")
 
 
 def test_a_wrong_value_is_reported_at_its_field_until_it_is_right(page, server):
