@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import engine
+from engine.runtime.threads import working
 
 # No deadlines, since the first example may have to compile a kernel.
 settings.register_profile(
@@ -35,6 +36,13 @@ def _session_home(tmp_path_factory):
     """Fixtures wider than one test must not reach the user's own folders either."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("EMBEDLAB_HOME", str(tmp_path_factory.mktemp("session-home")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _single_threaded_blas():
+    """As in the product. Its threads would otherwise spin against those of the other tests."""
+    with working(1):
         yield
 
 

@@ -31,6 +31,7 @@ def finished(sweep, threads=2, progress=None, cluster=None):
 
 
 def assert_same_points(first, second):
+    assert any(point.scores for point in first)
     for one, other in zip(first, second, strict=True):
         assert (one.choices, one.error, one.scores) == (other.choices, other.error, other.scores)
         for name, score in one.scores.items():

@@ -101,7 +101,12 @@ WORLDS = {
 @pytest.mark.parametrize("name", CLAIMS)
 def test_each_claim_follows_what_is_planted(name):
     for world, verdict in zip(WORLDS[name], (HOLDS, REVERSED), strict=True):
-        assert finding(name, where(world)).verdict is verdict
+        found = finding(name, where(world))
+        assert found.verdict is verdict
+        if name != "no-winner":
+            assert [each.outcome for each in found.deciding] == [
+                "won" if verdict is HOLDS else "lost"
+            ]
     # Equal models are within the margins that two of the claims allow.
     assert finding(name, lambda _: 0.5).verdict is (HOLDS if CLAIMS[name].bar else TOO_CLOSE)
 
@@ -112,12 +117,6 @@ def test_a_robust_baseline_may_trail_by_five_points(gap, verdict):
     assert found.verdict is verdict
     assert found.deciding[0].scope == "quiz"
     assert found.deciding[0].difference.value == pytest.approx(-gap, abs=1e-6)
-
-
-@pytest.mark.parametrize("name", sorted(set(CLAIMS) - {"no-winner"}))
-def test_the_deciding_comparison_agrees_with_the_verdict(name):
-    for world, outcome in zip(WORLDS[name], ("won", "lost"), strict=True):
-        assert [each.outcome for each in finding(name, where(world)).deciding] == [outcome]
 
 
 def test_a_split_shows_each_sides_win():

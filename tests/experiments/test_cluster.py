@@ -170,10 +170,10 @@ def test_a_worker_with_another_version_is_refused(running, cluster, monkeypatch)
         pass
 
 
-def test_results_are_the_same_when_a_worker_is_killed(
+def test_results_are_the_same_when_one_worker_is_killed_and_then_the_last(
     running, cluster, toyland, local_points, shipments
 ):
-    sweep = toy_sweep(toyland, VARIED)
+    sweep, first_workers = toy_sweep(toyland, VARIED), running.workers()
     with working(1) as workers:
         for _ in sweep.run(workers, cluster):
             if len(running.workers()) == 2 and sweep.models_done >= 3:
@@ -182,18 +182,11 @@ def test_results_are_the_same_when_a_worker_is_killed(
                 assert shipments[0].key in holding[victim]
                 pid = cluster.client.run(os.getpid, workers=[victim])[victim]
                 running.kill(process for process in running.workers() if process.pid == pid)
-    assert len(running.workers()) == len(shipments) == 1
-    assert_same_points(sweep.points, local_points)
-
-
-def test_the_corpus_outlives_every_worker(running, toyland, local_points, shipments):
-    running.ensure_workers(len(running.workers()) or 1)
-    sweep, first_workers = toy_sweep(toyland, VARIED), running.workers()
-    with connected(running.address) as cluster, working(1) as workers:
-        for _ in sweep.run(workers, cluster):
-            if running.workers() == first_workers:
+            elif running.workers()[0] in first_workers and sweep.models_done >= 12:
                 running.kill(first_workers)
                 running.ensure_workers(1)
+    [replacement] = running.workers()
+    assert replacement not in first_workers
     assert len(shipments) == 1
     assert_same_points(sweep.points, local_points)
 

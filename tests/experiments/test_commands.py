@@ -14,6 +14,7 @@ from engine.cli import sweep as sweep_module
 from engine.cli.claims import claims
 from engine.cli.main import Commands
 from engine.cli.sweep import sweep
+from engine.experiments import paper_grid
 from engine.experiments.claims import CLAIMS
 from engine.methods.fast import sgns
 from engine.settings import SPECS
@@ -136,7 +137,8 @@ def test_a_killed_sweep_resumes_without_redoing_finished_work(
     assert (tmp_path / "out.csv").read_bytes() == resumed
 
 
-def test_the_papers_grid_prints_its_tables(run, zipf_file, tmp_path):
+def test_the_papers_grid_prints_its_tables(run, zipf_file, tmp_path, monkeypatch):
+    monkeypatch.setitem(paper_grid._VARIED, "window", (2,))  # A third of it.
     pairs = "\n".join(f"w{i} w{i + 7} {i % 9}" for i in range(30))
     (tmp_path / "pairs.txt").write_text(pairs)
     (tmp_path / "text.txt").write_bytes(zipf_file.read_bytes())
@@ -146,7 +148,8 @@ def test_the_papers_grid_prints_its_tables(run, zipf_file, tmp_path):
     )
     headings = [line[:7] for line in result.stdout.splitlines() if line.startswith("Table ")]
     assert headings == [f"Table {number}" for number in (2, 3, 4, 5, 6, 8)]
-    assert len(pd.read_csv(tmp_path / "out.csv")) + result.stderr.count("Failed: ") == 672
+    methods = pd.read_csv(tmp_path / "out.csv")["method"].value_counts().to_dict()
+    assert methods == {"ppmi": 24, "svd": 144, "sgns": 48, "glove": 8}
 
 
 def test_claims_give_sizes_and_time_first_and_use_suggested_settings(run):

@@ -71,14 +71,6 @@ def test_points_have_the_scores_of_models_trained_alone(toyland):
     assert 0 < points[1].scores["toyland_analogies_mul"].covered < 112
 
 
-def test_a_finished_point_needs_no_model(toyland, tmp_path, monkeypatch):
-    first = finished(toy_sweep(toyland, CUBE, Cache(tmp_path)))
-    monkeypatch.delattr(pipeline.Pipeline, "model")
-    again = toy_sweep(toyland, CUBE, Cache(tmp_path))
-    assert (again.models_done, again.seconds_left) == (27, 0)
-    assert_same_points(finished(again), first)
-
-
 def test_matrices_do_not_push_records_out_of_the_cache(toyland, tmp_path):
     varied = {"window": range(1, 13)}
     roomy = Cache(tmp_path / "roomy", 0)
@@ -136,9 +128,9 @@ def test_running_out_of_memory_fails_one_model(toyland, monkeypatch):
     assert other.scores and not other.error
 
 
-def test_progress_rises_to_one_on_the_callers_thread(toyland):
+def test_progress_rises_to_one_and_then_no_point_needs_its_model(toyland, tmp_path, monkeypatch):
     heard = []
-    sweep = toy_sweep(toyland, CUBE)
+    sweep = toy_sweep(toyland, CUBE, Cache(tmp_path))
     assert sweep.seconds_left > 0
     finished(sweep, progress=lambda _, fraction: heard.append((threading.get_ident(), fraction)))
     threads, fractions = zip(*heard, strict=True)
@@ -146,6 +138,11 @@ def test_progress_rises_to_one_on_the_callers_thread(toyland):
     assert list(fractions) == sorted(fractions)
     assert any(0 < fraction < 1 for fraction in fractions)
     assert (fractions[-1], sweep.seconds_left, sweep.models_done) == (1, 0, 27)
+
+    monkeypatch.delattr(pipeline.Pipeline, "model")
+    again = toy_sweep(toyland, CUBE, Cache(tmp_path))
+    assert (again.models_done, again.seconds_left) == (27, 0)
+    assert_same_points(finished(again), sweep.points)
 
 
 def test_raising_in_progress_stops_models_in_mid_training(toyland, monkeypatch):

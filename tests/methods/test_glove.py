@@ -81,6 +81,15 @@ def test_the_fit_converges_to_the_log_counts_and_reports_its_loss(words_per_grou
     assert len(fit.losses) == 40
 
 
+def test_the_plain_version_converges_to_the_log_counts_too():
+    factors = np.random.default_rng(0).normal(0, 0.7, (2, 10, 2))
+    logs = factors[0] @ factors[1].T
+    settings = every_token(method="glove", dim=4, epochs=60, learning_rate=0.2, x_max=0.1)
+    fit = plain.train(np.exp(logs), settings)
+    errors = fit.words @ fit.contexts.T + fit.word_biases[:, None] + fit.context_biases - logs
+    assert np.abs(errors).max() < 0.05 * logs.std()
+
+
 def test_the_reported_loss_is_the_objective_for_each_cell(zipf):
     # Words with few cells would fit them by their biases alone, within an epoch.
     settings = every_token(method="glove", dim=4, min_count=20, x_max=50, learning_rate=0.01)

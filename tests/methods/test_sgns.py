@@ -24,7 +24,7 @@ from engine.methods.fast.sgns_draws import (
 from engine.methods.fast.simd import padded_zeros
 from engine.methods.fast.stream import END
 from engine.runtime.compiled import random_key
-from engine.runtime.threads import spans, working
+from engine.runtime.threads import spans
 from tests import twins
 from tests.made_up import corpus_of, every_token, markov_chain
 
@@ -236,8 +236,7 @@ def pulls(line, **settings):
     settings = every_token(method="sgns", dim=400, shift=1, learning_rate=1e-6, **settings)
     fit = engine.train(corpus_of(text), settings).fit
     words = fit.words.astype(float)
-    with working(1):
-        return np.linalg.solve(words @ words.T, words @ fit.contexts.T) / 0.5e-6
+    return np.linalg.solve(words @ words.T, words @ fit.contexts.T) / 0.5e-6
 
 
 A_ON_B = range(100), range(100, 200)

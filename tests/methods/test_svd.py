@@ -64,12 +64,6 @@ MATRICES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def _with_single_threaded_blas():
-    with working(1):
-        yield
-
-
 @pytest.fixture(params=["dense", "lanczos"])
 def route(request, monkeypatch):
     """Sends every matrix down one route."""

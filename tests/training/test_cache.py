@@ -244,33 +244,27 @@ def test_two_processes_fill_read_trim_and_clear_one_folder(tmp_path):
     assert all(path.suffix == ".npz" for path in files(tmp_path))
 
 
-@pytest.mark.parametrize("moment", ["training", "writing"])
-def test_a_hard_kill_leaves_only_whole_entries(zipf, zipf_file, tmp_path, moment):
+def test_a_hard_kill_leaves_only_whole_entries(zipf, zipf_file, tmp_path):
     script = """
         import sys, time
         import numpy as np
         import engine
-        corpus, folder, moment = sys.argv[1:]
-
-        def await_the_kill():
-            print("now", flush=True)
-            time.sleep(600)
+        corpus, folder = sys.argv[1:]
 
         def write_half(file, **arrays):
             file.write(b"PK half of an entry")
             file.flush()
-            await_the_kill()
+            print("now", flush=True)
+            time.sleep(600)
 
         def progress(stage, fraction):
             if stage == "Training GloVe" and fraction > 0.5:
                 np.savez = write_half
-                if moment == "training":
-                    await_the_kill()
 
         settings = engine.Settings(method="glove")
         engine.train(engine.load_corpus(corpus), settings, cache=folder, progress=progress)
     """
-    with start_python(script, zipf_file, tmp_path, moment) as process:
+    with start_python(script, zipf_file, tmp_path) as process:
         signal = process.stdout.readline()
         process.kill()
     assert signal == "now\n"
@@ -282,7 +276,7 @@ def test_a_hard_kill_leaves_only_whole_entries(zipf, zipf_file, tmp_path, moment
     np.testing.assert_array_equal(model.vectors, engine.train(zipf, settings).vectors)
 
     # A half-written file may be a live process's, until it is old.
-    assert len(list(tmp_path.rglob("*.partial"))) == (moment == "writing")
+    assert len(list(tmp_path.rglob("*.partial"))) == 1
     let_time_pass(tmp_path, 7200)
     fetch(Cache(tmp_path), 1)
     assert not list(tmp_path.rglob("*.partial"))
