@@ -111,22 +111,27 @@ def evaluate(model: Model, test_sets: Iterable[TestSetChoice] | None = None) -> 
 def score_all(
     model: Model, test_sets: Iterable[TestSet], workers: Workers, cache: Cache | None = None
 ) -> dict[str, Score]:
-    scores: dict[str, Score] = {}
+    test_sets, scores = list(test_sets), {}
+    titles = score_titles(*test_sets)
     for test_set in test_sets:
         outcomes = item_outcomes(model, test_set, workers, cache)
         remark = match(model, test_set).remark
-        for (name, title), items in zip(score_titles(test_set).items(), outcomes, strict=True):
-            if name in scores:
-                raise Error(f"Two test sets would both give a score called {name}. Rename one.")
-            scores[name] = replace(summarize(test_set, items, title), remark=remark)
+        for name, items in zip(score_titles(test_set), outcomes, strict=True):
+            scores[name] = replace(summarize(test_set, items, titles[name]), remark=remark)
     return scores
 
 
-def score_titles(test_set: TestSet) -> dict[str, str]:
-    """The key and title of each score that `test_set` gives."""
-    if isinstance(test_set, AnalogySet):
-        return {f"{test_set.name}_{rule}": f"{test_set.title} {RULES[rule]}" for rule in RULES}
-    return {test_set.name: test_set.title}
+def score_titles(*test_sets: TestSet) -> dict[str, str]:
+    """The key and title of each score that `test_sets` give."""
+    titles: dict[str, str] = {}
+    for each in test_sets:
+        own = {each.name: each.title}
+        if isinstance(each, AnalogySet):
+            own = {f"{each.name}_{rule}": f"{each.title} {RULES[rule]}" for rule in RULES}
+        if clash := own.keys() & titles.keys():
+            raise Error(f"Two test sets would both give a score called {min(clash)}. Rename one.")
+        titles |= own
+    return titles
 
 
 def with_free_names(own: Iterable[TestSet], others: Iterable[TestSet]) -> list[TestSet]:

@@ -34,7 +34,9 @@ class Sweep:
     ) -> None:
         self.corpus, self.test_sets = corpus, list(test_sets)
         self.configurations = list(configurations)
-        self.titles = _titles(self.test_sets)
+        if not self.test_sets:
+            raise Error("There is nothing to score the models on. Choose at least one test set.")
+        self.titles = score_titles(*self.test_sets)
         """The title of each score, by name."""
         self._cache = cache or Cache(memory_limit=0)
         self._records = Records(self._cache, self.test_sets)
@@ -113,15 +115,3 @@ class Sweep:
         for point in self._waiting_for[finished.key]:
             self._results[point] = replace(point, scores=scores, error=finished.error, notes=notes)
             yield self._results[point]
-
-
-def _titles(test_sets: Sequence[TestSet]) -> dict[str, str]:
-    if not test_sets:
-        raise Error("There is nothing to score the models on. Choose at least one test set.")
-    titles: dict[str, str] = {}
-    for test_set in test_sets:
-        for name, title in score_titles(test_set).items():
-            if name in titles:
-                raise Error(f"Two test sets would both give a score called {name}. Rename one.")
-            titles[name] = title
-    return titles
