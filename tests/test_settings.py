@@ -14,7 +14,6 @@ from engine.cli.flags import defaults_text
 from engine.runtime.fingerprints import fingerprint
 from engine.settings import (
     METHOD_NAMES,
-    METHODS,
     SPECS,
     changed,
     differing,
@@ -112,9 +111,7 @@ def test_changed_and_differing_count_only_what_has_an_effect():
 
 def reference_row(spec):
     values = spec.allowed + (" (slider {:g} to {:g})".format(*spec.slider) if spec.slider else "")
-    methods = (
-        "all" if spec.methods == tuple(METHODS) else ", ".join(map(METHOD_NAMES.get, spec.methods))
-    )
+    methods = "all" if spec.group == "common" else ", ".join(map(METHOD_NAMES.get, spec.methods))
     cells = f"`{spec.name}`", spec.paper, spec.help, values, defaults_text(spec), methods
     return "| " + " | ".join(cells) + " |"
 

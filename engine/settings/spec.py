@@ -35,12 +35,14 @@ class Spec:
 
     @cached_property
     def methods(self) -> tuple[str, ...]:
-        """Those that read it."""
-        return tuple(name for name, method in METHODS.items() if self.group in method.reads)
+        """Those that read it, with methods of a kind side by side. Links rely on the first two."""
+        readers = [method for method in METHODS.values() if self.group in method.reads]
+        kinds = [method.reads for method in readers]
+        return tuple(each.name for each in sorted(readers, key=lambda m: kinds.index(m.reads)))
 
     @cached_property
     def method_defaults(self) -> dict[str, Any]:
-        own = {name: method.defaults.get(self.name) for name, method in METHODS.items()}
+        own = {name: METHODS[name].defaults.get(self.name) for name in self.methods}
         return {name: value for name, value in own.items() if value is not None}
 
     @property
