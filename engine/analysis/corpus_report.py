@@ -12,6 +12,7 @@ from engine.model import Model
 from engine.settings import Settings
 from engine.text.corpus import Corpus, Skipped, Source
 from engine.text.documents import as_documents
+from engine.text.links import without_links
 from engine.text.tokenizer import tokenize
 from engine.text.vocabulary import keep_probabilities, vocabulary_size
 
@@ -147,7 +148,8 @@ def _examples(corpus: Corpus) -> tuple[Example, ...]:
         # An excerpt has no blank lines, so only wrapped formats need their lines joined.
         is_joined = corpus.options.documents != "line" and source.format in ("text", "PDF")
         for text in [source.excerpt] if is_joined else source.excerpt.split("\n")[:lines]:
-            tokens = tokenize(as_documents(text, corpus.options), corpus.options)
+            read = text if corpus.options.tokenizer == "spaces" else without_links(text)[0]
+            tokens = tokenize(as_documents(read, corpus.options), corpus.options)
             examples.append(Example(source=source.name, text=text, tokens=tuple(tokens)))
     return tuple(examples)
 

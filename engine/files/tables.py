@@ -8,6 +8,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from engine.files.streams import Unreadable
@@ -20,17 +21,24 @@ SEPARATORS = "\t;|,"
 
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
+csv.field_size_limit(2**31 - 1)  # Its own limit could not be told from a stray quotation mark.
+
 
 def read_rows(
     name: str, lines: Iterable[str], separator: str, *, strict: bool = False
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row's last line and its cells. Stray quotation marks are text unless `strict`."""
-    csv.field_size_limit(RECORD_CHARACTERS)
-    last_line, ran_out = 0, False
+    last_line, held, ran_out = 0, 0, False
 
     def watched() -> Iterator[str]:
-        nonlocal ran_out
-        yield from lines
+        nonlocal held, ran_out
+        rest = iter(lines)
+        for line in rest:
+            if (held := held + len(line)) > RECORD_CHARACTERS:
+                is_open = held > len(line) and not any('"' in more for more in chain([line], rest))
+                check_record(name, 0 if is_open else held)
+                break
+            yield line
         ran_out = True
 
     reader = csv.reader(watched(), delimiter=separator, skipinitialspace=True, strict=strict)
@@ -38,11 +46,9 @@ def read_rows(
         for cells in reader:
             if ran_out:  # A quotation mark has swallowed the rows after it.
                 raise csv.Error
-            yield (last_line := reader.line_num), cells
+            last_line, held = reader.line_num, 0
+            yield last_line, cells
     except csv.Error as error:
-        if "field limit" in str(error):
-            otherwise = f" Or close the quotation in line {last_line + 1:,}, if it is open."
-            raise _too_long(name, otherwise) from error
         fault = "is never closed. Remove it" if ran_out else "is inside a cell. Double it"
         reason = f"has a quotation mark in line {last_line + 1:,} that {fault}."
         raise Unreadable(name, reason) from error
@@ -50,7 +56,6 @@ def read_rows(
 
 def sample_rows(lines: Iterable[str], separator: str) -> list[list[str]]:
     """The rows in a file's first lines, which may stop within a cell."""
-    csv.field_size_limit(RECORD_CHARACTERS)
     with suppress(csv.Error):
         return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
     return []
@@ -102,11 +107,7 @@ def split_lines(name: str, texts: Iterable[str]) -> Iterator[str]:
 
 def check_record(name: str, characters: int) -> None:
     if characters > RECORD_CHARACTERS:
-        raise _too_long(name)
-
-
-def _too_long(name: str, otherwise: str = "") -> LimitError:
-    return LimitError(
-        f"{name} has a row or record of more than {RECORD_CHARACTERS:,} characters. "
-        f"Save the text as a plain text file, which has no such limit.{otherwise}"
-    )
+        raise LimitError(
+            f"{name} has a row or record of more than {RECORD_CHARACTERS:,} characters. "
+            "Save the text as a plain text file, which has no such limit."
+        )

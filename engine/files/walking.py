@@ -1,6 +1,7 @@
 """Finding the files in folders and archives, in a fixed order."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -13,8 +14,9 @@ from engine.files.streams import Stream, Unreadable, inaccessible
 HIDDEN = "is a hidden or system file."
 VECTOR_SUFFIXES = (".vec", ".bin", ".npz", ".embedlab")
 
-_SYSTEM_FILES = ("__macosx", "thumbs.db", "desktop.ini", "$recycle.bin")
+_SYSTEM_FILES = ("__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "your archive.html")
 _PAGE_PARTS = (".css", ".js", ".svg", ".dtd", ".xsd", ".xsl", ".rng")
+_TWEETS = re.compile(r"\b(tweets?(-part\d+)?|\d{4}_\d\d)\.js$")  # JSON, in Twitter's archives.
 _CHAPTERS = (".xhtml", ".html", ".htm")
 
 
@@ -116,7 +118,7 @@ def _why_unwanted(path: str) -> str | None:
     parts = [part.lower() for part in path.split("/") if part not in (".", "..")]
     if any(part.startswith((".", "~$")) or part in _SYSTEM_FILES for part in parts):
         return HIDDEN
-    if PurePosixPath(path).suffix.lower() in _PAGE_PARTS:
+    if PurePosixPath(path).suffix.lower() in _PAGE_PARTS and not _TWEETS.search(path):
         return "is a style sheet, script, drawing or schema, not running text."
     if PurePosixPath(path).suffix.lower() in VECTOR_SUFFIXES:
         return "holds vectors or other numbers, not running text."

@@ -11,12 +11,15 @@ from engine.runtime.limits import Limits
 from engine.text import documents, unspaced
 from engine.text.corpus import Corpus, Skipped
 from engine.text.indexing import CorpusBuilder, TokenTooLong
+from engine.text.languages import ELISIONS
+from engine.text.links import without_links
 from engine.text.options import ReadingOptions
 from engine.text.readers.reading import Findings
 
 _EXCERPT_CHARACTERS = 300
 _SAMPLE_CHARACTERS = 50_000
 _NAMES_SHOWN = 3
+_ELIDED = re.compile(r"(?i)(l|d|qu|un|\w{1,3}ll)'[aeiouhàéè]")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 # What UTF-8 turns into when some earlier program has read it as Windows-1252.
 _GARBLED = re.compile("Ã[\xa1-\xbf]|â€[™œ\x9d“”]")
@@ -90,7 +93,7 @@ class Assembly:
     def _feed(
         self, name: str, texts: Iterable[str], findings: Findings, tick: Callable[[], object]
     ) -> str:
-        excerpt = ""
+        excerpt, links = "", 0
         for piece in documents.whole_words(texts):
             if not excerpt:
                 excerpt = _excerpt(piece, 0)
@@ -98,6 +101,9 @@ class Assembly:
             is_guessed = findings.decoder and findings.decoder.guessed
             if is_guessed and excerpt.isascii() and (telling := _NOT_ASCII.search(piece)):
                 excerpt = _excerpt(piece, telling.start())
+            if self._options.tokenizer != "spaces":
+                piece, found = without_links(piece)
+                links += found
             if self._options.tokenizer == "words":
                 unspaced.require_dictionary(name, piece)
             try:
@@ -112,6 +118,8 @@ class Assembly:
         if not self._builder.tokens_in_source:
             left = " other than stop words" if self._options.stop_words else ""
             raise NoWords(name, f"has no words{left}." if excerpt else "holds no text.")
+        if links:
+            findings.notes.append("links were left out. The tokenizer “spaces” keeps them whole.")
         return excerpt
 
     def _warnings(self, sample: str, format: str) -> Iterable[str]:
@@ -135,9 +143,20 @@ class Assembly:
         if options.encoding and not any(details["encoding"] for details in self._details):
             yield f"The encoding {options.encoding} was not used, since no file needed one."
         if options.tokenizer == "words":
+            if options.language in ELISIONS:
+                yield "Elided words were split off, as in l | eau. With no language they stay on."
+            elif options.language is None and _has_elisions(corpus):
+                yield "Forms like l'eau are one word. Set language to “fr” or “it” to split them."
             words = "".join(corpus.types)
             if not words.isascii() and not unspaced.word_breaker() and unspaced.RUN.search(words):
                 yield f"Some Chinese, Japanese or Thai was not split into words. {unspaced.REMEDY}"
+
+
+def _has_elisions(corpus: Corpus) -> bool:
+    """Whether they are a habit of the text, and not the odd coup d'état."""
+    common = corpus.types[:2000]
+    elided = sum(map(bool, map(_ELIDED.match, common)))
+    return elided >= max(2, len(common) / 200)
 
 
 def _excerpt(piece: str, around: int) -> str:

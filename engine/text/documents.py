@@ -10,20 +10,19 @@ from engine.text.options import ReadingOptions
 
 PIECE_CHARACTERS = 1 << 20
 
-_HYPHENS = "-\u2010\xad¬"
+HYPHENS = "-\u2010\xad¬"
 _CUT_WITHIN = 1 << 16
 # The best place to cut first. Each is searched for backwards, and the cut is at its end.
 _CUTS = [
     regex.compile(f"(?r){place}")
     for place in (
         r"\S (?=\S)",
-        rf"[^\s{regex.escape(_HYPHENS)}]\s{{1,100}}(?=\S)",
+        rf"[^\s{regex.escape(HYPHENS)}]\s{{1,100}}(?=\S)",
         r"\s",
         r"[。！？，、；]",
         r"[^\w'’‘\p{Cf}]",
     )
 ]
-_HYPHENATED = regex.compile(rf"[{_HYPHENS}](?<=[\p{{L}}\p{{M}}].)[^\S\n]*\n[^\S\n]*(?=(\p{{L}}+))")
 _WORD_BEFORE = regex.compile(r"(?r)[\p{L}\p{M}]{1,50}")
 _COMPOUND = regex.compile(r"-(?<=([\p{L}\p{M}]{1,50})-)(?=(\p{L}{1,50}))")
 _BREAK_WITHOUT_SPACE = regex.compile(rf"\n(?<=[{unspaced.LETTERS}]\n)(?=[{unspaced.LETTERS}])")
@@ -34,6 +33,16 @@ _SAMPLE_LINES = 300
 _WIDEST_WRAP = 130
 _SENTENCE_END = regex.compile(r"[.!?。！？।][\p{Pe}\p{Pf}\"']*$")
 _PUNCTUATION = regex.compile(r"[.,;!?。，、।]|\p{L}-\n")
+
+
+def hyphen_before(line_end: str) -> regex.Pattern[str]:
+    """Matches from a word's hyphen to the start of the next line, and captures the word's rest."""
+    return regex.compile(
+        rf"[{HYPHENS}](?<=[\p{{L}}\p{{M}}].)[^\S\n]*{line_end}[^\S\n]*(?=(\p{{L}}+))"
+    )
+
+
+_HYPHENATED = hyphen_before("\n")
 
 
 def whole_words(texts: Iterable[str]) -> Iterator[str]:
@@ -61,7 +70,7 @@ def as_documents(piece: str, options: ReadingOptions) -> str:
     if options.documents == "line":
         return piece
     if options.tokenizer != "spaces":
-        piece = _dehyphenated(piece)
+        piece = dehyphenated(piece)
         if not piece.isascii():
             piece = _BREAK_WITHOUT_SPACE.sub("", piece)
     if options.documents == "file":
@@ -97,9 +106,9 @@ def _last_cut(piece: str) -> int:
     return found.end() if found else len(piece)
 
 
-def _dehyphenated(piece: str) -> str:
+def dehyphenated(piece: str, hyphenated: regex.Pattern[str] = _HYPHENATED) -> str:
     """Join "win-" to "dow", but leave "well-" and "known" apart if the text has "well-known"."""
-    if not _HYPHENATED.search(piece):
+    if not hyphenated.search(piece):
         return piece
     compounds = {(first.lower(), second.lower()) for first, second in _COMPOUND.findall(piece)}
 
@@ -110,4 +119,4 @@ def _dehyphenated(piece: str) -> str:
         is_compound = is_name or (first.lower(), second.lower()) in compounds
         return "-" if is_compound and hyphen[0][0] != "\xad" else ""
 
-    return _HYPHENATED.sub(joint, piece)
+    return hyphenated.sub(joint, piece)

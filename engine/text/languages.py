@@ -2,6 +2,8 @@
 
 import re
 
+import regex
+
 from engine.errors import Error
 
 # fmt: off
@@ -17,6 +19,11 @@ LANGUAGES = {
 }
 # fmt: on
 WITH_DOTLESS_I = ("tr", "az")
+# Each matches the apostrophe that ends an elided word, and not that of aujourd'hui or O'Brien.
+ELISIONS = {
+    "fr": regex.compile(r"(?i)'(?<=\b(?:[cçdjlmnst]|(?:jus|lors|puis|quoi)?qu)')"),
+    "it": regex.compile(r"(?i)'(?<!\bo')(?=[aeiouhàèéìòù\d])"),
+}
 
 _CODES = {name.lower(): code for code, name in LANGUAGES.items()} | {
     "tur": "tr",

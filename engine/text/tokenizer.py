@@ -8,7 +8,7 @@ from functools import lru_cache
 import regex
 
 from engine.text import unspaced
-from engine.text.languages import WITH_DOTLESS_I
+from engine.text.languages import ELISIONS, WITH_DOTLESS_I
 from engine.text.options import ReadingOptions
 
 LINE_BREAK = "\n"
@@ -29,6 +29,8 @@ _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}]+")
 # Glyphs that typesetting puts in place of letters: ligatures, Arabic positional forms, and the
 # radicals that PDFs substitute for Chinese characters. Full NFKC would also turn x² into x2.
 _PRESENTATION_FORMS = regex.compile(r"[\u0132\u0133\u2f00-\u2fd5\ufb00-\ufdfb\ufe70-\ufefc]+")
+# Python's normalisation sorts the marks on a letter in quadratic time.
+_MANY_MARKS = regex.compile(r"[\P{ccc=0}\u0f73\u0f75\u0f81]{32,}")
 
 
 def normalize(text: str, options: ReadingOptions) -> str:
@@ -36,7 +38,7 @@ def normalize(text: str, options: ReadingOptions) -> str:
     if not text.isascii():
         text = _INVISIBLE.sub("", text).replace("’", "'").replace("‘", "'")
         text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
-        text = unicodedata.normalize("NFC", text)
+        text = unicodedata.normalize("NFC", _MANY_MARKS.sub(_in_canonical_order, text))
     if not options.lowercase:
         return text
     if options.language in WITH_DOTLESS_I:
@@ -68,10 +70,11 @@ def tokenize_lines(text: str, options: ReadingOptions) -> list[str]:
         tokens = _ASCII_WORDS.findall(text)
     else:
         tokens = _PATTERNS["words"].findall(unspaced.with_spaces(text))
-    if not options.stop_words:
-        return tokens
     dropped = stop_tokens(options)
-    return [token for token in tokens if token not in dropped]
+    if options.tokenizer == "words" and (elision := ELISIONS.get(options.language or "")):
+        whole = (token for token in tokens if token not in dropped)
+        tokens = [part for one in whole for part in (elision.split(one) if "'" in one else [one])]
+    return [token for token in tokens if token not in dropped] if dropped else tokens
 
 
 def tokenize(text: str, options: ReadingOptions) -> list[str]:
@@ -81,4 +84,12 @@ def tokenize(text: str, options: ReadingOptions) -> list[str]:
 @lru_cache(maxsize=16)
 def stop_tokens(options: ReadingOptions) -> frozenset[str]:
     """The stop words, spelled as tokens are."""
-    return frozenset(normalize(word, options) for word in options.stop_words) - {LINE_BREAK}
+    words = {normalize(word, options) for word in options.stop_words}
+    if options.language in ELISIONS and options.tokenizer == "words":
+        words |= {word.removesuffix("'") for word in words}  # Lists have both l and l'.
+    return frozenset(words - {LINE_BREAK})
+
+
+def _in_canonical_order(marks: regex.Match[str]) -> str:
+    single = "".join(unicodedata.normalize("NFD", mark) for mark in marks[0])
+    return "".join(sorted(single, key=unicodedata.combining))

@@ -92,6 +92,17 @@ def test_the_length_of_a_record(tmp_path, monkeypatch, name, start):
         read(tmp_path, name, start + "owl " * 300_000)
 
 
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_long_cell_is_blamed_on_a_quotation_mark_only_if_that_is_open(tmp_path, monkeypatch, gap):
+    monkeypatch.setattr(tables, "RECORD_CHARACTERS", 5000)
+    start = 'id,text\n1,"a fox\n' + f"owl{gap}" * 2000
+    with pytest.raises(LimitError, match="record of more than 5,000 characters") as raised:
+        read(tmp_path, "a.csv", start + '"\n2,a law\n')
+    assert "quot" not in str(raised.value)
+    with pytest.raises(Error, match="quotation mark in line 2 that is never closed"):
+        read(tmp_path, "a.csv", start + "\n2,a law\n")
+
+
 def test_xml_entities_that_multiply(tmp_path):
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     with pytest.raises(LimitError, match=r"a\.xml defines XML entities"):

@@ -7,6 +7,7 @@ from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from engine.errors import Error
 from engine.files import streams
+from engine.text.readers import reading
 from tests.text.helpers import documents, read, zipped
 
 PAGE = """<!DOCTYPE html><html><head><title>Tab</title><style>p {color: red}</style>
@@ -21,7 +22,7 @@ TEI = """<?xml version="1.0"?><!DOCTYPE TEI [<!ENTITY animal "fox">]>
 <lg><l>One verse</l><l>Another</l></lg><p><w>tax</w><w>law</w></p></body></text></TEI>"""
 
 
-def pdf(*pages, password=None):
+def pdf(*pages, password=None, algorithm="RC4-128"):
     writer = pypdf.PdfWriter()
     names = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
     font = DictionaryObject({NameObject(key): NameObject(name) for key, name in names.items()})
@@ -33,8 +34,8 @@ def pdf(*pages, password=None):
         shown = "".join(f"({line}) Tj 0 -14 Td " for line in lines)
         content.set_data(f"BT /F 12 Tf 20 250 Td {shown}ET".encode())
         page.replace_contents(content)
-    if password:
-        writer.encrypt(password, algorithm="RC4-128")
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm=algorithm)
     buffer = io.BytesIO()
     writer.write(buffer)
     return buffer.getvalue()
@@ -72,6 +73,86 @@ def test_tei(tmp_path, monkeypatch, piece):
     assert documents(read(tmp_path, "a.xml", TEI)) == expected
 
 
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("<nav><div>Home</nav><p>red fox", ["red fox"]),
+        ("<header><nav>Home</header><p>red fox", ["red fox"]),
+        ("<p>red <svg width='1'/>fox</P><P>owl", ["red fox", "owl"]),
+        ("<pre>red\nfox</pre>tax\nlaw", ["red", "fox", "tax law"]),
+        ("<script>a = '</p>'</SCRIPT>red <!-- </p> -->fox</body></html><p>owl", ["red fox", "owl"]),
+        ("<p>a < b and c > d", ["a b and c d"]),
+    ],
+)
+@pytest.mark.parametrize("block", [3, 1 << 20])
+def test_untidy_html(tmp_path, monkeypatch, page, expected, block):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", block)
+    monkeypatch.setattr(reading, "_SAMPLE_CHARACTERS", 1)
+    corpus = read(tmp_path, "a.html", page)
+    assert (documents(corpus), corpus.notes) == (expected, ())
+
+
+@pytest.mark.parametrize("rest", ["<b c " * 20_000, "<!-- x > y" * 20_000], ids=["tag", "comment"])
+def test_html_that_ends_inside_a_tag_says_so(tmp_path, rest):
+    corpus = read(tmp_path, "a.html", "<p>red fox</p>" + rest)
+    assert documents(corpus) == ["red fox"]
+    assert "never closed" in corpus.notes[0]
+
+
+def tei(body):
+    return f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><p>{body}</p></text></TEI>'
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("a mea-<lb/>\n  dow and a ri¬ <lb/>ver", "a meadow and a river"),
+        ("a mea-<pb/><fw>12</fw>\n<lb/>dow", "a meadow"),
+        ('a mea<pc force="weak">-</pc>\n<lb break="no"/>dow', "a meadow"),
+        ("<w>a</w><w>mea<lb/>dow</w><pc>.</pc><w>so</w>", "a meadow so"),
+        ("one<lb/>two -<lb/>three", "one two three"),
+        ('Anglo-<lb/>Saxon pre-<lb break="yes"/>and', "anglo saxon pre and"),
+        ("well-<lb/>known or well-known men", "well known or well known men"),
+        ("<u><seg>yes</seg><vocal><desc>laughs</desc></vocal><seg>no</seg></u>", "yes no"),
+        ("so<incident><desc>bell</desc></incident>we<pause/>go", "so we go"),
+        ("<seg>a</seg><seg>b</seg> <seg>T</seg>he <w><seg>o</seg><seg>x</seg></w>", "a b the ox"),
+    ],
+)
+def test_words_in_tei_are_neither_cut_nor_glued(tmp_path, body, expected):
+    assert documents(read(tmp_path, "a.xml", tei(body))) == [expected]
+
+
+def test_a_broken_word_may_straddle_two_pieces(tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.text.documents.PIECE_CHARACTERS", 17)
+    content = tei('mea- <lb n="1"/> dow ri- <lb break="no"/> ver ' * 20)
+    assert dict(read(tmp_path, "a.xml", content).counts) == {"meadow": 20, "river": 20}
+
+
+def test_an_edition_offers_its_other_readings(tmp_path):
+    content = tei('<w lemma="owl">owls</w> <choice><orig>flye</orig><reg>fly</reg></choice>')
+    corpus = read(tmp_path, "a.xml", content)
+    assert documents(corpus) == ["owls fly"]
+    assert "“text” was read. You can choose “lemma” or “original”" in corpus.notes[0]
+    assert documents(read(tmp_path, "a.xml", content, column="lemma")) == ["owl fly"]
+    assert documents(read(tmp_path, "a.xml", content, column="original")) == ["owls flye"]
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        '<w lem="x">{}</w><time value="1"/>',
+        "<chunk><tok>{}</tok></chunk><c>,</c>",
+        '<token form="{}" lemma="x"/>',
+        '<t word="{}" pos="NN"/>',
+        "<token>\n<word>{}</word><lemma>x</lemma><POS>NN</POS></token>",
+    ],
+)
+def test_xml_with_an_element_for_each_word(tmp_path, word):
+    sentences = ["red owls fly", "foxes run"]
+    body = "".join(f"<s>{''.join(map(word.format, one.split()))}</s>" for one in sentences)
+    assert documents(read(tmp_path, "a.xml", f"<corpus>{body}</corpus>")) == sentences
+
+
 def test_other_xml(tmp_path):
     content = "<docs><doc><title>Fox</title><body>The <b>r</b>ed one</body></doc></docs>"
     assert documents(read(tmp_path, "a.xml", content)) == ["fox", "the red one"]
@@ -88,6 +169,9 @@ def test_docx(tmp_path):
         tracked = docx.oxml.OxmlElement(f"w:{change}")
         tracked.append(paragraph.add_run(text)._r)
         paragraph._p.append(tracked)
+    field = docx.oxml.OxmlElement("w:fldData")
+    field.text = "PEVuZE5vdGU+PENpdGU+"
+    paragraph.add_run()._r.append(field)
     for cell, text in zip(document.add_table(1, 2).rows[0].cells, ("tax", "law"), strict=True):
         cell.text = text
     buffer = io.BytesIO()
@@ -116,6 +200,12 @@ def test_pdf(tmp_path):
     corpus = read(tmp_path, "a.pdf", content, documents="paragraph")
     assert documents(corpus) == ["the old window was open", "a fine fox"]
     assert corpus.notes == ("a.pdf: no text layer on 1 of 3 pages.",)
+
+
+@pytest.mark.parametrize("algorithm", ["RC4-128", "AES-128", "AES-256"])
+def test_a_pdf_that_opens_without_a_password(tmp_path, algorithm):
+    content = pdf(["red fox"], password="", algorithm=algorithm)
+    assert documents(read(tmp_path, "a.pdf", content)) == ["red fox"]
 
 
 @pytest.mark.parametrize(

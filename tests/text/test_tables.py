@@ -1,13 +1,17 @@
 import csv
 import io
 import json
+import zipfile
 
+import openpyxl
 import pandas as pd
 import pytest
 
 from engine.errors import Error
 from engine.files import streams
-from tests.text.helpers import documents, read, workbook
+from engine.files.lists import read_lists
+from engine.text.readers import json_values, reading
+from tests.text.helpers import documents, read, workbook, zipped
 
 HEADER = ["id", "author", "post", "link"]
 ROWS = [
@@ -46,6 +50,7 @@ FORMS = {
 @pytest.mark.parametrize("name", FORMS)
 def test_the_column_is_guessed_and_shown(tmp_path, monkeypatch, name):
     monkeypatch.setattr(streams, "BLOCK_BYTES", 31)
+    monkeypatch.setattr(reading, "_SAMPLE_CHARACTERS", 31)
     corpus = read(tmp_path, name, FORMS[name])
     (source,) = corpus.sources
     assert documents(corpus) == POSTS
@@ -129,3 +134,53 @@ def test_sheets_with_the_same_column_are_joined_and_others_listed(tmp_path):
     corpus = read(tmp_path, "a.xlsx", workbook(**sheets))
     assert documents(corpus) == ["red fox", "tax law"]
     assert "“Notes”" in corpus.notes[0]
+
+
+def test_a_strict_workbook_is_named_as_such(tmp_path):
+    with zipfile.ZipFile(io.BytesIO(workbook(Posts=[HEADER, *ROWS]))) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    usual = b"schemas.openxmlformats.org/spreadsheetml/2006"
+    strict = {n: p.replace(usual, b"purl.oclc.org/ooxml/spreadsheetml") for n, p in parts.items()}
+    with pytest.raises(Error, match=r"a\.xlsx is a Strict Open XML workbook\. Save it as"):
+        read(tmp_path, "a.xlsx", zipped(strict))
+
+
+def test_a_formatted_empty_cell_does_not_widen_its_row(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["fox", None, 2])
+    book.active["XFD1"].number_format = "0.0"
+    book.save(tmp_path / "a.xlsx")
+    assert read_lists(tmp_path / "a.xlsx", 10**6) == [(["fox\t\t2"], [])]
+
+
+def test_records_with_keys_of_their_own_are_all_read(tmp_path):
+    table = {f"doc{n}": {f"{part}{n}": f"{part} fox" for part in "abc"} for n in range(300)}
+    corpus = read(tmp_path, "a.json", json.dumps(table))
+    assert dict(corpus.counts) == {"fox": 900, "a": 300, "b": 300, "c": 300}
+
+
+MANY = [{"id": 12345 + n, "text": f"red fox w{n}"} for n in range(1200)]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"licences": [{"name": "free"}], "count": 1200, "data": MANY, "end": True},
+        {"response": {"docs": MANY}},
+        {f"id{n}": record for n, record in enumerate(MANY)},
+        {"data": {f"id{n}": record for n, record in enumerate(MANY)}},
+        {"columns": ["id", "text"], "data": [[*record.values()] for record in MANY]},
+        [record["text"] for record in MANY],
+    ],
+    ids=["listed", "nested", "keyed", "nested and keyed", "split", "strings"],
+)
+def test_many_short_records_are_not_one_long_one(tmp_path, monkeypatch, value):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 101)
+    monkeypatch.setattr(reading, "_SAMPLE_CHARACTERS", 101)
+    monkeypatch.setattr(json_values, "WHOLE_CHARACTERS", 500)
+    monkeypatch.setattr(json_values, "MOST_KEYS", 50)
+    monkeypatch.setattr("engine.files.tables.RECORD_CHARACTERS", 5000)
+    text = json.dumps(value, indent=1)
+    assert documents(read(tmp_path, "a.json", text)) == [record["text"] for record in MANY]
+    with pytest.raises(Error, match=f"not valid JSON at line {text[:-9].count(chr(10)) + 1:,}"):
+        read(tmp_path, "a.json", text[:-9])

@@ -1,3 +1,4 @@
+import random
 import sys
 import unicodedata
 
@@ -119,3 +120,9 @@ def test_no_letter_is_lost(text):
     options = ReadingOptions()
     letters = [letter for letter in normalize(text, options) if letter.isalpha()]
     assert [letter for letter in "".join(tokenize(text, options)) if letter.isalpha()] == letters
+
+
+def test_a_heap_of_marks_is_normalised_as_python_would():
+    marks = random.Random(0).choices("\u0301\u0323\u0344\u0f73\u05b0\u0327\u0345", k=500)
+    word = "ḝ" + "".join(marks)
+    assert normalize(word, ReadingOptions(lowercase=False)) == unicodedata.normalize("NFC", word)

@@ -6,7 +6,20 @@ from dataclasses import dataclass
 
 from engine.files.streams import Unreadable
 from engine.files.workbooks import WORKBOOK_PART
-from engine.text.readers import delimited, markup, office, pdf, records, workbook
+from engine.text.readers import (
+    delimited,
+    gutenberg,
+    office,
+    pdf,
+    records,
+    subtitles,
+    treebank,
+    vertical,
+    web_page,
+    wikipedia,
+    workbook,
+    xml_text,
+)
 from engine.text.readers.reading import Reading
 
 
@@ -19,6 +32,7 @@ class Reader:
     """Matches the start of the text, in a file whose suffix no reader claims."""
     recognises: Callable[[Reading], bool] | None = None
     """A sure sign, which outranks any suffix."""
+    may_be_a_book: bool = False
 
 
 READERS = (
@@ -26,13 +40,18 @@ READERS = (
     Reader("DOCX", office.read_word, recognises=office.is_word),
     Reader("ODT", office.read_open_document, recognises=lambda file: bool(file.stream.archive)),
     Reader("PDF", pdf.read, recognises=pdf.recognises),
+    Reader("CoNLL-U", treebank.read, recognises=treebank.recognises),
+    Reader("vertical", vertical.read, ".vert .vrt .conll", recognises=vertical.recognises),
+    Reader("SRT", subtitles.read, ".srt", subtitles.SRT_OPENING),
+    Reader("VTT", subtitles.read, ".vtt", r"(?-i:WEBVTT)\b"),
+    Reader("WikiExtractor", wikipedia.read, opening=wikipedia.OPENING),
     Reader("CSV", delimited.read, ".csv"),
     Reader("TSV", delimited.read, ".tsv .tab"),
-    Reader("JSON", records.read, ".jsonl .ndjson .json", r'\{\s*"[^"\n]*"\s*:'),
-    Reader("HTML", markup.read_html, ".html .htm .xhtml", markup.HTML_OPENING),
-    Reader("XML", markup.read_xml, ".xml .tei", r"<\?xml\s|<tei(corpus|\.2)?[\s>]"),
+    Reader("JSON", records.read, ".jsonl .ndjson .json", records.OPENING),
+    Reader("HTML", web_page.read, ".html .htm .xhtml", web_page.OPENING, may_be_a_book=True),
+    Reader("XML", xml_text.read, ".xml .tei", xml_text.OPENING),
 )
-_PLAIN = Reader("text", delimited.read_plain)
+_PLAIN = Reader("text", delimited.read_plain, may_be_a_book=True)
 _NEVER_TEXT = {".docx": "Word", ".xlsx": "Excel", ".pdf": "PDF", ".zip": "ZIP"}
 
 
@@ -40,7 +59,8 @@ def extract(file: Reading) -> Generator[str, None, None]:
     """The running text of a file in any format."""
     reader = _reader_for(file)
     file.format = reader.name
-    yield from reader.read(file)
+    texts = reader.read(file)
+    yield from gutenberg.without_wrapper(file, texts) if reader.may_be_a_book else texts
 
 
 def _reader_for(file: Reading) -> Reader:

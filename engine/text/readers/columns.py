@@ -20,9 +20,11 @@ _USUAL_NAMES = frozenset(
     """text texts texte texto testo tekst body content contents sentence sentences document
     review comment message tweet paragraph article abstract transcript utterance""".split()  # noqa: SIM905
 )
+_SURE_NAMES = ("text", "full_text", "tweet.full_text")
+_WITHDRAWN = ("[deleted]", "[removed]")  # What Reddit leaves of a post.
 _TAG = r"(?i)</?({})(\s+[\w-]+=[^<>]{{1,2000}})?\s?/?>"
 _INLINE_TAG = regex.compile(_TAG.format("a|b|i|u|em|strong|span|font"))
-_BREAKING_TAG = regex.compile(_TAG.format("br|p|div|li|ul|ol|h[1-6]|hr|img|blockquote"))
+_BREAKING_TAG = regex.compile(_TAG.format("br|p|div|li|ul|ol|h[1-6]|hr|img|blockquote|pre|code"))
 _ENTITY = regex.compile(r"&#?[A-Za-z0-9]{2,8};")
 _LETTER = regex.compile(r"\p{L}")
 _LABEL = regex.compile(r"(?=.*[\p{L}#])(?!.*[.!?。]$)\S+( \S+){0,3}")
@@ -65,6 +67,8 @@ def column_text(file: Reading, rows: Iterator[Row]) -> Iterator[str]:
 
 def as_paragraph(cell: str) -> str:
     """Text that was collected from the web often has bits of HTML left in it."""
+    if cell in _WITHDRAWN:
+        return ""
     if "<" in cell:
         cell = _BREAKING_TAG.sub(" ", _INLINE_TAG.sub("", cell))
     if "&" in cell:
@@ -116,7 +120,7 @@ def choose_column(name: str, names: Sequence[str], body: list[Row], column: str 
     if not any(amounts):
         raise Unreadable(name, "is a table with no column of text.")
     # A telling name decides between columns of text, but does not make one out of labels.
-    weights = [20 if key == "text" else 2 if key in _USUAL_NAMES else 1 for key in keys]
+    weights = [20 if key in _SURE_NAMES else 2 if key in _USUAL_NAMES else 1 for key in keys]
     return max(range(len(names)), key=lambda index: amounts[index] * weights[index])
 
 

@@ -33,8 +33,9 @@ class Reading(Findings):
     def sample(self) -> str:
         """The start of the text, to tell its format by."""
         self.decoder = Decoder(self.stream, self.options.encoding, self.options.language)
-        texts = iter(self.decoder)
-        first = next(texts)
+        texts, first = iter(self.decoder), ""
+        while len(first) < _SAMPLE_CHARACTERS and (text := next(texts, None)) is not None:
+            first += text
         self._texts = chain([first], texts)
         return first[:_SAMPLE_CHARACTERS]
 
@@ -45,3 +46,14 @@ class Reading(Findings):
 
     def lines(self) -> Iterator[str]:
         return split_lines(self.name, self.texts())
+
+    def choose(self, *readings: str) -> str:
+        """Of a file's `readings`, the one that the `column` option names, or else the first."""
+        wanted = (self.options.column or "").casefold()
+        taken = wanted if wanted in readings else readings[0]
+        if readings[1:] and self.column is None:
+            self.column, self.columns = taken, readings
+            if taken != wanted:
+                others = " or ".join(f"“{other}”" for other in readings[1:5])
+                self.notes.append(f"column “{taken}” was read. You can choose {others} instead.")
+        return taken

@@ -2,103 +2,90 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from engine.files.streams import Unreadable
 from engine.files.tables import Row, check_record
 from engine.text.readers import columns
+from engine.text.readers.json_values import MOST_KEYS, SCRIPT, WHOLE_CHARACTERS, LongList, Values
 from engine.text.readers.reading import Reading
 
-_BETWEEN_RECORDS = re.compile(r"[\s,\ufeff\x1e]*")
-_BETWEEN_ELEMENTS = re.compile(r"[\s,\]]*")
+OPENING = rf'{SCRIPT}|(\[\s*)?\{{\s*"[^"\n]*"\s*:'
+
 _BARE = "text"
 """The column of records that are only a string, or a list of tokens."""
 _NEXT_TEXT = "\0"
 """Stands between the texts in one field's list."""
 _LONGEST_TOKEN_BYTES = 24
 _MOST_FIELDS = 30
+_LONGEST_PATH = 200
+_LIST = (list, LongList)
 
 
 def read(file: Reading) -> Iterator[str]:
     """The chosen or guessed field of each record, as a paragraph."""
-    name, texts, column = file.name, file.texts(), file.options.column
     try:
-        records = map(_fields, _unwrapped(_values(name, texts)))
-        sample = list(islice(records, columns.SAMPLE_ROWS))
-        names = list(dict.fromkeys(chain.from_iterable(sample)))
-        body: list[Row] = [[fields.get(key, "") for key in names] for fields in sample]
-        index = columns.choose_column(name, names, body, column)
-        columns.record(file, names, index, guessed=column is None)
-        missing = 0
-        for fields in chain(sample, records):
-            missing += names[index] not in fields
-            yield from map(columns.as_paragraph, fields.get(names[index], "").split(_NEXT_TEXT))
+        with tempfile.SpooledTemporaryFile(WHOLE_CHARACTERS) as spool:
+            values = _unwrapped(iter(Values(file.name, file.texts(), spool)))
+            yield from _text(file, (_fields(file.name, value) for value in values))
     except RecursionError as error:
-        raise Unreadable(name, "is JSON that is nested too deeply to read.") from error
+        raise Unreadable(file.name, "is JSON that is nested too deeply to read.") from error
+
+
+def _text(file: Reading, records: Iterator[dict[str, str]]) -> Iterator[str]:
+    column = file.options.column
+    sample = list(islice(records, columns.SAMPLE_ROWS))
+    amounts: Counter[str] = Counter()
+    for fields in sample:
+        amounts.update({key: len(text) for key, text in fields.items()})
+    fullest = {key for key, _ in amounts.most_common(MOST_KEYS)}
+    names = [key for key in amounts if key in fullest or key == column]
+    body: list[Row] = [[fields.get(key, "") for key in names] for fields in sample]
+    index = columns.choose_column(file.name, names, body, column)
+    columns.record(file, names, index, guessed=column is None)
+    missing = 0
+    for fields in chain(sample, records):
+        missing += names[index] not in fields
+        yield from map(columns.as_paragraph, fields.get(names[index], "").split(_NEXT_TEXT))
     if missing:
         file.notes.append(f"some records ({missing:,}) have no “{names[index]}”.")
-
-
-def _values(name: str, texts: Iterator[str]) -> Iterator[object]:
-    """Each JSON value in turn, whether or not it has a line to itself."""
-    # Numbers are never the text, and Python refuses to convert very long ones.
-    decode = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).raw_decode
-    buffer, position, lines = next(texts, ""), 0, 0
-    between = _BETWEEN_RECORDS
-    if array := re.match(r"\s*\[(?=\s*\{)", buffer):
-        between, position = _BETWEEN_ELEMENTS, array.end()
-    while True:
-        position = between.match(buffer, position).end()  # type: ignore[union-attr]
-        try:
-            value, position = decode(buffer, position)
-        except json.JSONDecodeError as error:
-            # A fault that lies well before the end will not be cured by reading on.
-            is_cut = error.pos > len(buffer) - 16 or error.msg.startswith("Unterminated")
-            more = _at_least(texts, len(buffer) - position) if is_cut else ""
-            if not more and position == len(buffer):
-                return
-            if not more:
-                reason = f"is not valid JSON at line {lines + error.lineno:,}. Mend or remove it."
-                raise Unreadable(name, reason) from error
-            check_record(name, len(buffer) - position)
-            lines += buffer.count("\n", 0, position)
-            buffer, position = buffer[position:] + more, 0
-        else:
-            yield value
-
-
-def _at_least(texts: Iterator[str], characters: int) -> str:
-    """Doubling what is held keeps a long record from being parsed over and over."""
-    more = ""
-    for text in texts:
-        more += text
-        if len(more) > characters:
-            break
-    return more
 
 
 def _unwrapped(values: Iterator[object]) -> Iterator[object]:
     """A file that is one value may be a whole table of records."""
     first = list(islice(values, 2))
-    if len(first) == 1 and isinstance(first[0], list):
+    if len(first) == 1 and isinstance(first[0], _LIST):
         return iter(first[0])
     if len(first) == 1 and isinstance(first[0], dict):
         return iter(_listed_records(first[0]) or _keyed_records(first[0]) or first)
     return chain(first, values)
 
 
-def _listed_records(table: dict[str, Any]) -> list[object]:
+def _listed_records(table: dict[str, Any]) -> Iterable[object] | None:
     """As in {"train": [...], "test": [...]}, or pandas' {"columns": [...], "data": [[...]]}."""
     names, rows = table.get("columns"), table.get("data")
-    if isinstance(names, list) and isinstance(rows, list) and _all_are(list, rows):
-        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
-    lists = [part for part in table.values() if isinstance(part, list) and _all_are(dict, part[:1])]
+    if isinstance(names, list) and isinstance(rows, _LIST) and _all_are(list, rows):
+        return (dict(zip(map(str, names), row, strict=False)) for row in rows)
+    lists = list(_lists_of_records(table))
     lists.sort(key=len, reverse=True)  # The first records decide which field is the text.
-    records = list(chain.from_iterable(lists))
     own_text = sum(len(part) for part in table.values() if isinstance(part, str))
-    return records if own_text < len(json.dumps(records[: columns.SAMPLE_ROWS])) else []
+    sample = list(islice(chain.from_iterable(lists), columns.SAMPLE_ROWS))
+    return chain.from_iterable(lists) if sample and own_text < len(json.dumps(sample)) else None
+
+
+def _lists_of_records(table: dict[str, Any], is_inner: bool = False) -> Iterator[Any]:
+    """Further in, only a list that is too long to be part of one record."""
+    for part in table.values():
+        if isinstance(part, dict):
+            yield from _lists_of_records(part, is_inner=True)
+        elif isinstance(part, LongList if is_inner else _LIST) and _all_are(
+            dict, [*islice(part, 1)]
+        ):
+            yield part
 
 
 def _keyed_records(table: dict[str, Any]) -> list[object]:
@@ -106,9 +93,13 @@ def _keyed_records(table: dict[str, Any]) -> list[object]:
     parts = list(table.values())
     if not (_all_are(dict, parts) or _all_are(str, parts) or _all_are(list, parts)):
         return []
-    rows = dict.fromkeys(chain.from_iterable(parts)) if isinstance(parts[0], dict) else {}
+    inner = parts if isinstance(parts[0], dict) else []
+    rows, cells = dict.fromkeys(chain.from_iterable(inner)), sum(map(len, inner))
     if _are_ids(rows) and (not _are_ids(table) or len(rows) > len(table)):
-        return [{name: cells.get(row) for name, cells in table.items()} for row in rows]
+        # Keys that the parts do not share are ids too, and make no table.
+        if len(rows) * len(table) > 4 * cells or (_are_ids(table) and len(rows) == cells):
+            return [value for part in inner for value in part.values()]
+        return [{name: part.get(row) for name, part in table.items()} for row in rows]
     return parts if _are_ids(table) else []
 
 
@@ -118,11 +109,11 @@ def _are_ids(keys: Collection[str]) -> bool:
     return len(keys) > 1 and (is_numbered or len(keys) > _MOST_FIELDS)
 
 
-def _all_are(kind: type, values: list[Any]) -> bool:
+def _all_are(kind: type, values: list[Any] | LongList) -> bool:
     return bool(values) and all(isinstance(value, kind) for value in values)
 
 
-def _fields(value: object, path: str = "") -> dict[str, str]:
+def _fields(name: str, value: object, path: str = "") -> dict[str, str]:
     """A record as a flat row: nested keys joined by dots, and the items of a list into one."""
     if isinstance(value, dict):
         fields = {}
@@ -130,12 +121,15 @@ def _fields(value: object, path: str = "") -> dict[str, str]:
             if isinstance(inner, str) and not path:
                 fields[key] = inner
             else:
-                fields.update(_fields(inner, f"{path}.{key}" if path else key))
+                fields.update(
+                    _fields(name, inner, f"{path[:_LONGEST_PATH]}.{key}" if path else key)
+                )
         return fields
-    if isinstance(value, list):
+    if isinstance(value, _LIST):
+        check_record(name, getattr(value, "characters", 0))
         gathered: dict[str, list[str]] = {}
         for inner in value:
-            for key, text in _fields(inner, path).items():
+            for key, text in _fields(name, inner, path).items():
                 gathered.setdefault(key, []).append(text)
         return {key: _joined(texts) for key, texts in gathered.items()}
     return {path or _BARE: value if isinstance(value, str) else ""}
