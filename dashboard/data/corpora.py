@@ -179,7 +179,7 @@ def _reading_options(item: Item, corpus: Corpus | None) -> None:
                 "Language",
                 "language",
                 {"": "Not set"} | LANGUAGES,
-                help="Improves the guess of an old encoding, and gives Turkish its own casing.",
+                help="Helps guess an old encoding, cases Turkish, and splits l'eau in French.",
             )
             choice(
                 "A document is",
@@ -194,7 +194,7 @@ def _reading_options(item: Item, corpus: Corpus | None) -> None:
                 "column",
                 {"": "Guess"} | {name: name for name in columns if name.strip()},
                 accept_new_options=True,
-                help="For tables. Choose one, or type its name or number.",
+                help="A table's column, or a reading such as lemma. You can type a name or number.",
             )
         st.toggle(
             "Lower-case everything",

@@ -30,7 +30,7 @@ _FLAGS = (
     click.option(
         "--language",
         metavar="CODE",
-        help="The text's language, such as tr. Turkish and Azerbaijani have their own casing.",
+        help="The text's language: tr and az have their own casing, fr and it split l'eau.",
     ),
     click.option(
         "--lowercase/--no-lowercase",
@@ -47,7 +47,7 @@ _FLAGS = (
     click.option(
         "--column",
         metavar="NAME",
-        help="The text column of a table, by name or number. Without it, the column is guessed.",
+        help="A table's text column by name or number, else guessed; or a reading such as lemma.",
     ),
     click.option(
         "--tokenizer",

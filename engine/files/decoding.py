@@ -27,6 +27,7 @@ _OLD_ENCODINGS = {
 }
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _UNICODE = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_MARKS = {"\ufeff".encode(name): name for name in _UNICODE}
 _NOT_TEXT = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "is an image, not text.",
     rb"ID3[\2-\4]|OggS\0|fLaC\0|RIFF....(WAVE|AVI )|\0...ftyp": (
@@ -42,6 +43,7 @@ _NOT_TEXT = {
     rb"PAR1\x15|SQLite format 3\0": "is a database file. Export its text as CSV.",
     rb"\Z": "is empty.",
 }
+_SIGNATURES = [(re.compile(magic, re.S), reason) for magic, reason in _NOT_TEXT.items()]
 _DECLARES = re.compile(rb"(?i)<(\?xml|meta)\s[^<>]{0,200}(encoding|charset)=\W?(?!\W|utf)[^<>]*>")
 _UNDECODED = "\udcff"  # Half a character, which no decoded text holds.
 codecs.register_error("embedlab", lambda error: (_UNDECODED, error.end))
@@ -54,7 +56,7 @@ def old_encodings(language: str | None = None) -> list[str]:
 
 
 def marked_encoding(head: bytes) -> str | None:
-    return next((name for name in _UNICODE if head.startswith("\ufeff".encode(name))), None)
+    return next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
 
 
 def guess_encoding(data: bytes, language: str | None = None) -> str | None:
@@ -83,8 +85,8 @@ class Decoder:
     def __init__(
         self, stream: Stream, encoding: str | None = None, language: str | None = None
     ) -> None:
-        for signature, reason in _NOT_TEXT.items():
-            if re.match(signature, stream.head, re.S):
+        for signature, reason in _SIGNATURES:
+            if signature.match(stream.head):
                 raise Unreadable(stream.name, reason)
         self._stream, self._language = stream, language
         self._chosen = encoding and codecs.lookup(encoding).name

@@ -9,7 +9,7 @@ from engine.text import unspaced
 _DOMAINS = "com|org|net|edu|gov|io|co|ly|be|gl|me|uk|de|fr|it|ru"
 # Each starts with a plain character, so that text without links is passed over quickly.
 _SLASH = re.compile(r"/(?:(?<=:/)/|(?<=\.[a-z]{2}/)|(?<=\.[a-z]{3}/))")
-_SLASH_OR_WWW = re.compile(rf"{_SLASH.pattern}|www\.|WWW\.")
+_SLASH_OR_WWW = re.compile(rf"{_SLASH.pattern}|www\.")
 _HEAD = regex.compile(
     rf"(?i:https?|ftps?)://|(?<![A-Za-z0-9.-])(?:(?i:www)\.\w|(?:[a-z0-9-]++\.)+(?:{_DOMAINS})/\w)"
 )
@@ -21,7 +21,7 @@ _LONGEST_HEAD = 80
 def without_links(text: str) -> tuple[str, int]:
     """`text` with a space for each link, and how many there were."""
     kept, done = [], 0
-    for sign in (_SLASH_OR_WWW if "www." in text or "WWW." in text else _SLASH).finditer(text):
+    for sign in (_SLASH_OR_WWW if "www." in text else _SLASH).finditer(text):
         if sign.start() < done:
             continue
         if head := _HEAD.search(text, max(done, sign.start() - _LONGEST_HEAD), sign.end() + 1):

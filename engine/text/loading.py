@@ -40,10 +40,12 @@ def load_corpus(
     A string that is a sample's name means the sample; a `Path` or "./name" means a file.
 
     - `encoding`: such as "cp1251"; detected for each file if not given.
-    - `language`: a code such as "tr", for Turkish casing and a better guess of the encoding.
+    - `language`: a code such as "tr", for Turkish casing, French and Italian elision, and a
+      better guess of the encoding.
     - `lowercase`: on if not given, except with the "spaces" tokenizer.
     - `documents`: "line", "paragraph" or "file". No window reaches across documents.
     - `column`: the name of a table's text column, or its number as in "2"; guessed if not given.
+      Of a treebank or an edition, another reading, such as "lemma".
     - `tokenizer`: "words", "spaces" for text that is already tokenised, or "characters".
     - `stop_words`: a list of words to drop from the text.
     """

@@ -67,6 +67,7 @@ FORMS = {
     "treetagger.txt": lines("{}\t{}:x\t{}\n").replace("flew", "\t\nflew") + "\n\n",
     "tagged.tsv": lines("{}\t{}\n", "", "\n"),
     "entities.txt": "-DOCSTART- -X- O\n\n" + lines("{} {} O\n", "", "\n"),
+    "numbered.conll": lines("{n}\t{0}\t{1}\n", "", "\n"),
     "a.srt": SRT,
     "srt.txt": ("\ufeff\n" + SRT).replace("\n", "\r\n"),
     "a.vtt": VTT,

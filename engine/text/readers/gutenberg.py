@@ -6,13 +6,13 @@ from itertools import chain
 
 from engine.text.readers.reading import Reading
 
-_SIGNS = ("utenberg", "UTENBERG", "SMALL PRINT")
 _PATTERN = (
     r"(?im)^ ?(?:(?P<start>\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG(?:[^*]{0,300}\*{3})?"
     r"|\*END\W{1,3}THE SMALL PRINT)"
     r"|(?:\*{3} ?END OF TH(?:E|IS) |End of (?:the |this )?)PROJECT GUTENBERG).{0,300}\n"
 )
 _MARK = re.compile(_PATTERN.replace(" ", "[ \xa0]"))
+_NAMES = ("GUTENBERG", "Gutenberg", "SMALL PRINT")
 _LONGEST_MARK = 700
 _LONGEST_WRAPPER = 30_000
 """The licence has about 19,000 characters. Anything much longer is other text, and stays."""
@@ -24,7 +24,11 @@ def without_wrapper(file: Reading, texts: Iterator[str]) -> Iterator[str]:
     for text in chain(texts, [None]):
         held += "\n" if text is None else text
         done = 0
-        for mark in _MARK.finditer(held) if any(sign in held for sign in _SIGNS) else ():
+        # Looking for one character is several times as fast, and most text lacks it.
+        may_be_marked = file.column or ("*" in held and ("***" in held or "*END" in held))
+        for mark in (
+            _MARK.finditer(held) if may_be_marked and any(n in held for n in _NAMES) else ()
+        ):
             keeps = file.choose("book", "book and licence") != "book"
             before = held[done : mark.start()]
             is_notice = mark["start"] and "gutenberg" in before[:2000].lower()

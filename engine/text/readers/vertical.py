@@ -44,8 +44,11 @@ def recognises(file: Reading) -> bool:
 def read(file: Reading) -> Iterator[str]:
     sample = [line.strip() for line in file.sample.strip().split("\n")]
     separator = _separator(sample)
-    width = Counter(map(len, _sample_rows(sample) or [[""]])).most_common(1)[0][0]
-    column = int(file.choose(*map(str, range(1, min(width, 100) + 1)))) - 1
+    rows = _sample_rows(sample) or [[""]]
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    columns = [str(number) for number in range(1, min(width, 100) + 1)]
+    is_numbered = width > 1 and all(row[0].isdecimal() for row in rows)
+    column = int(file.choose(*columns[is_numbered:])) - 1
     marked = {found[1] for found in map(_STRUCTURE.fullmatch, sample) if found}
     stops = sum(line.startswith(_FULL_STOPS) for line in sample)
     has_sentences = sample.count("") > stops / 2 or not marked.isdisjoint(_SENTENCES)
@@ -58,7 +61,7 @@ def read(file: Reading) -> Iterator[str]:
         elif line.strip():
             cells = line.split(separator)
             word = cells[column] if column < len(cells) and cells[column] != "<unknown>" else ""
-            yield html.unescape(word or cells[0]) + " "
+            yield html.unescape(word or cells[min(is_numbered, len(cells) - 1)]) + " "
             is_open = True
             if has_sentences or cells[0] not in _FULL_STOPS:
                 continue
