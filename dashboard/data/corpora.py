@@ -20,9 +20,10 @@ from dashboard.state.slots import Area, Place, need
 from dashboard.state.sources import corpus_slot, corpus_titles, item_of, never_readable_task
 from dashboard.state.view import UPLOAD, Panel
 from dashboard.state.visit import visit
-from dashboard.ui.status import status, watch
+from dashboard.ui.status import watch
 from dashboard.ui.text import small
 from dashboard.ui.widgets import bound, select, text_field
+from dashboard.ui.window import is_phone
 from engine.errors import Error
 from engine.files.decoding import old_encodings
 from engine.runtime.limits import MEGABYTE, show_size
@@ -61,14 +62,21 @@ def show() -> None:
     elif item and slot.result:
         visit().kept(_JustAdded).ids.discard(item.id)
 
-    left, right = st.columns([1, 2.4], gap="medium")
+    if is_phone():  # What was read comes before how it is read.
+        top, right, left = st.container(), st.container(), st.container()
+    else:
+        left, right = st.columns([1, 2.4], gap="medium")
+        top = left
+    with top:
+        _add_text(is_open=item is None and not is_phone())
     with left:
-        _add_text(is_open=item is None)
         if item:
             _reading_options(item, slot.result)
         for sample in sample_corpora.CORPORA.values():
             if isinstance(sample.parts, Download) and sample.title not in titles.values():
-                fetch_button(sample.title, sample.parts)
+                with st.container(gap="xxsmall"):
+                    fetch_button(sample.title, sample.parts)
+                    small(sample.description)
     with right:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             select(
@@ -93,8 +101,7 @@ def show() -> None:
                 delete_button(item)
         if sample_shown := sample_corpora.CORPORA.get(source):
             small(f"{sample_shown.description} {sample_shown.credit}")
-        if status(slot, "Read") and slot.result:
-            report.show(source, slot.result)
+        report.show(source, slot)
 
 
 def _drop_if_never_readable(item: Item, reason: str) -> None:

@@ -37,5 +37,5 @@ def show() -> None:
 def _where_it_is_kept() -> str:
     used = show_size(visit().workspace.bytes_used())
     if quota := lab().allowance.saved_bytes:
-        return f"What you add is private to this browser: {used} of {show_size(quota)} in use."
-    return f"What you add stays on this computer, until you delete it: {used} so far."
+        return f"{used} of {show_size(quota)} in use. What you add is private to this browser."
+    return f"{used} in use. What you add stays on this computer until you delete it."

@@ -11,8 +11,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.server.jobs import Task
+from dashboard.server.wording import for_page
 from dashboard.state.panels import with_suggestions
-from dashboard.state.slots import Area, Place, need
+from dashboard.state.slots import Area, Place, Slot, enter, need, slot_at
 from dashboard.state.sources import owners_of, test_sets_for
 from dashboard.state.view import Panel
 from dashboard.state.visit import visit
@@ -24,9 +25,7 @@ from dashboard.ui.widgets import chart, new_figure, table
 from engine.analysis.corpus_report import CorpusReport, Dropped, Example, FileSummary, corpus_report
 from engine.settings import SPECS, Settings
 from engine.text.corpus import Corpus
-from engine.text.suggestions import suggest_settings
-
-_THRESHOLDS = ("min_count", "max_vocab", "subsample")
+from engine.text.suggestions import Suggestion, suggest_settings
 
 
 @dataclass
@@ -35,20 +34,42 @@ class _Tried:
     """By source, the settings that were tried on its report."""
 
 
-def show(source: str, corpus: Corpus) -> None:
+@dataclass(frozen=True, eq=False)
+class _Reported:
+    suggestions: dict[str, Suggestion]
+    settings: Settings
+    report: CorpusReport
+
+
+def show(source: str, reading: Slot[Corpus]) -> None:
+    """While the corpus is read in another way, the report before stays, marked as out of date."""
+    enter(Area.REPORT, source)
+    slot: Slot[_Reported] = slot_at(Place(Area.REPORT, "report"))
     tried = visit().kept(_Tried).thresholds.setdefault(source, {})
+    if reading.result:
+        need(slot.place, _reporting(source, reading.result, tried))
+    step = slot if reading.result else reading
+    shown = None if step.error else slot.last
+    with st.container(key="progress-report"):
+        status(step, "Read", "Out of date. " if shown else "")
+    if shown:
+        _report(source, shown, tried)
+
+
+def _reporting(source: str, corpus: Corpus, tried: dict[str, Any]) -> Task[_Reported]:
     settings = dataclasses.replace(with_suggestions(Settings(), corpus), **tried)
     test_sets = test_sets_for(source)
-    task = Task(
+    return Task(
         ("report", source, corpus.fingerprint, corpus.options, settings, test_sets),
-        lambda _: corpus_report(corpus, settings, test_sets),
+        lambda _: _Reported(
+            suggest_settings(corpus), settings, corpus_report(corpus, settings, test_sets)
+        ),
         owners=owners_of(source),
     )
-    slot = need(Place(Area.DATA, f"report {source}"), task)
-    if (report := slot.last) is None:
-        status(slot)
-        return
 
+
+def _report(source: str, shown: _Reported, tried: dict[str, Any]) -> None:
+    report, settings = shown.report, dataclasses.replace(shown.settings, **tried)
     with st.container(horizontal=True):
         st.metric("Files read" if Panel(source).item_id else "Parts", f"{len(report.files):,}")
         st.metric("Documents", f"{report.documents:,}")
@@ -57,9 +78,9 @@ def show(source: str, corpus: Corpus) -> None:
         st.metric("With a vector", f"{report.vocabulary:,}")
     if report.notes:
         notice("\n".join(report.notes))
-    _suggestions(corpus)
+    _suggestions(shown.suggestions)
     tokens, files, thresholds, coverage = st.tabs(
-        ["Text and tokens", "Files", "Frequencies and thresholds", "Test-set coverage"],
+        ["Text and tokens", "Files", "Thresholds", "Coverage"],
         key="report-tab",
         on_change="rerun",
     )
@@ -70,10 +91,7 @@ def show(source: str, corpus: Corpus) -> None:
             _files(report)
     if thresholds.open:
         with thresholds:
-            for name, column in zip(_THRESHOLDS, st.columns(3), strict=True):
-                with column:
-                    setting_input(name, settings, f"try-{name}", partial(tried.__setitem__, name))
-            _thresholds(report, settings)
+            _thresholds(report, settings, tried)
     if coverage.open:
         with coverage:
             rows = [
@@ -81,16 +99,17 @@ def show(source: str, corpus: Corpus) -> None:
             ]
             table("coverage", ["Test set", "Covered", "Items", "Share"], rows, {"Share": "%.0f%%"})
             small("An item is covered when each of its words gets a vector. A score needs 20.")
-    status(slot)
 
 
-def _suggestions(corpus: Corpus) -> None:
-    lines = [
-        f"{SPECS[name].label} = {SPECS[name].show(suggestion.value)}: {suggestion.reason}"
-        for name, suggestion in suggest_settings(corpus).items()
-    ]
-    if lines:
-        plain("\n• ".join(["Suggested for this corpus, and applied when you train:", *lines]))
+def _suggestions(suggestions: dict[str, Suggestion]) -> None:
+    advice = {
+        f"{SPECS[name].label} = {SPECS[name].show(suggestion.value)}": suggestion.reason
+        for name, suggestion in suggestions.items()
+    }
+    if advice:
+        reasons = [f"**{value}.** {reason}" for value, reason in advice.items()]
+        about = "\n\n".join([*reasons, "Training applies each, unless you have set your own."])
+        st.markdown(f"Suggested for this corpus: {', '.join(advice)}.", help=about)
     else:
         plain("The default settings suit a corpus of this size.")
 
@@ -119,10 +138,14 @@ def _files(report: CorpusReport) -> None:
     table("files", columns, [row(file) for file in report.files])
     if report.skipped:
         st.markdown("**Skipped**")
-        table("skipped", ["File", "Why"], [[file.name, file.reason] for file in report.skipped])
+        table(
+            "skipped",
+            ["File", "Why"],
+            [[file.name, for_page(file.reason)] for file in report.skipped],
+        )
 
 
-def _thresholds(report: CorpusReport, settings: Settings) -> None:
+def _thresholds(report: CorpusReport, settings: Settings, tried: dict[str, Any]) -> None:
     def loss(dropped: Dropped) -> str:
         if not dropped.words:
             return "nothing"
@@ -134,25 +157,31 @@ def _thresholds(report: CorpusReport, settings: Settings) -> None:
     if report.problem:
         notice(report.problem, "warning")
     kept = ", ".join(f"{one.kept_share:.0%} of {one.word}" for one in report.most_thinned[:4])
-    plain(
-        f"The minimum count drops {loss(report.below_min_count)}.\n"
-        f"The largest vocabulary drops {loss(report.beyond_max_vocab)}.\n"
-        f"Subsampling drops about {report.subsampled_tokens / report.tokens:.0%} of the text"
-        + (f": it keeps {kept}." if kept else ".")
-    )
-    curve, top = st.columns([2, 1])
+    thinned = f"about {report.subsampled_tokens / report.tokens:.0%} of the text, and keeps {kept}"
+    losses = {
+        "min_count": loss(report.below_min_count),
+        "max_vocab": loss(report.beyond_max_vocab),
+        "subsample": thinned if kept else "nothing",
+    }
+    fields, curve, top = st.columns([3, 4, 2])
+    with fields.container(gap="xxsmall"):
+        for name, lost in losses.items():
+            setting_input(name, settings, f"try-{name}", partial(tried.__setitem__, name))
+            small(f"Drops {lost}.")
     with curve:
         chart("frequencies", _curve(report), "How often each word occurs, by its rank")
+        small("The fields only try values out. To train with one, set it under a panel's More.")
     with top:
-        table("frequent-words", ["Word", "Count"], report.top_words, in_view=8)
-    small("These three fields only try values out. To train with one, set it under a panel's More.")
+        table("frequent-words", ["Word", "Count"], report.top_words, in_view=7)
 
 
 def _curve(report: CorpusReport) -> go.Figure:
+    counts = [count for _, _, count in report.curve]
+    is_steep = max(counts) >= 100 * min(counts)  # Or powers of ten might label nothing.
     figure = new_figure(
-        290,
+        250,
         xaxis={"title": "Rank", "type": "log", "dtick": 1},
-        yaxis={"title": "Count", "type": "log", "dtick": 1},
+        yaxis={"title": "Count", "type": "log", "dtick": 1 if is_steep else None},
         showlegend=True,
     )
     for name, color, is_kept in (

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard.data.adding import AddForm
-from dashboard.data.items import delete_button, rename_button
+from dashboard.data.items import delete_button, heading_row, rename_button, size_of
 from dashboard.server.jobs import QUICK_SECONDS, Task
 from dashboard.server.lab import lab
 from dashboard.state import actions
@@ -16,11 +16,11 @@ from dashboard.state.view import RUN, Panel
 from dashboard.state.visit import visit
 from dashboard.ui.downloads import download_button
 from dashboard.ui.status import status
-from dashboard.ui.text import notice, plain, small
+from dashboard.ui.text import notice, small
+from dashboard.ui.window import is_phone
 from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.formats.loading import load_bytes
-from engine.runtime.limits import show_size
 from engine.runtime.threads import Workers
 from engine.workspace import Item
 from engine.workspace.names import safe_stem
@@ -87,8 +87,7 @@ def _card(item: Item) -> None:
         made = f"{describe(run.settings)}, on {run.origin.name}"
     shape = "sparse" if run.is_sparse else f"{run.dimensions:,} dimensions"
     with st.container(border=True, gap="xxsmall", key=f"run-{item.id}"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            plain(item.name)
+        with heading_row(item.name):
             st.button(
                 "Open",
                 key=f"open-{item.id}",
@@ -102,11 +101,11 @@ def _card(item: Item) -> None:
                 f"download-{item.id}",
                 f"{safe_stem(item.name)}.embedlab",
                 partial(visit().workspace.content, item.id),
-                icon=":material/download:",
+                icon=None if is_phone() else ":material/download:",
             )
             rename_button(item)
             delete_button(item)
         small(
-            f"{made}. {run.word_count:,} words, {shape}; {show_size(item.size)}; saved "
+            f"{made}. {run.word_count:,} words, {shape}; {size_of(item.id)}; saved "
             f"{item.created:%d %b %Y}. {' '.join(run.notes)}"
         )

@@ -5,17 +5,16 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 import sample_corpora
 from dashboard.data.adding import AddForm
-from dashboard.data.items import delete_button, fetch_button, rename_button
+from dashboard.data.items import delete_button, fetch_button, heading_row, rename_button, size_of
 from dashboard.state.sources import own_test_set
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
-from dashboard.ui.text import plain, small
+from dashboard.ui.text import small
 from dashboard.ui.widgets import table
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets, read_test_set
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
 from engine.runtime.downloads import is_downloaded
-from engine.runtime.limits import show_size
 from engine.workspace import Item
 from sample_corpora import Download
 
@@ -68,12 +67,12 @@ def _keep(files: list[UploadedFile]) -> None:
 def _own(item: Item) -> None:
     slot = own_test_set(item)
     with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            plain(f"{item.name}: {_size(slot.result)}" if slot.result else item.name)
+        held = f": {_size(slot.result)}" if slot.result else ""
+        with heading_row(f"{item.name}{held}, {size_of(item.id)}"):
             rename_button(item)
             delete_button(item)
         if status(slot) and slot.result:
-            small(f"{_opening(slot.result)} {show_size(item.size)}.")
+            small(_opening(slot.result))
             if lines := slot.result.unreadable:
                 table(f"unread-lines-{item.id[:8]}", ["Line not read", "Why"], lines)
 

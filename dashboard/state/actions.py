@@ -35,9 +35,15 @@ def remove_panel(index: int) -> None:
 def open_beside(panel: Panel) -> None:
     """Show `panel` on Compare: as a new panel, or in place of the last if all four are in use."""
     view = visit().view
-    if panel not in view.panels:
-        view = view.with_panel(min(len(view.panels), len(LETTERS) - 1), panel)
+    is_new, is_full = panel not in view.panels, len(view.panels) == len(LETTERS)
+    if is_new:
+        view = view.with_panel(len(view.panels) - is_full, panel)
     visit().show(view, "compare")
+    if is_new and is_full:
+        visit().messages.append(
+            f"Four panels are the most, so this took the place of panel {LETTERS[-1]}. "
+            "The browser's Back undoes that."
+        )
 
 
 def open_on_compare(source: str, settings: Sequence[Settings]) -> None:

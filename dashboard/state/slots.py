@@ -28,6 +28,7 @@ class Area(Enum):
     SWEEP = auto()
     LESSON = auto()
     DATA = auto()
+    REPORT = auto()
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ def start_watching() -> None:
     visit().keep(_Watched())
 
 
-def status(slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = False) -> bool:
+def status(
+    slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = False, quiet: bool = False
+) -> bool:
     """Show the slot's error, progress or start button. Returns whether it has a result instead."""
     key = slot.place
     if slot.error:
@@ -50,7 +52,7 @@ def status(slot: Slot[Any], verb: str = "Run", prefix: str = "", retry: bool = F
                 verb + estimate,
                 key=f"start {key}",
                 on_click=slot.press_start,
-                type="primary",
+                type="secondary" if quiet else "primary",
                 size="small",
             )
             if text := prefix + ("Cancelled." if slot.is_cancelled else ""):

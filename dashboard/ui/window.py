@@ -10,6 +10,7 @@ from dashboard.ui.style import GAP, PAGE_MARGIN
 
 _NARROWEST_COLUMN = 300
 _PANEL_PADDING = 26
+_WIDEST_PHONE = 640
 _ROOM_FOR_HALVES = 1300
 
 _SCRIPT = """
@@ -75,6 +76,11 @@ def columns_for(count: int) -> tuple[int, int]:
 def panel_width(count: int) -> int:
     """The pixels inside the frame of each of `count` panels."""
     return columns_for(count)[1] - _PANEL_PADDING
+
+
+def is_phone() -> bool:
+    """Whether Streamlit stacks its columns."""
+    return visit().width <= _WIDEST_PHONE
 
 
 def halves() -> list[Any]:

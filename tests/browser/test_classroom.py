@@ -105,7 +105,7 @@ def test_words_and_names_that_look_like_markup_stay_text(page, classroom):
     upload(page, (ODD_NAME, random_text(ODD_WORDS)))
     choose(page, "Tokeniser", "Split at spaces")
     assert {"<b>bold</b>", "=1+1"} < set(page.locator(".lab-tokens span").all_inner_texts())
-    click(page, "Frequencies and thresholds")
+    click(page, "Thresholds")
     assert {"'=1+1", "'@home"} < {row["Word"] for row in table_rows(page, "frequent-words")}
 
     click(page, "Train on this")

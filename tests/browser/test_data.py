@@ -210,3 +210,34 @@ def test_deleting_spares_other_work_and_tells_a_tab_that_still_offers_the_item(
 
     button.click()
     expect(other.get_by_role("alert")).to_contain_text("deleted in another tab")
+
+
+def test_text_is_added_opened_and_deleted_with_the_keyboard_alone(page, server, workspace):
+    def tab_to(role, name):
+        target = page.get_by_role(role, name=name).locator("visible=true").first
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if target.evaluate("target => target === document.activeElement"):
+                return
+        raise AssertionError(f"Tab never reaches {name}.")
+
+    def press(name):
+        tab_to("button", re.compile(name))
+        page.keyboard.press("Enter")
+        settle(page)
+
+    full = "&".join(f"{letter}{TINY[1:]}~seed-{n}" for n, letter in enumerate("abcd"))
+    visit(page, f"{server.url}/data?{full}&v=1")
+    tab_to("textbox", "Or paste it")
+    page.keyboard.type("the cat sat on the mat")
+    press("^Add$")
+    expect(page.locator(".lab-tokens")).to_contain_text("the cat sat")
+    press("Add as a panel")
+    expect(page.get_by_text("took the place of panel D")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".lab-tokens")).to_contain_text("the cat sat")
+    settle(page)
+    assert "d=blackboard" in page.url
+    press("Delete")
+    press("Delete for good")
+    assert workspace.items("corpus") == []
