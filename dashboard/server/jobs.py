@@ -2,6 +2,9 @@
 
 Equal requests share one job. Jobs run in lanes by their expected length, so quick work never
 waits behind long work, and within a lane people take turns. A job stops when nobody wants it.
+
+Spare work, which nobody has asked for yet, has lanes and memory of its own. It stands still at its
+next report of progress for as long as a page is being drawn or any other job runs.
 """
 
 import itertools
@@ -12,14 +15,14 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from dashboard.server.footprint import footprint
 from engine.errors import Error
 from engine.runtime.threads import Workers, working
-from engine.training.cache import Recent
+from engine.training.cache import WAITING, Recent
 
 QUICK_SECONDS = 0.2
 """Enough to score a cached model or draw a map, and too little to train any but a tiny one."""
@@ -27,6 +30,9 @@ LONG_SECONDS = 15
 """Work that is expected to take longer than this waits for the user to start it."""
 
 _RESULTS_BYTES = 500_000_000
+_SPARE_RESULTS_BYTES = 150_000_000
+_SPARE = "spare "
+_GLANCE_SECONDS = 0.05
 _THREADS_IN_LANE = {"quick": 3}
 _TRAINING_NICENESS = 6
 """Drawing a page and quick work get the processor before training does."""
@@ -49,6 +55,7 @@ class Task(Generic[Result]):
     """The uploads and corpus fingerprints that it derives from; deleting one forgets it."""
     lane: str | None = None
     """A lane of its own, for work that waits on something other than the processor."""
+    is_spare: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,15 @@ class Job(Generic[Result]):
     is_stopped: bool = False
     subscribers: dict[Subscriber, float] = field(default_factory=dict)
     """Each with the time at which its tab was last known to be open."""
+    listeners: list[Callable[[], object]] = field(default_factory=list)
+
+    @property
+    def is_spare(self) -> bool:
+        return self.lane.startswith(_SPARE)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.is_done or self.is_stopped
 
 
 class _Stopped(BaseException):
@@ -90,6 +106,8 @@ class JobQueue:
         # Any job that a tab still shows can be shared; the most recent are also kept for later.
         self._jobs: weakref.WeakValueDictionary[Hashable, Job] = weakref.WeakValueDictionary()
         self._recent: Recent[Job] = Recent(_RESULTS_BYTES)
+        self._recent_spare: Recent[Job] = Recent(_SPARE_RESULTS_BYTES)
+        self._pages_being_drawn = 0
         self._last_turn: dict[str, int] = {}
         self._turns = itertools.count(1)
         self._is_closed = False
@@ -100,9 +118,15 @@ class JobQueue:
         with self._changed:
             return key in self._jobs
 
+    def result_of(self, key: Hashable) -> Any:
+        """What that work gave, if it is done and still kept."""
+        with self._changed:
+            job = self._jobs.get(key)
+            return job.result if job and job.is_done else None
+
     def submit(self, task: Task[Result], subscriber: Subscriber) -> Job[Result]:
         with self._changed:
-            job = self._recent.get(task.key) or self._jobs.get(task.key)
+            job = self._recent_for(task.is_spare).get(task.key) or self._jobs.get(task.key)
             if job is None:
                 job = self._jobs[task.key] = Job(task.key, _lane_of(task), task.owners)
                 self._waiting[job] = task
@@ -118,6 +142,23 @@ class JobQueue:
             job.subscribers.pop(subscriber, None)
             if not job.subscribers and not job.is_done:
                 self._stop(job)
+
+    def when_ended(self, job: Job, listener: Callable[[], object]) -> None:
+        """Call `listener`, from any thread, once `job` is done or stopped. It must not block."""
+        with self._changed:
+            job.listeners.append(listener)
+            self._announce(job)
+
+    @contextmanager
+    def drawing_page(self) -> Iterator[None]:
+        """Spare work stands still meanwhile."""
+        with self._changed:
+            self._pages_being_drawn += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._pages_being_drawn -= 1
 
     def ahead_of(self, job: Job) -> int:
         """How many jobs must finish or start before this one starts; 0 once it runs."""
@@ -137,7 +178,8 @@ class JobQueue:
         with self._changed:
             for job in [job for job in self._jobs.values() if owner in job.owners]:
                 self._stop(job)
-            self._recent.discard(lambda _, job: owner in job.owners)
+            for kept in (self._recent, self._recent_spare):
+                kept.discard(lambda _, job: owner in job.owners)
             self._changed.wait_for(lambda: all(owner not in j.owners for j in self._running), 10)
 
     def close(self) -> None:
@@ -152,7 +194,26 @@ class JobQueue:
         self._waiting.pop(job, None)
         if self._jobs.get(job.key) is job:
             del self._jobs[job.key]
+        self._announce(job)
+
+    def _announce(self, job: Job) -> None:
+        while job.has_ended and job.listeners:
+            job.listeners.pop()()
         self._changed.notify_all()
+
+    def _recent_for(self, is_spare: bool) -> Recent[Job]:
+        return self._recent_spare if is_spare else self._recent
+
+    def _give_way(self, spare: Job) -> None:
+        with self._changed:
+            while not spare.is_stopped:
+                real = [job for job in self._running if not job.is_spare]
+                # What a real job waits for may be the very stage that this one is computing.
+                if any(job.stage == WAITING for job in real):
+                    return
+                if not (real or self._pages_being_drawn):
+                    return
+                self._changed.wait(_GLANCE_SECONDS)
 
     def _in_turn(self, lane: str) -> Iterator[Job]:
         """The lane's waiting jobs in the order in which they will start."""
@@ -174,7 +235,7 @@ class JobQueue:
 
     def _serve(self, lane: str) -> None:
         # On Linux, and only there, a priority belongs to a thread and those that it starts.
-        if lane in ("normal", "long") and sys.platform == "linux":
+        if (lane in ("normal", "long") or lane.startswith(_SPARE)) and sys.platform == "linux":
             with suppress(OSError):
                 os.nice(_TRAINING_NICENESS)
         while taken := self._take(lane):
@@ -194,6 +255,8 @@ class JobQueue:
 
     def _run(self, job: Job, task: Task) -> None:
         def report(stage: str, fraction: float) -> None:
+            if job.is_spare:
+                self._give_way(job)
             if job.is_stopped:
                 raise _Stopped
             if stage != job.stage:
@@ -201,6 +264,7 @@ class JobQueue:
             job.stage, job.fraction = stage, fraction
 
         try:
+            report(job.stage, 0)
             with working(progress=report) as workers:
                 result = task.run(workers)
                 if isinstance(result, Iterator):
@@ -225,10 +289,10 @@ class JobQueue:
             job.is_done = not job.is_stopped
             job.subscribers.clear()
             if job.error is None and job.is_done:
-                self._recent.put(job.key, job, size)
+                self._recent_for(job.is_spare).put(job.key, job, size)
             elif self._jobs.get(job.key) is job:
                 del self._jobs[job.key]  # The cause may pass, so a failure is never served again.
-            self._changed.notify_all()
+            self._announce(job)
 
     def _drop_abandoned(self) -> None:
         while not self._is_closed:
@@ -244,6 +308,8 @@ class JobQueue:
 
 
 def _lane_of(task: Task) -> str:
+    if task.is_spare:
+        return _SPARE + ("quick" if task.seconds <= QUICK_SECONDS else "training")
     if task.lane:
         return task.lane
     if task.seconds <= QUICK_SECONDS:

@@ -4,6 +4,7 @@ Everything here is disposable. An entry that is damaged is computed again, and o
 written is simply not kept.
 """
 
+import copy
 import logging
 import os
 import threading
@@ -25,11 +26,13 @@ from engine.runtime.progress import Progress, silent
 
 MEMORY_LIMIT = 600_000_000
 DISK_LIMIT = 5_000_000_000
+WAITING = "Waiting for a shared result"
 
 _HASH = "[0-9a-f]" * 32
 _ENTRY = f"*-{_HASH}.npz"
 _HALF_WRITTEN = f".{'[0-9a-f]' * 16}{PARTIAL_SUFFIX}"
 _ABANDONED_AFTER_SECONDS = 3600
+_SPARE_AGE_SECONDS = 30 * 24 * 3600
 
 Arrays = dict[str, np.ndarray]
 Value = TypeVar("Value")
@@ -101,6 +104,13 @@ class Cache:
         self._locks = weakref.WeakValueDictionary()
         self._bookkeeping = threading.Lock()
         self._written_since_trim = disk_limit
+        self._is_spare = False
+
+    def for_spare_work(self) -> "Cache":
+        """The same cache, for results that nobody has asked for yet. Those are dropped first."""
+        twin = copy.copy(self)
+        twin._is_spare = True
+        return twin
 
     def __contains__(self, key: Any) -> bool:
         return key in self._memory or (self.folder is not None and self._path(key).is_file())
@@ -110,7 +120,7 @@ class Cache:
         with self._bookkeeping:
             lock = self._locks.setdefault(key, threading.Semaphore())
         while not lock.acquire(timeout=0.1):
-            progress("Waiting for a shared result", 0)
+            progress(WAITING, 0)
         try:
             arrays = self._memory.get(key) or self._read(key)
             if arrays is None:
@@ -173,8 +183,9 @@ class Cache:
         except Exception:  # Damage takes many forms, and the remedy for all is to compute again.
             _remove(path)
             return None
-        with suppress(OSError):
-            os.utime(path)
+        if not self._is_spare:
+            with suppress(OSError):
+                os.utime(path)
         return arrays
 
     def _write(self, key: Key, arrays: Arrays) -> None:
@@ -189,6 +200,8 @@ class Cache:
                 entry: dict[str, Any] = {"_count": len(arrays), **arrays}
                 np.savez(file, **entry)
                 self._written_since_trim += file.tell()
+            if self._is_spare:
+                os.utime(self._path(key), (time.time() - _SPARE_AGE_SECONDS,) * 2)
         if self._written_since_trim > self.disk_limit // 100:
             self._written_since_trim = 0
             self._trim()

@@ -1,11 +1,13 @@
 import threading
 import time
 
+import numpy as np
 import pytest
 
 from dashboard.server import jobs
 from dashboard.server.jobs import JobQueue, Subscriber, Task
 from engine.errors import Error
+from engine.training.cache import Cache, Key
 
 PATIENCE = 20
 
@@ -163,3 +165,60 @@ def test_results_are_bounded_in_memory(monkeypatch):
         finish(queue, queue.submit(Task(key, lambda _: bytes(10_000), 5), person("a")))
     assert [queue.has(key) for key in range(6)] == [False] * 4 + [True] * 2
     queue.close()
+
+
+class Steps:
+    """Spare work that says when it has got past its next report of progress."""
+
+    def __init__(self):
+        self.stepped = threading.Event()
+
+    def __call__(self, workers):
+        while True:
+            workers.progress("Working", 0.5)
+            self.stepped.set()
+            time.sleep(0.002)
+
+    def moves(self, seconds=PATIENCE):
+        self.stepped.clear()
+        return self.stepped.wait(seconds)
+
+    def stands_still(self):
+        return any(not self.moves(0.15) for _ in range(5))
+
+
+def test_spare_work_stands_still_for_any_real_work_and_for_a_page(queue):
+    steps = Steps()
+    queue.submit(Task("spare", steps, 5, is_spare=True), person("a"))
+    assert steps.moves()
+    real, job = occupy(queue, person("b"))
+    assert steps.stands_still()
+    real.may_end.set()
+    assert finish(queue, job) == "done" and steps.moves()
+    with queue.drawing_page():
+        assert steps.stands_still()
+    assert steps.moves()
+
+
+def test_spare_work_goes_on_when_a_real_job_waits_for_its_stage(queue):
+    cache, key, work = Cache(), Key("owner", "svd", "digest"), Work()
+
+    def fetch(workers):
+        return cache.get(key, lambda: {work(workers): np.ones(1)}, workers.progress)
+
+    queue.submit(Task("spare", fetch, 5, is_spare=True), person("a"))
+    assert work.began.wait(PATIENCE)
+    occupy(queue, person("c"), seconds=100)
+    real = queue.submit(Task("real", fetch, 5), person("b"))
+    time.sleep(0.05)  # For the spare job to come to a stand.
+    work.may_end.set()
+    assert list(finish(queue, real)) == ["done"] and work.calls == 1
+
+
+def test_spare_results_push_no_real_one_out(queue):
+    kept = finish(queue, queue.submit(Task("real", lambda _: np.ones(9)), person("a")))
+    huge = np.broadcast_to(np.zeros(1, np.uint8), 100_000_000)
+    for number in range(8):
+        finish(queue, queue.submit(Task(number, lambda _: huge, is_spare=True), person("a")))
+    assert queue.result_of("real") is kept
+    assert queue.result_of(0) is None and queue.result_of(7) is huge

@@ -94,6 +94,18 @@ def test_an_entry_too_large_to_keep_pushes_nothing_out(tmp_path, size):
     assert not fetch(Cache(tmp_path), 1)
 
 
+def test_spare_results_are_dropped_first_until_someone_asks_for_them(tmp_path):
+    cache = Cache(tmp_path, memory_limit=0, disk_limit=35_000)
+    spare = cache.for_spare_work()
+    fetch(cache, 0)
+    let_time_pass(tmp_path)
+    fetch(spare, 1)
+    fetch(cache, 1)
+    for number in (2, 3, 4):
+        fetch(spare, number)
+    assert key(0) in cache and key(1) in cache and len(files(tmp_path)) == 3
+
+
 def test_a_user_s_own_files_are_never_deleted(tmp_path):
     own = [
         tmp_path / "notes.txt",
