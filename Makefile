@@ -24,11 +24,17 @@ test: $(VENV)/installed-dev
 test-lowest: $(LOWEST)/installed
 	$(LOWEST)/bin/pytest $(ARGS)
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+
+# Only for checking the JavaScript, which runs as it is written.
+node_modules/installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed. Install it, or set PYTHON."; exit 2; }

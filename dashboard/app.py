@@ -1,27 +1,25 @@
 """What every run of the app does around the page that is open."""
 
 import logging
+from functools import partial
+from importlib import import_module
 
 import streamlit as st
 
-from dashboard.compare import page as compare
-from dashboard.data import page as data
-from dashboard.learn import page as learn
+from dashboard.server.lab import lab
 from dashboard.state.visit import visit
-from dashboard.sweep import page as sweep
 from dashboard.ui import downloads, refusals, status, window
 from dashboard.ui.style import CSS, ICON, LOGO
 from dashboard.ui.text import notice
-from dashboard.words import page as words
 from engine.errors import Error
 
 # The keys are the pages' addresses, which links rely on.
 _PAGES = {
-    "compare": (compare, "compare_arrows"),
-    "words": (words, "search"),
-    "sweep": (sweep, "show_chart"),
-    "learn": (learn, "school"),
-    "data": (data, "folder_open"),
+    "compare": "compare_arrows",
+    "words": "search",
+    "sweep": "show_chart",
+    "learn": "school",
+    "data": "folder_open",
 }
 
 
@@ -29,8 +27,10 @@ def main() -> None:
     st.set_page_config(page_title="Embedding Lab", page_icon=ICON, layout="wide")
     st.logo(LOGO)
     pages = {
-        path: st.Page(module.show, title=path.title(), icon=f":material/{icon}:", url_path=path)
-        for path, (module, icon) in _PAGES.items()
+        path: st.Page(
+            partial(_show, path), title=path.title(), icon=f":material/{icon}:", url_path=path
+        )
+        for path, icon in _PAGES.items()
     }
     current = visit()
     current.follow_history()
@@ -47,7 +47,8 @@ def main() -> None:
         window.listen()
     status.start_watching()
     try:
-        page.run()
+        with lab().queue.drawing_page():
+            page.run()
     except Error as error:
         notice(str(error), "warning")
     refusals.finish_run()
@@ -58,6 +59,11 @@ def main() -> None:
             notice(message, "warning")
     current.write_link()
     status.follow_work()
+
+
+def _show(page: str) -> None:
+    """A page is imported when it is first opened, so that the server starts sooner."""
+    import_module(f"dashboard.{page}.page").show()
 
 
 def explain_failure(error: Exception) -> bool:

@@ -16,8 +16,10 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from dashboard import app
+from dashboard.compare.component import SCRIPTS
 from dashboard.server.guard import CODE_PARAMETER, Guard
 from dashboard.server.lab import lab
+from dashboard.server.live.routes import routes
 from dashboard.state.sources import read_ahead
 from dashboard.ui.style import THEME
 from engine.errors import Error
@@ -75,6 +77,7 @@ def serve(
     server = st.App(
         app.main,
         lifespan=lifespan,
+        routes=routes(SCRIPTS),
         middleware=[Middleware(Guard, access_code=lab().access_code)],
         on_script_error=app.explain_failure,
     )

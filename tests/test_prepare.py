@@ -3,7 +3,7 @@ from click.testing import CliRunner
 from dashboard.command import main
 from engine.cli import prepare
 from engine.evaluation.reading import load_test_sets
-from engine.experiments.presets import PRESETS
+from engine.experiments.questions import QUESTIONS
 from engine.experiments.trial import Trial
 from engine.lessons.plan import lesson_settings
 from engine.settings import Settings
@@ -12,15 +12,19 @@ from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
 
 
-def test_afterwards_presets_lessons_and_claims_train_nothing(embedlab_home, toyland, monkeypatch):
+def test_afterwards_questions_their_tracks_lessons_and_claims_train_nothing(
+    embedlab_home, toyland, monkeypatch
+):
     projected = []  # UMAP's own tests compile it.
     monkeypatch.setattr(prepare, "project", lambda model, words, name, _: projected.append(name))
     result = CliRunner().invoke(main, ["prepare", "toyland"])
     assert result.exit_code == 0 and "umap" in projected
 
     cache, suggested = Cache(embedlab_home / "cache"), suggested_values(toyland)
-    presets = [each for preset in PRESETS.values() for each in preset.settings(suggested)]
-    for settings in [*presets, *lesson_settings(presets[0])]:
+    panels = [each for question in QUESTIONS.values() for each in question.settings(suggested)]
+    tracks = [{"window": 7}, {"shift": 3}, {"alpha": 0.35}, {"window": 10, "seed": 1}]
+    along = [Settings(**suggested, **stop) for stop in tracks]
+    for settings in [*panels, *along, *lesson_settings(panels[0])]:
         Pipeline(toyland, settings, cache).model()
     assert not cache.computed
     test_sets = load_test_sets(["toyland_pairs", "toyland_analogies"])

@@ -1,4 +1,4 @@
-"""The top of a panel: its method, the four sliders, More and Export."""
+"""The top of a panel: its method, More and Export."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,79 +6,89 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.compare import export
+from dashboard.compare import export, presenting
 from dashboard.state import actions
 from dashboard.state.panels import PanelState
 from dashboard.state.sources import corpus_titles, run_titles, title_of
-from dashboard.state.view import Panel
+from dashboard.state.view import Panel, panel_with
 from dashboard.state.visit import visit
 from dashboard.ui.setting_inputs import setting_input
-from dashboard.ui.text import badge, line, small
+from dashboard.ui.text import badge, line, panel_heading, small
 from dashboard.ui.widgets import select
-from engine.analysis.comparison import describe
-from engine.settings import METHOD_NAMES, METHODS, SPECS, Settings, why_ignored
+from engine.analysis.comparison import describe, setting_in_words
+from engine.experiments.tracks import SLIDERS
+from engine.model import Model
+from engine.settings import METHOD_NAMES, METHODS, SPECS, differing, why_ignored
 
-_SLIDERS = [name for name, spec in SPECS.items() if spec.slider]
-_OTHERS = [name for name in SPECS if name not in ("method", *_SLIDERS)]
-_SHORT_LABELS = {"eig": "Eigenvalue p"}
+_OTHERS = [name for name in SPECS if name not in ("method", *SLIDERS)]
 _ROOM_FOR_WORDS = 420
-_ROOM_FOR_ONE_ROW = 620
-_SLIDER_HEIGHT = 64
+_ROOM_FOR_A_HINT = 540
 
 
 def show(state: PanelState, width: int, map_words: Sequence[str]) -> None:
-    _header(state, width, map_words)
-    across = len(_SLIDERS) if width >= _ROOM_FOR_ONE_ROW else 2
-    if state.panel.is_read_only:
-        with st.container(height=_SLIDER_HEIGHT * len(_SLIDERS) // across, border=False):
-            small(_about_vectors(state))
+    is_roomy, panel = width >= _ROOM_FOR_WORDS, state.panel
+    if not presenting.shows("method"):
+        panel_heading(state.index, _heading(state))
         return
-    cells = [
-        c
-        for _ in range(len(_SLIDERS) // across)
-        for c in st.columns(across, gap=24 if across > 2 else 16)
-    ]
-    for name, cell in zip(_SLIDERS, cells, strict=True):
-        with cell:
-            _input(state, name, _SHORT_LABELS.get(name) if width < 700 else None)
-
-
-def _header(state: PanelState, width: int, map_words: Sequence[str]) -> None:
-    is_roomy, has_hint = width >= _ROOM_FOR_WORDS, width >= _ROOM_FOR_ONE_ROW
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.html(badge(state.index), width="content")
-        if state.panel.is_read_only:
-            line(title_of(state.panel.source))
+        if panel.is_read_only:
+            line(_heading(state))
         else:
             select(
                 "Method",
                 f"method-{state.letter}",
                 METHOD_NAMES,
-                state.panel.settings.method,
+                panel.settings.method,
                 partial(actions.set_setting, state.index, "method"),
                 label_visibility="collapsed",
                 filter_mode=None,
-                width=130 if has_hint else "stretch",
+                width=115 if width >= _ROOM_FOR_A_HINT else "stretch",
             )
-            if has_hint:
-                line(METHODS[state.panel.settings.method].hint)
-        more = _popover("More", "tune", state.letter, is_roomy)
-        if more.open:
-            with more.container(width=620):
-                _more(state)
-        exporting = _popover("Export", "download", state.letter, is_roomy)
-        if exporting.open:
-            with exporting.container(width=520):
-                export.show(state, map_words)
-        if len(visit().view.panels) > 1:
-            st.button(
-                ":material/close:",
-                key=f"remove-{state.letter}",
-                help=f"Remove panel {state.letter}",
-                type="tertiary",
-                on_click=actions.remove_panel,
-                args=(state.index,),
-            )
+            if width >= _ROOM_FOR_A_HINT:
+                line(_own_corpus(panel) or METHODS[panel.settings.method].hint)
+        if not presenting.is_on():
+            _buttons(state, is_roomy, map_words)
+
+
+def _heading(state: PanelState) -> str:
+    """What tells the panel from the others, less what its sliders say for themselves."""
+    panel = state.panel
+    if panel.is_read_only:
+        return f"{title_of(panel.source)}, read-only"
+    others = [other.settings for other in visit().view.panels if not other.is_read_only]
+    alike = [other for other in others if other.method == panel.settings.method]
+    names = dict.fromkeys(name for other in alike for name in differing(panel.settings, other))
+    unseen = [name for name in names if not (name in SLIDERS and presenting.shows(name))]
+    details = [setting_in_words(name, panel.settings.value(name)) for name in unseen]
+    return ", ".join(
+        filter(None, [METHOD_NAMES[panel.settings.method], _own_corpus(panel), *details])
+    )
+
+
+def _own_corpus(panel: Panel) -> str:
+    is_shared = all(other.source == panel.source for other in visit().view.panels)
+    return "" if is_shared else title_of(panel.source)
+
+
+def _buttons(state: PanelState, is_roomy: bool, map_words: Sequence[str]) -> None:
+    more = _popover("More", "tune", state.letter, is_roomy)
+    if more.open:
+        with more.container(width=620):
+            _more(state)
+    exporting = _popover("Export", "download", state.letter, is_roomy)
+    if exporting.open:
+        with exporting.container(width=520):
+            export.show(state, map_words)
+    if len(visit().view.panels) > 1:
+        st.button(
+            ":material/close:",
+            key=f"remove-{state.letter}",
+            help=f"Remove panel {state.letter}",
+            type="tertiary",
+            on_click=actions.remove_panel,
+            args=(state.index,),
+        )
 
 
 def _popover(label: str, icon: str, letter: str, is_roomy: bool) -> Any:
@@ -101,6 +111,8 @@ def _more(state: PanelState) -> None:
         state.panel.source,
         partial(actions.use_source, state.index),
     )
+    if state.trained and state.is_current:
+        small(_about(state.trained.model, state.panel.is_read_only))
     if state.panel.is_read_only:
         return
     settings = state.panel.settings
@@ -113,7 +125,7 @@ def _more(state: PanelState) -> None:
         with st.grid(3, min_column_width=150, gap=("xsmall", "small"), vertical_alignment="bottom"):
             for name in names:
                 _input(state, name)
-    reset = Panel(state.panel.source, Settings(method=settings.method), awaits_suggestions=True)
+    reset = panel_with(state.panel.source, {"method": settings.method})
     st.button(
         "Reset to the defaults",
         key=f"reset-{state.letter}",
@@ -122,13 +134,16 @@ def _more(state: PanelState) -> None:
     )
 
 
-def _input(state: PanelState, name: str, label: str | None = None) -> None:
+def _input(state: PanelState, name: str) -> None:
     apply = partial(actions.set_setting, state.index, name)
-    setting_input(name, state.panel.settings, f"{name}-{state.letter}", apply, label)
+    setting_input(name, state.panel.settings, f"{name}-{state.letter}", apply)
 
 
-def _about_vectors(state: PanelState) -> str:
-    model = state.trained.model if state.trained and state.is_current else None
-    if model and model.settings and model.origin:
-        return f"A saved run, read-only: {describe(model.settings)}, on {model.origin.name}."
-    return "Vectors trained elsewhere, read-only: they have no settings to move." if model else ""
+def _about(model: Model, is_read_only: bool) -> str:
+    shape = "sparse" if model.is_sparse else f"{model.vectors.shape[1]:,} dimensions"
+    size = f"{len(model.words):,} words, {shape}."
+    if not is_read_only:
+        return size
+    if model.settings and model.origin:
+        return f"{size} A saved run: {describe(model.settings)}, on {model.origin.name}."
+    return f"{size} They were trained elsewhere, so they have no settings to move."

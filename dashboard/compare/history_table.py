@@ -12,7 +12,7 @@ from dashboard.ui.widgets import table
 from engine.analysis.comparison import describe
 
 
-def show(board: Board) -> None:
+def record(board: Board) -> None:
     for state in board.states:
         if state.is_current and board.is_complete:
             scores = board.scores[state.index]
@@ -22,10 +22,12 @@ def show(board: Board) -> None:
                 if name in scores and (value := scores[name].value) is not None
             }
             history.record(state.panel, values)
-    if not (entries := history.entries()):
-        return
 
-    st.subheader("History", anchor=False)
+
+def show(board: Board) -> None:
+    if not (entries := history.entries()):
+        st.caption("Each model that a panel shows is listed here.")
+        return
     zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
     titles = {source: title_of(source) for source in {entry.panel.source for entry in entries}}
     names = list(dict.fromkeys(name for entry in entries for name in entry.scores))

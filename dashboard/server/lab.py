@@ -3,10 +3,12 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cache
+from weakref import WeakValueDictionary
 
 from streamlit import runtime
 
 from dashboard.server.jobs import JobQueue
+from dashboard.server.live.scene import Channel
 from engine.runtime.folders import cache_folder, data_folder
 from engine.runtime.limits import MEGABYTE, UPLOAD_BYTES, UPLOAD_LIMITS, Limits
 from engine.training.cache import Cache
@@ -44,6 +46,9 @@ class Lab:
         self.access_code: str | None = None
         """Set in classroom mode only."""
         self.cache = Cache(cache_folder(), memory_limit=400_000_000)
+        self.spare_cache = self.cache.for_spare_work()
+        self.channels: WeakValueDictionary[str, Channel] = WeakValueDictionary()
+        """By their tokens, for as long as their tabs are kept."""
         self.queue = JobQueue(is_open=_is_open)
 
     @property

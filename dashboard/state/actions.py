@@ -6,10 +6,10 @@ from typing import Any
 
 from dashboard.state.choices import WordsChoice, forget
 from dashboard.state.panels import corpus_of
-from dashboard.state.view import LETTERS, UPLOAD, Panel, preset_panels
+from dashboard.state.view import LETTERS, UPLOAD, Panel, question_panels
 from dashboard.state.visit import visit
-from engine.experiments.presets import PRESETS
-from engine.settings import Settings, in_effect, with_method
+from engine.experiments.questions import question_asked
+from engine.settings import Settings, with_method
 from engine.text.options import ReadingOptions
 from engine.text.suggestions import suggested_values
 
@@ -58,22 +58,16 @@ def look_up(word: str) -> None:
     visit().show(dataclasses.replace(visit().view, word=word), "words")
 
 
-def apply_preset(name: str) -> None:
-    visit().change(panels=preset_panels(name, visit().view.corpus))
+def ask(question: str) -> None:
+    visit().show(visit().view.asking(question))
 
 
-def current_preset() -> str | None:
-    """The preset that the panels amount to, if any."""
+def current_question(exactly: bool = False) -> str | None:
     panels, corpus = visit().view.panels, corpus_of(0)
     if len({panel.source for panel in panels}) > 1 or panels[0].is_read_only:
         return None
-
     advice = suggested_values(corpus) if corpus else {}
-    shown = [in_effect(panel.suited_to(advice).settings) for panel in panels]
-    for name, preset in PRESETS.items():
-        if list(map(in_effect, preset.settings(advice))) == shown:
-            return name
-    return None
+    return question_asked([panel.suited_to(advice).settings for panel in panels], advice, exactly)
 
 
 def use_source(index: int, source: str) -> None:
@@ -83,8 +77,8 @@ def use_source(index: int, source: str) -> None:
 def use_corpus(source: str) -> None:
     """Train every panel on `source`, with the settings that it suggests."""
     panels = visit().view.panels
-    if preset := current_preset():
-        visit().change(panels=preset_panels(preset, source))
+    if question := current_question(exactly=True):
+        visit().change(panels=question_panels(question, source))
     else:
         keep_vectors = not all(panel.is_read_only for panel in panels)
         moved = (

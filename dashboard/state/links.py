@@ -22,8 +22,9 @@ from dashboard.state.view import (
     View,
     not_default,
 )
-from engine.analysis.projection import PROJECTIONS
+from engine.analysis.glimpse import LAYOUTS
 from engine.errors import Error
+from engine.experiments.questions import OPENING_QUESTION
 from engine.settings import SPECS, Settings
 from engine.text.suggestions import SUGGESTIBLE
 
@@ -32,8 +33,15 @@ LONGEST_TEXT = 4000
 
 _CHOSEN, _NONE = "chosen", "none"
 _PAGE_PREFIX = "x."
-_FIELDS = {"map": "projection", "show": "map_mode", "word": "word", "words": "word_list"}
-_ALLOWED = {"map": PROJECTIONS, "show": MAP_MODES}
+_FIELDS = {
+    "map": "projection",
+    "show": "map_mode",
+    "word": "word",
+    "words": "word_list",
+    "score": "score",
+    "present": "present",
+}
+_ALLOWED = {"map": LAYOUTS, "show": MAP_MODES}
 _PRIVATE_SOURCE = re.compile(r"(upload|run)\.[0-9a-f]{32}")
 
 
@@ -60,6 +68,8 @@ def encode_panel(panel: Panel) -> str:
 def decode(parameters: Mapping[str, str]) -> tuple[View, list[str]]:
     """As much of the view as can be read, and a sentence about each part that cannot."""
     view, problems = View(), []
+    if not parameters:
+        return view.asking(OPENING_QUESTION), []
     version = parameters.get("v")
     if version not in (None, VERSION):
         cause = "comes from a newer Embedding Lab" if version.isdecimal() else "is damaged"

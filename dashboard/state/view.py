@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.experiments.presets import OPENING_PRESET, PRESETS
+from engine.experiments.questions import OPENING_QUESTION, QUESTIONS
 from engine.settings import Settings
 
 LETTERS = "ABCD"
 DEFAULT_CORPUS = "wordnet"
 UPLOAD = "upload."
 RUN = "run."
-MAP_MODES = {"groups": "Groups", "around": "Around a word", "list": "My list"}
+MAP_MODES = {"around": "Neighbours", "groups": "Groups", "list": "My list"}
+LONGEST_WORD = 100
 
 
 @dataclass(frozen=True)
@@ -73,25 +74,40 @@ def panel_with(source: str, chosen: Mapping[str, Any]) -> Panel:
     return Panel(source, Settings(**chosen), awaits_suggestions=True, chosen=frozenset(chosen))
 
 
-def preset_panels(name: str, source: str) -> tuple[Panel, ...]:
-    return tuple(panel_with(source, chosen) for chosen in PRESETS[name].panels)
+def question_panels(name: str, source: str) -> tuple[Panel, ...]:
+    return tuple(panel_with(source, chosen) for chosen in QUESTIONS[name].panels)
 
 
 @dataclass(frozen=True)
 class View:
-    panels: tuple[Panel, ...] = preset_panels(OPENING_PRESET, DEFAULT_CORPUS)
+    panels: tuple[Panel, ...] = question_panels(OPENING_QUESTION, DEFAULT_CORPUS)
     projection: str = "pca"
     map_mode: str = "groups"
     word: str = ""
     """The word that is being looked at, on the map and on the Words page."""
     word_list: str = ""
+    score: str = ""
+    """The one on the sliders' curves."""
+    present: str = ""
+    """While presenting, the controls that stay on show."""
     choices: Mapping[str, str] = field(default_factory=dict)
     """Whatever else a page wants a link to restore, such as the lesson that is open."""
 
     @property
     def corpus(self) -> str:
-        """The corpus of the first panel that has one: what sweeps and presets work on."""
+        """The corpus of the first panel that has one: what sweeps and questions work on."""
         return next((p.source for p in self.panels if not p.is_read_only), DEFAULT_CORPUS)
+
+    def asking(self, question: str) -> "View":
+        """With that question's panels. The word and the score are measured on them later."""
+        return dataclasses.replace(
+            self,
+            panels=question_panels(question, self.corpus),
+            projection="rings",
+            map_mode="around",
+            word="",
+            score="",
+        )
 
     def with_panel(self, index: int, panel: Panel) -> "View":
         """With `panel` in place of the one at `index`, or after the last."""

@@ -16,7 +16,7 @@ from engine.experiments.variance import Shares
 from engine.settings import METHOD_NAMES, SPECS
 
 _HEIGHT = 420
-# The same colours as in the "Four methods" preset.
+# The same colours as when Compare shows the four methods.
 _COLORS = dict(zip(METHOD_NAMES, cycle((*PANEL_COLORS, MUTED)), strict=False))
 _SYMBOLS = dict(zip(METHOD_NAMES, cycle(GROUP_SYMBOLS), strict=False))
 _SHADES = [[0, "#f7fbff"], [1, "#5aa5d8"]]  # All light enough for dark figures on top.

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -31,7 +30,7 @@ class _Widgets:
 def bound(name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
     """The `key` and `on_change` for a widget that shows `value` and hands changes to `apply`.
 
-    Pass `value` as the widget's default too. When it changes by other means, such as a preset,
+    Pass `value` as the widget's default too. When it changes by other means, such as a question,
     the widget gets a new key. Writing to the old one would race with what the browser sends.
     """
     if st.session_state.get(widget_key(name), value) != value:
@@ -141,6 +140,8 @@ def table(
         if on_pick and (cells := st.session_state[key].selection.cells):
             renew(f"table-{name}")  # A new key clears the selection.
             attempt(lambda: on_pick(cells[0][0]))()
+
+    import pandas as pd  # A sixth of the server's start, which Compare can do without.
 
     picking: dict[str, Any] = {"on_select": pick, "selection_mode": "single-cell"}
     # Half a row shows that there are more.

@@ -65,17 +65,17 @@ def listen() -> None:
     visit().width = min(max(width, 320), 8000) if isinstance(width, int) else USUAL_WIDTH
 
 
-def columns_for(count: int) -> tuple[int, int]:
+def columns_for(count: int, narrowest: int = _NARROWEST_COLUMN) -> tuple[int, int]:
     """How many of `count` panels fit side by side, and how many pixels wide each then is."""
     room = visit().width - 2 * PAGE_MARGIN
-    across = max(1, min(count, (room + GAP) // (_NARROWEST_COLUMN + GAP)))
+    across = max(1, min(count, (room + GAP) // (narrowest + GAP)))
     across = 2 if (count, across) == (4, 3) else across
     return across, (room - GAP * (across - 1)) // across
 
 
-def panel_width(count: int) -> int:
+def panel_width(count: int, narrowest: int = _NARROWEST_COLUMN) -> int:
     """The pixels inside the frame of each of `count` panels."""
-    return columns_for(count)[1] - _PANEL_PADDING
+    return columns_for(count, narrowest)[1] - _PANEL_PADDING
 
 
 def is_phone() -> bool:
@@ -90,9 +90,9 @@ def halves() -> list[Any]:
     return [st.container(), st.container()]
 
 
-def panel_columns(count: int) -> list[Any]:
+def panel_columns(count: int, narrowest: int = _NARROWEST_COLUMN) -> list[Any]:
     """A column for each of `count` panels, wrapping where the window is narrow."""
-    across, _ = columns_for(count)
+    across, _ = columns_for(count, narrowest)
     rows = -(-count // across)
     return [column for _ in range(rows) for column in st.columns(across, gap=GAP)][:count]
 

@@ -30,6 +30,8 @@ class WordMap:
     """Centred, at a mean squared distance of 1 from the centre, and widest from left to right."""
     preserved: float | None
     """The share of each word's five nearest, among these words, that are so on the map too."""
+    projection: str
+    """PCA, whatever was asked for, where the words are too few or too alike for the others."""
 
 
 def project(
@@ -44,7 +46,7 @@ def project(
         np.maximum(cosines.diagonal()[:, None] + cosines.diagonal() - 2 * cosines, 0)
     )
     if projection == "pca" or len(words) < _FEWEST_FOR_NEIGHBOR_METHODS or distances.max() < 1e-6:
-        points = _pca(cosines)
+        points, projection = _pca(cosines), "pca"
     else:
         start = np.random.default_rng(_SEED).standard_normal((len(words), 2)).astype(np.float32)
         if projection == "tsne":
@@ -52,7 +54,7 @@ def project(
         else:
             points = umap_process.layout(distances, start, progress)
     points = _standardized(points.astype(np.float64))
-    return WordMap(tuple(words), points, preserved_neighbors(cosines, points))
+    return WordMap(tuple(words), points, preserved_neighbors(cosines, points), projection)
 
 
 def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:

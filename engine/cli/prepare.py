@@ -14,7 +14,7 @@ from engine.cli.terminal import say
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
-from engine.experiments.presets import PRESETS
+from engine.experiments.questions import QUESTIONS
 from engine.experiments.trial import Trial
 from engine.lessons.plan import lesson_settings
 from engine.runtime.folders import cache_folder
@@ -34,7 +34,7 @@ from engine.training.stages import stage_keys
 @click.argument("corpora", metavar="[CORPUS]...", nargs=-1)
 @reading_options
 def prepare(corpora: tuple[str, ...], reading: ReadingOptions) -> None:
-    """Compile everything, and compute the presets, lessons and claims ahead of a class.
+    """Compile everything, and compute the questions, lessons and claims ahead of a class.
 
     Each CORPUS is prepared on its own; without any, WordNet is.
     """
@@ -78,14 +78,14 @@ def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
         except Error as error:
             problems.append(f"{corpus.name}: {error}")
 
-    models = [each for preset in PRESETS.values() for each in preset.settings(suggested)]
-    # Lessons start from the defaults, or from the first panel of whichever preset is on show.
-    for start in (base, *(preset.settings(suggested)[0] for preset in PRESETS.values())):
-        models += lesson_settings(start)
+    # Lessons start from the defaults, or from the first panel of whichever question is on show.
+    starts = base, *(question.settings(suggested)[0] for question in QUESTIONS.values())
+    models = [each for start in starts for each in lesson_settings(start)]
+    models += [each for question in QUESTIONS.values() for each in question.track(suggested)]
     models = list({stage_keys(corpus, each)["model"]: each for each in models}.values())
     with working() as workers:
         for done, settings in enumerate(models):
-            progress("Presets and lessons", done / len(models))
+            progress("Questions and lessons", done / len(models))
             try:
                 model = Pipeline(corpus, settings, cache, workers).model()
                 score_all(model, test_sets, workers, cache)

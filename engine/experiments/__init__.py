@@ -1,1 +1,1 @@
-"""Presets, sweeps and the paper's claims. Internal."""
+"""Questions, tracks, sweeps and the paper's claims. Internal."""

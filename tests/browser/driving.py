@@ -107,9 +107,11 @@ def type_into(page, label, text, within=None):
 
 def slide(page, label, steps, within=None, wait=True):
     """Move a slider that many steps with the arrow keys."""
-    (within or page).get_by_role("slider", name=label).first.focus()
+    slider = (within or page).get_by_role("slider", name=label).first
+    slider.focus()
     for _ in range(abs(steps)):
         page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
+    slider.blur()
     if wait:
         settle(page)
 
@@ -149,6 +151,8 @@ def download(page, button):
 
 def table_rows(page, name):
     """The table of that name, through its CSV download."""
+    if not page.locator(f".st-key-csv-{name}").count():  # Compare keeps its tables folded away.
+        click(page, {"scores": "All scores", "history": "History"}[name])
     content = download(page, page.locator(f".st-key-csv-{name} button:visible"))
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -10,17 +11,23 @@ from tests.browser.driving import (
     go_to,
     panel,
     settle,
+    slide,
     table_rows,
-    traces,
     type_into,
     upload,
     visit,
 )
+from tests.browser.live import Thumb, shown_map
 from tests.browser.nginx import find_nginx, nginx_before
 from tests.browser.server import Server
 
 TINY = "a=blackboard~min_count-1~subsample-0~dim-4"
 ODD_WORDS = ["<img/src=x.png>", "<b>bold</b>", "![a](b.png)", "**stars**", "=1+1", "$x$", "@home"]
+OPENS = """address => new Promise(resolve => {
+  const socket = new WebSocket(address)
+  socket.onopen = () => { resolve(true); socket.close() }
+  socket.onerror = () => resolve(false)
+})"""
 ODD_NAME = "![n](n.png) **name** `x` $y$.txt"
 
 
@@ -53,12 +60,16 @@ def test_an_upload_belongs_to_its_browser_and_leaves_nothing_when_deleted(new_pa
     upload(owner, ("diary.txt", random_text([f"secret{n}" for n in range(30)])))
     click(owner, "Train on this")
     assert any(path.suffix == ".npz" for path in files_in(classroom) - before)
+    sockets = []
+    owner.on("websocket", lambda socket: sockets.append(socket.url))
     visit(owner, owner.url)
-    assert "secret1" in traces(owner, "map-A")[0]["text"]
+    assert "secret1" in shown_map(owner, "A")[0]
     assert [row["Corpus"] for row in table_rows(owner, "history")] == ["diary.txt", "Blackboard"]
 
-    visit(neighbour, owner.url)
+    visit(neighbour, re.sub(r"&word=\w+", "", owner.url))  # A link names the word that it follows.
     expect(panel(neighbour, "A").get_by_role("alert")).to_contain_text("not available")
+    tracks = next(url for url in sockets if "/live/tracks/" in url)
+    assert [tab.evaluate(OPENS, tracks) for tab in (neighbour, owner)] == [False, True]
     for title in ("Words", "Sweep", "Learn", "Data"):
         go_to(neighbour, title)
         assert "secret" not in neighbour.content() and "diary" not in neighbour.content()
@@ -109,7 +120,7 @@ def test_words_and_names_that_look_like_markup_stay_text(page, classroom):
     assert {"'=1+1", "'@home"} < {row["Word"] for row in table_rows(page, "frequent-words")}
 
     click(page, "Train on this")
-    labels = page.locator(".st-key-map-A .textpoint").all_text_contents()
+    labels = panel(page, "A").locator("[data-word] text").all_text_contents()
     assert set(labels) == set(ODD_WORDS)
     for title in ("Compare", "Words", "Sweep", "Learn", "Data"):
         go_to(page, title)
@@ -155,7 +166,12 @@ def test_a_class_behind_the_documented_nginx(page, classroom, tmp_path):
         upload(page, ("long.txt", random_text([f"word{n}" for n in range(30)]) * 100))
         click(page, "Train on this")
         visit(page, page.url)
-        expect(panel(page, "A")).to_contain_text("word1")
+        thumb = Thumb(page, "A", "Window")
+        thumb.hold()
+        thumb.drag_to(2)  # Stops come over a socket of their own.
+        page.mouse.up()
+        settle(page)
+        assert "word1" in shown_map(page, "A")[0]
         go_to(page, "Data")
         click(page, "Files", page.get_by_role("tablist"))
         assert [row["File"] for row in table_rows(page, "files")] == ["long.txt"]
@@ -175,6 +191,8 @@ def test_ctrl_c_stops_training_and_an_open_tab_goes_on_after_a_restart(new_page,
 
     expect(idle.locator("[data-test-connection-state=CONNECTED]")).to_be_visible(timeout=90_000)
     settle(idle)
+    slide(training, "Window", 1, wait=False)
+    training.wait_for_url("**window-6**")
     choose(idle, "Corpus", "My essay")
     expect(idle.locator(".lab-tokens")).to_contain_text("the cat sat")
     assert "x.text=upload." in idle.url

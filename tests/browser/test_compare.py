@@ -1,65 +1,44 @@
-import dataclasses
+import io
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from scipy.spatial import procrustes
 
 import engine
-from engine.analysis.projection import project
 from tests.browser.driving import (
     choose,
     click,
-    click_point,
     download,
     panel,
     settle,
     slide,
     table_rows,
-    traces,
     type_into,
     visit,
 )
+from tests.browser.live import shown_map, shown_neighbors, shown_scores
 
 TOY = "toyland~subsample-0~dim-32"
 
 
-def shown_scores(page, letter):
-    cells = panel(page, letter).locator("[data-score]").all()
-    return {cell.get_attribute("data-score"): cell.locator("b").inner_text() for cell in cells}
-
-
-def shown_map(page, letter):
-    dots = next(trace for trace in traces(page, f"map-{letter}") if trace["name"] == "words")
-    return dots["text"], np.column_stack([dots["x"], dots["y"]])
-
-
-def test_each_slider_gives_the_engines_scores_map_and_vectors(page, server, wordnet, tmp_path):
-    visit(page, server.url)
-    expect(page.get_by_role("status")).to_contain_text("They differ in window")
-    untouched = shown_scores(page, "A"), shown_map(page, "A")[1]
-    settings = engine.Settings()
-    for label, change in [
-        ("Window", {"window": 6}),
-        ("Shift k", {"shift": 2}),
-        ("Smoothing", {"alpha": 0.8}),
-        ("Eigenvalue", {"eig": 0.55}),
-    ]:
-        scores_before, (_, points_before) = shown_scores(page, "B"), shown_map(page, "B")
-        slide(page, label, 1, panel(page, "B"))
-        settings = dataclasses.replace(settings, **change)
-        model = engine.train(wordnet, settings, cache=tmp_path / "cache")
-        scores = engine.evaluate(model)
-        expected = {name: scores[name].show() for name in ("men", "simlex", "google_add")}
-        assert shown_scores(page, "B") == expected != scores_before
-        words, points = shown_map(page, "B")
-        assert not np.allclose(points, points_before)
-        assert procrustes(points, project(model, words, "pca").points)[2] < 1e-5
-
-    assert shown_scores(page, "A") == untouched[0]
-    assert np.array_equal(shown_map(page, "A")[1], untouched[1])
+def test_the_table_the_vectors_and_the_pictures_are_the_panels_own(page, server, toyland, tmp_path):
+    visit(page, f"{server.url}/?a={TOY}&b={TOY}~window-2&map=rings&show=around&word=cat&v=1")
+    model = engine.train(toyland, engine.Settings(window=2, subsample=0, dim=32))
+    scores = engine.evaluate(model, ["toyland_pairs", "toyland_analogies"])
     listed = [float(row["Score"]) for row in table_rows(page, "scores") if row["Panel"] == "B"]
     assert listed == [score.value for score in scores.values()]
+
+    def picture(kind):
+        return download(
+            page, panel(page, "B").get_by_role("button", name=f"Save the map as {kind}")
+        )
+
+    written = "|".join(ElementTree.fromstring(picture("SVG")).itertext())
+    assert "SVD, window 2" in written and f"|{model.neighbors('cat')[0][0]}|" in written
+    assert len(Image.open(io.BytesIO(picture("PNG"))).getcolors(1 << 20)) > 100
 
     click(page, "Export", panel(page, "B"))
     engine.save(model, tmp_path / "expected.vec")
@@ -67,13 +46,15 @@ def test_each_slider_gives_the_engines_scores_map_and_vectors(page, server, word
     assert content == (tmp_path / "expected.vec").read_bytes()
 
 
-def test_four_methods_fit_on_one_screen_and_can_be_restored_from_history(page, server):
+def test_four_methods_fit_a_projector_and_can_be_presented_and_restored(page, server):
+    page.set_viewport_size({"width": 1280, "height": 720})
     visit(page, f"{server.url}/?a={TOY}~window-3&v=1")
-    first = shown_scores(page, "A"), shown_map(page, "A")[0]
-    click(page, "Four methods")
+    first = shown_scores(page, "A")
+    choose(page, "Question", "Which of the four methods?")
     for letter in "ABCD":
-        expect(panel(page, letter).get_by_text("true top-five")).to_be_in_viewport(ratio=1)
-    expect(panel(page, "D").get_by_role("slider", name="Shift k")).to_be_disabled()
+        expect(panel(page, letter).locator("li")).to_have_count(10)
+        expect(panel(page, letter)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("combobox", name="Score on the curves")).to_be_in_viewport(ratio=1)
 
     run = next(
         row for row in table_rows(page, "history") if row["Settings"].startswith("SVD, window 3")
@@ -81,7 +62,14 @@ def test_four_methods_fit_on_one_screen_and_can_be_restored_from_history(page, s
     choose(page, "Run", f"{run['Run']}. Toyland: {run['Settings']}")
     click(page, "Put in D")
     assert "d=toyland~window-3~" in page.url
-    assert (shown_scores(page, "D"), shown_map(page, "D")[0]) == first
+    shown_map(page, "D")
+    assert shown_scores(page, "D") == first
+
+    click(page, "Present")
+    assert "present=window&" in page.url  # The one setting in which B and D differ.
+    expect(page.get_by_role("slider")).to_have_count(4)
+    expect(page.get_by_role("combobox")).to_have_count(0)
+    expect(panel(page, "D")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("projection", ["pca", "tsne"])
@@ -96,17 +84,24 @@ def test_choosing_the_words_on_the_map(page, server):
     visit(page, f"{server.url}/?a={TOY}&b={TOY}~method-ppmi&v=1")
     click(page, "My list")
     type_into(page, "Your words", "royal: King queen\nfood: bread soup unicorn")
-    assert shown_map(page, "A")[0] == shown_map(page, "B")[0] == ["king", "queen", "bread", "soup"]
-    expect(page.get_by_text("not every panel knows them: unicorn")).to_be_visible()
+    assert shown_map(page, "A")[0] == shown_map(page, "B")[0] == ["bread", "king", "queen", "soup"]
+    expect(page.get_by_text("“unicorn” is absent from the corpus")).to_be_visible()
+    click(page, "t-SNE")
+    expect(panel(page, "A")).to_contain_text("PCA, since t-SNE needs five")
 
-    click(page, "Around a word")
-    type_into(page, "Word at the centre", "kingg")
-    expect(page.get_by_role("alert")).to_contain_text("Did you mean king")
-    type_into(page, "Word at the centre", "king")
-    words, _ = shown_map(page, "A")
-    assert words[0] == "king" and "queen" in words
-    click_point(page, "map-A", trace=-1, point=0)
-    assert "/words?" in page.url and "word=king" in page.url
+    panel(page, "A").locator("[data-word=soup] text").click()
+    page.wait_for_url("**word=soup&*")
+    expect(panel(page, "B")).to_contain_text("Nearest to soup")
+    click(page, "PCA")
+    click(page, "Neighbours")
+    assert set(shown_map(page, "B")[0]) >= {"soup", *shown_neighbors(page, "B")}
+
+    # With a word that is unknown, the map is still that of the model whose scores are shown.
+    type_into(page, "Follow the word", "kingg")
+    expect(panel(page, "B")).to_contain_text("Did you mean king")
+    before = shown_map(page, "B")[1]
+    choose(page, "Method", "GloVe", panel(page, "B"))
+    assert not np.allclose(shown_map(page, "B")[1], before, atol=1)
 
 
 def test_every_slider_extreme_on_the_blackboard_is_a_result_or_an_explanation(page, server):
@@ -131,13 +126,14 @@ def test_long_work_waits_for_train_and_can_be_cancelled_or_replaced(page, server
     type_into(page, "Epochs", "9000")
     page.keyboard.press("Escape")
     a.get_by_role("button", name="Train (about").click()
-    expect(a).to_contain_text("Out of date. Training SGNS")
+    expect(a).to_contain_text("Training SGNS")
+    expect(a.get_by_role("note")).to_have_text("Out of date")
     assert shown_scores(page, "A") == before
 
     other = shown_map(page, "B")[1]
     slide(page, "Window", -1, panel(page, "B"), wait=False)
     page.wait_for_url("**window-4**")
-    expect(panel(page, "B")).to_contain_text("187 words")
+    shown_map(page, "B")
     a.get_by_role("button", name="Cancel").click()
     settle(page)
     expect(a).to_contain_text("Cancelled")
@@ -146,7 +142,8 @@ def test_long_work_waits_for_train_and_can_be_cancelled_or_replaced(page, server
     a.get_by_role("button", name="Train (about").click()
     expect(a.get_by_role("progressbar")).to_be_visible()
     choose(page, "Method", "PPMI", a)
-    expect(a).to_contain_text("187 words, sparse")
+    shown_map(page, "A")
+    assert shown_scores(page, "A") != before
 
 
 def test_bad_settings_get_a_plain_message(page, server):

@@ -19,11 +19,11 @@ from tests.browser.driving import (
     panel,
     settle,
     table_rows,
-    traces,
     type_into,
     upload,
     visit,
 )
+from tests.browser.live import shown_map
 
 FRENCH = ("le un", "café thé lait chocolat", "est reste", "sucré brûlant tiède", "dès après", "été")
 RUSSIAN = ("эта наша", "кошка собака лошадь корова", "пьёт ест ищет", "воду траву молоко")
@@ -63,7 +63,7 @@ def test_from_a_zip_in_mixed_encodings_to_a_saved_run_and_its_script(
     type_into(page, "Stop words", "le, un")
     click(page, "Train on this")
     expect(page.get_by_text("No test set applies")).to_be_visible()
-    assert "café" in traces(page, "map-A")[0]["text"]
+    assert "café" in shown_map(page, "A")[0]
 
     click(page, "Export")
     click(page, "Reproduce")
@@ -132,7 +132,7 @@ def test_each_panel_may_have_its_own_corpus(page, server):
     click(page, "More", panel(page, "B"))
     choose(page, "This panel's corpus", "State of the Union from 1913")
     expect(page.get_by_role("status")).to_contain_text("They differ in corpus.")
-    assert traces(page, "map-A")[0]["text"] == traces(page, "map-B")[0]["text"]
+    assert shown_map(page, "A")[0] == shown_map(page, "B")[0]
 
 
 def test_correcting_the_column_corrects_the_suggestions_and_deleting_keeps_the_choices(

@@ -51,7 +51,7 @@ def test_curves_a_heat_map_and_a_click_through_to_compare(page, server, toyland)
     assert len(list(csv.DictReader(io.StringIO(content.decode())))) == 2 * 2 * 2 * 3
 
     click_point(page, "sweep", trace=1, point=0)
-    expect(panel(page, "B")).to_contain_text("187 words, 32 dimensions")
+    expect(panel(page, "B").locator("li")).to_have_count(10)
     assert "b=toyland~window-" in page.url
 
 

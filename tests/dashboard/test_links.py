@@ -73,8 +73,17 @@ def test_a_damaged_link_says_what_it_could_not_read(query, named, window):
     assert (view.panels[0].source, view.panels[0].settings.window) == ("wordnet", window)
 
 
-def test_no_link_opens_the_usual_view():
-    assert opened("") == (View(), [])
+def test_no_link_opens_the_first_question_and_an_old_one_keeps_its_map():
+    assert opened("") == (View().asking("window"), [])
+    old, _ = opened("a=wordnet&v=1")
+    assert (old.projection, old.map_mode, old.present) == ("pca", "groups", "")
+
+
+def test_a_link_to_a_presentation():
+    query = "a=wordnet&map=rings&show=around&word=shore&score=simlex&present=window.word&v=1"
+    view, problems = opened(query)
+    assert (view.score, view.present, problems) == ("simlex", "window.word", [])
+    assert urlencode(encode(view)) == query
 
 
 @pytest.mark.parametrize("source", ["toyland", f"upload.{ID}"])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine import Settings
 from engine.evaluation.reading import load_test_sets
-from engine.experiments.presets import PRESETS
+from engine.experiments.questions import QUESTIONS
 from engine.lessons import (
     association,
     log_counts,
@@ -47,9 +47,9 @@ def test_every_experiment_compares_different_models(method, changes):
         assert 2 <= len({str(in_effect(panel)) for panel in panels}) == len(panels) <= 4
 
 
-def test_at_the_defaults_the_lessons_share_the_presets_models():
+def test_at_the_defaults_the_lessons_share_the_questions_models():
     listed = [in_effect(settings) for settings in lesson_settings(Settings())]
-    assert all(in_effect(settings) in listed for settings in PRESETS["methods"].settings({}))
+    assert all(in_effect(settings) in listed for settings in QUESTIONS["methods"].settings({}))
     assert all(listed.count(settings) == 1 for settings in listed)
 
 

@@ -1,0 +1,88 @@
+"""Every score of every panel, as a chart and as a table."""
+
+from functools import lru_cache
+
+import plotly.graph_objects as go
+
+from dashboard.compare.scores import Board
+from dashboard.ui.interval_chart import Series, dots, interval_figure
+from dashboard.ui.text import for_chart, notice, small
+from dashboard.ui.widgets import chart, table
+from dashboard.ui.window import halves
+from engine.analysis.comparison import describe, in_words
+
+
+def show(board: Board) -> None:
+    if behind := [state.letter for state in board.states if not state.is_current]:
+        notice(f"Left out until up to date: panel {in_words(behind)}.")
+    if not any(score.value is not None for s in board.scores.values() for score in s.values()):
+        if board.scores:
+            notice("No test set has 20 items that these words cover, so there are no scores.")
+        _table(board)
+        return
+    left, right = halves()
+    with left:
+        chart("scores", _figure(board), "Every panel's scores, with 95% intervals")
+    with right:
+        _table(board)
+        small(
+            "Similarity is Spearman's correlation with people's ratings, and analogies are the "
+            "share answered correctly. A difference is paired, on the items that all panels cover, "
+            "and * marks one beyond chance after Holm's correction. Intervals cover the choice of "
+            "test items, not the seed or the corpus."
+        )
+
+
+def _table(board: Board) -> None:
+    rows = []
+    for name, title in board.titles.items():
+        for index, scores in board.scores.items():
+            if score := scores.get(name):
+                change = board.differences(index).get(name)
+                rows.append(
+                    [
+                        title,
+                        board.states[index].letter,
+                        score.value,
+                        score.low,
+                        score.high,
+                        *((change.value, change.low, change.high) if change else (None,) * 3),
+                        change and ("beyond *" if change.beyond_chance else "within"),
+                        score.note or f"{score.covered:,} of {score.total:,}",
+                    ]
+                )
+    columns = ["Test set", "Panel", "Score", "Low", "High"]
+    columns += ["Minus A", "Its low", "Its high", "Chance?", "Covered"]
+    formats = dict.fromkeys(columns[2:5], "%.3f") | dict.fromkeys(columns[5:8], "%+.3f")
+    if rows:
+        table("scores", columns, rows, formats, in_view=13)
+    for test_set in dict.fromkeys(s.test_set for p in board.scores.values() for s in p.values()):
+        if test_set.unreadable:
+            count = len(test_set.unreadable)
+            small(f"{test_set.title}: {count:,} lines could not be read. See the Data page.")
+
+
+def _figure(board: Board) -> go.Figure:
+    series = []
+    for index, scores in board.scores.items():
+        trained = board.states[index].trained
+        settings = trained.model.settings if trained else None
+        label = describe(settings) if settings else "imported"
+        name = f"{board.states[index].letter}: {label if len(label) < 40 else label[:38] + '…'}"
+        series.append(Series(index, name, dots([scores.get(key) for key in board.titles])))
+    labels = (
+        f"{for_chart(title[:30])}<br><i>{_coverage(board, key)} covered</i>"
+        for key, title in board.titles.items()
+    )
+    return _draw(tuple(labels), tuple(series))
+
+
+def _coverage(board: Board, name: str) -> str:
+    shares = sorted(s[name].covered / s[name].total for s in board.scores.values() if name in s)
+    return "–".join(dict.fromkeys(f"{share:.0%}" for share in shares[:1] + shares[-1:])) or "…"
+
+
+@lru_cache(maxsize=64)
+def _draw(labels: tuple[str, ...], series: tuple[Series, ...]) -> go.Figure:
+    title = "Score, with its 95% interval"
+    return interval_figure(labels, series, 26 + 9 * len(series), title=title)

@@ -1,0 +1,66 @@
+"""The row above the panels: the corpus, the question, the word to follow."""
+
+import streamlit as st
+
+from dashboard.compare import presenting
+from dashboard.state import actions
+from dashboard.state.view import LETTERS, LONGEST_WORD
+from dashboard.state.visit import visit
+from dashboard.ui.corpus_picker import corpus_picker
+from dashboard.ui.widgets import bound, select
+from engine.experiments.questions import QUESTIONS
+
+
+def show() -> None:
+    view, question = visit().view, actions.current_question()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
+        if presenting.shows("corpus"):
+            corpus_picker()
+        if presenting.shows("question"):
+            _question(question)
+        elif question:
+            st.subheader(QUESTIONS[question].title, anchor=False, width="content")
+        if presenting.shows("word"):
+            _word(view.word)
+        st.space("stretch")
+        presenting.switch()
+        if not presenting.is_on():
+            st.button(
+                "Panel",
+                icon=":material/add:",
+                help="Add a copy of the last panel. Four is the most.",
+                disabled=len(view.panels) == len(LETTERS),
+                on_click=lambda: actions.put_panel(len(view.panels), visit().view.panels[-1]),
+            )
+
+
+def _question(current: str | None) -> None:
+    about = "Sets up the panels, and finds the word and the score that show the answer best."
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+        st.markdown(
+            "Question", width="content", help=QUESTIONS[current].description if current else about
+        )
+        select(
+            "Question",
+            "question",
+            {name: question.title for name, question in QUESTIONS.items()},
+            current,
+            actions.ask,
+            placeholder="Your own; or choose one",
+            label_visibility="collapsed",
+            filter_mode=None,
+            width=265,
+        )
+
+
+def _word(word: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+        st.markdown("Follow the word", width="content")
+        st.text_input(
+            "Follow the word",
+            word,
+            autocomplete="off",
+            label_visibility="collapsed",
+            width=130,
+            **bound("followed", word, lambda new: visit().change(word=new.strip()[:LONGEST_WORD])),
+        )

@@ -1,0 +1,95 @@
+"""What the browser is told about models, as JSON. `types.js` describes the same from its side.
+
+Every number arrives with its text, so that the browser computes and rounds nothing.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dashboard.server.live.scene import Scene, Spot, Subject
+from dashboard.server.wording import for_page
+from engine.analysis.contrast import Contrast
+from engine.analysis.glimpse import LAYOUTS, Glimpse, turned
+from engine.evaluation.differences import Difference
+from engine.evaluation.scores import Score
+
+_SIMILARITY = "how well the model ranks pairs of words as people do, from 0 (chance) to 1"
+_ANALOGY = "the share of questions like “man is to king as woman is to what?” answered correctly"
+
+Message = dict[str, Any]
+
+
+def frame(spot: Spot, seen: Glimpse, scores: Mapping[str, Score], scene: Scene) -> Message:
+    return {
+        "kind": "frame",
+        "spot": spot,
+        "edition": scene.edition,
+        "word": scene.framing.word,
+        "neighbors": [(word, seen.counts.get(word)) for word in seen.neighbors],
+        "typicalCount": seen.typical_count,
+        "problem": for_page(seen.problem),
+        "points": [
+            (word, round(float(x), 4), round(float(y), 4), seen.counts.get(word))
+            for word, (x, y) in turned(seen, scene.reference).items()
+        ],
+        "layout": seen.layout,
+        "caption": _caption(seen, scene.framing.layout),
+        "scores": [_score(name, score) for name, score in scores.items()],
+    }
+
+
+def comparison(compared: Sequence[Subject], found: Contrast, score: str) -> Message:
+    """`score` is the one that the reader picked."""
+    scores = compared[0].portrait.scores if compared[0].portrait else {}
+    return {
+        "kind": "comparison",
+        "spots": [each.spot for each in compared],
+        "score": score,
+        "onScores": found.on_scores,
+        "onFrequency": found.on_frequency,
+        "onNeighbors": found.on_neighbors,
+        "changes": [
+            [_change(name, scores[name], change) for name, change in each.items()]
+            for each in found.differences
+        ],
+    }
+
+
+def reseeded(spot: Spot, share: float | None) -> Message:
+    return {"kind": "reseeded", "spot": spot, "kept": "" if share is None else f"{share:.0%}"}
+
+
+def failure(spot: Spot, reason: str) -> Message:
+    return {"kind": "failure", "spot": spot, "reason": for_page(reason)}
+
+
+def _caption(seen: Glimpse, asked: str) -> str:
+    if not seen.layout:
+        return ""
+    if seen.layout == "rings":
+        return "The further out, the lower a word ranks. Larger dots are commoner words."
+    name = LAYOUTS[seen.layout]
+    if asked not in (seen.layout, "rings"):
+        return f"{name}, since {LAYOUTS[asked]} needs five different words."
+    if seen.preserved is None:
+        return f"{name}. These are too few words to measure how true it is."
+    return f"{name} keeps {seen.preserved:.0%} of the true top-five neighbours among these words."
+
+
+def _score(name: str, score: Score) -> Message:
+    details = score.note or (
+        f"{score.title}: {_ANALOGY if score.is_analogy else _SIMILARITY}. "
+        f"Its 95% interval is {score.show(score.low)} to {score.show(score.high)}, "
+        f"on {score.covered:,} of {score.total:,} items."
+    )
+    return {
+        "name": name,
+        "text": score.show(),
+        "details": details,
+        "interval": None if score.value is None else (score.low, score.value, score.high),
+    }
+
+
+def _change(name: str, score: Score, change: Difference) -> Message:
+    text = score.show(change.value, signed=True).removesuffix("%")
+    return {"name": name, "text": text, "isReal": change.beyond_chance}

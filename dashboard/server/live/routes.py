@@ -1,0 +1,70 @@
+"""The addresses under /live: the scripts of the Compare page, and the socket for its tracks.
+
+The guard has checked the access code and the origin before a request gets here.
+"""
+
+import asyncio
+import json
+import mimetypes
+from contextlib import suppress
+from pathlib import Path
+
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from dashboard.server.guard import BROWSER_COOKIE
+from dashboard.server.lab import lab
+from dashboard.server.live.feed import Feed
+from dashboard.server.live.plan import Focus
+from engine.experiments.tracks import SLIDERS
+
+_REFUSED = 1008
+
+
+def routes(scripts: Path) -> list[BaseRoute]:
+    mimetypes.add_type("text/javascript", ".js")  # Windows's registry may call it plain text.
+    return [
+        WebSocketRoute("/live/tracks/{token}", _tracks),
+        Mount("/live/scripts", _AlwaysFresh(directory=scripts)),
+    ]
+
+
+class _AlwaysFresh(StaticFiles):
+    """After an upgrade, a browser must not mix the modules that it kept with new ones."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
+async def _tracks(socket: WebSocket) -> None:
+    channel = lab().channels.get(socket.path_params["token"])
+    person = socket.cookies.get(BROWSER_COOKIE)
+    if channel is None or (lab().is_classroom and person != channel.person):
+        await socket.close(_REFUSED)
+        return
+    await socket.accept()
+
+    async def send(message: object) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):  # The loop below notices, and ends.
+            await socket.send_json(message)
+
+    feed = Feed(channel, send)
+    async with asyncio.TaskGroup() as tasks:
+        feeding = tasks.create_task(feed.run())
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            if focus := _focus(message.get("text") or ""):
+                feed.look_at(focus)
+        feeding.cancel()
+
+
+def _focus(text: str) -> Focus | None:
+    with suppress(ValueError, RecursionError):
+        match json.loads(text):
+            case [int(panel), str(slider), None | int() | float() as thumb]:
+                return Focus(panel, slider, thumb) if panel >= 0 and slider in SLIDERS else None
+    return None

@@ -1,0 +1,82 @@
+"""What a tab's Compare page shows, in the form that the feed of its tracks reads."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis.contrast import Portrait
+from engine.analysis.glimpse import Framing
+from engine.evaluation.test_sets import TestSet
+from engine.experiments.tracks import SLIDERS
+from engine.settings import Settings
+from engine.text.corpus import Corpus
+
+
+class Spot(NamedTuple):
+    """Names a model, on the server and in the browser, whichever panel or track leads to it."""
+
+    base: str
+    """A fingerprint of all but the sliders: the source, the other settings and the test sets."""
+    values: tuple[float, ...]
+    """In the order of `SLIDERS`."""
+
+    def value(self, slider: str) -> float:
+        return self.values[SLIDERS.index(slider)]
+
+    def moved(self, slider: str, value: float) -> "Spot":
+        own = zip(SLIDERS, self.values, strict=True)
+        return Spot(self.base, tuple(value if name == slider else old for name, old in own))
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """One panel, with its sliders at rest."""
+
+    label: str
+    spot: Spot
+    settings: Settings
+    corpus: Corpus | None
+    """`None` where there is nothing to train: for saved vectors, and while it is being read."""
+    test_sets: tuple[TestSet, ...]
+    owners: tuple[str, ...]
+    still_exists: Callable[[], bool]
+    portrait: Portrait | None
+    """`None` until the panel's own model is trained and scored."""
+
+
+def before_and_after(before: Subject, after: Subject) -> tuple[Subject, Subject]:
+    """Two models of a lone panel, which its letter would not tell apart."""
+    return replace(before, label="the model before"), replace(after, label="this one")
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    panels: tuple[Subject, ...]
+    before: Subject | None
+    """What a lone panel showed last, and is compared with."""
+    framing: Framing
+    reference: Mapping[str, np.ndarray]
+    """The map that all others are turned to match."""
+    edition: int
+    """Rises with each change of `framing` or `reference`, which outdates every glimpse."""
+    score: str
+    slider: str | None
+    """The one that the page is about, whose track is filled first until another is touched."""
+
+
+@dataclass(eq=False)
+class Channel:
+    """Carries a tab's latest scene from the page to its feed."""
+
+    person: str
+    tab: str
+    token: str = field(default_factory=lambda: secrets.token_hex(16))
+    scene: Scene | None = None
+    on_news: Callable[[], object] = lambda: None
+
+    def publish(self, scene: Scene | None) -> None:
+        self.scene = scene
+        self.on_news()
