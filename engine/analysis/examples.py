@@ -40,10 +40,10 @@ _FAMILIAR_AXES = (
         "work: nurse doctor soldier teacher student dancer engineer priest",
     ),
     (
-        "he she, his her",
-        "young old, tiny heavy",
-        "people: king queen actor actress wizard witch monk nun\n"
-        "animals: dog puppy cat kitten horse foal sheep lamb",
+        "king queen, actor actress",
+        "puppy dog, kitten cat",
+        "people: wizard witch monk nun hero heroine father mother\n"
+        "animals: horse foal sheep lamb duck duckling",
     ),
     (
         "war peace, enemies friends",

@@ -5,6 +5,7 @@ from engine.analysis import examples
 from engine.analysis.axes import place
 from engine.analysis.map_words import listed
 from engine.evaluation.test_sets import AnalogySet
+from engine.lessons.examples import example_rows
 from sample_corpora.word_groups import EVERYDAY
 from tests.analysis.hand_made import on_circle
 
@@ -28,6 +29,19 @@ def test_every_corpus_has_examples_that_all_its_models_know(name, request):
         asked = word, examples.partners(models, word, 5)[0], *filter(None, question)
         assert set(asked) <= set(model.words)
         assert place(model, placed.words, scene.axes).positions.std(axis=0).min() > 0
+
+
+def test_the_opening_examples_can_be_shown_to_a_class(wordnet):
+    coarse = {"ass", "bitch", "coon", "fuck", "gook", "pussy", "shit"}
+    model = engine.train(wordnet, engine.Settings(window=2))
+
+    def near(word):
+        return {other for other, _ in model.neighbors(word, 50)}
+
+    assert near("dog") & coarse
+    in_lessons = [model.words[row] for row in example_rows(model, 12)]
+    for word in examples.typical_words([model], EVERYDAY)[0], *in_lessons:
+        assert not near(word) & coarse, word
 
 
 def test_made_up_axes_lie_across_each_other():
