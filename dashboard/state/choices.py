@@ -82,6 +82,7 @@ class SweepChoice(Choice):
     BASE = "base"
     SCORE = "score"
     CLAIM = "claim"
+    STOPPED = "stopped"
 
 
 @unique
@@ -119,6 +120,7 @@ class LearnChoice(Choice):
     SCORING_MIN_COUNT = "scoring.min_count"
     SCORING_RIVAL = "scoring.rival"
     SCORING_PAIRS = "scoring.pairs"
+    SCORING_BET = "scoring.bet"
 
     @property
     def setting(self) -> str:

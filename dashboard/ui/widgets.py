@@ -10,6 +10,7 @@ import streamlit as st
 
 from dashboard.state.visit import visit
 from dashboard.ui.downloads import download_button
+from dashboard.ui.pick_table import pick_table
 from dashboard.ui.refusals import Refusal, attempt, refusals, show_refusal
 from dashboard.ui.style import PANEL_COLORS
 from engine.formats.tables import csv_bytes
@@ -134,32 +135,34 @@ def table(
     `formats` are printf formats by column. `on_pick` gets the number of the row that is clicked.
     Rows beyond the first `in_view` are reached by scrolling.
     """
-    key = widget_key(f"table-{name}")
-
-    def pick() -> None:
-        if on_pick and (cells := st.session_state[key].selection.cells):
-            renew(f"table-{name}")  # A new key clears the selection.
-            attempt(lambda: on_pick(cells[0][0]))()
-
-    import pandas as pd  # A sixth of the server's start, which Compare can do without.
-
-    picking: dict[str, Any] = {"on_select": pick, "selection_mode": "single-cell"}
     # Half a row shows that there are more.
     visible = max(len(rows), 1) if len(rows) <= in_view else in_view + 0.5
+    height = _TABLE_FRAME + int(_ROW_HEIGHT * visible)
     with st.container(gap=None):
-        st.dataframe(
-            pd.DataFrame(list(rows), columns=list(columns)),
-            hide_index=True,
-            height=_TABLE_FRAME + int(_ROW_HEIGHT * visible),
-            row_height=_ROW_HEIGHT,
-            placeholder="",
-            column_config={
-                column: st.column_config.NumberColumn(format=spec)
-                for column, spec in (formats or {}).items()
-            },
-            key=key,
-            **(picking if on_pick else {}),
-        )
+        if on_pick:
+            pick_table(
+                f"table-{name}",
+                columns,
+                rows,
+                formats or {},
+                lambda row: attempt(lambda: on_pick(row))(),
+                height if len(rows) > in_view else None,
+            )
+        else:
+            import pandas as pd  # A sixth of the server's start, which Compare can do without.
+
+            st.dataframe(
+                pd.DataFrame(list(rows), columns=list(columns)),
+                hide_index=True,
+                height=height,
+                row_height=_ROW_HEIGHT,
+                placeholder="",
+                column_config={
+                    column: st.column_config.NumberColumn(format=spec)
+                    for column, spec in (formats or {}).items()
+                },
+                key=f"table-{name}",
+            )
         csv_download(name, columns, rows)
 
 
