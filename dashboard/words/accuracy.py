@@ -10,6 +10,7 @@ from dashboard.state.choices import WordsChoice
 from dashboard.state.panels import PanelState, Trained, analogy_slot
 from dashboard.state.slots import settle
 from dashboard.ui.interval_chart import Series, dots, interval_figure
+from dashboard.ui.results import is_stale, mark_stale, on_show
 from dashboard.ui.status import status
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import chart, segments, select, table
@@ -67,7 +68,7 @@ def show(states: Sequence[PanelState], ask: Callable[[Question], None]) -> None:
         for state in states:
             if status(scoring[state.index], prefix=f"{state.letter}: "):
                 status(slots[state.index], prefix=f"{state.letter}: ")
-    panels = {state: found for state in states if (found := frames.on_show(slots[state.index]))}
+    panels = {state: found for state in states if (found := on_show(slots[state.index]))}
     if not panels:
         return
     if not any(sections[_WHOLE].covered for sections in panels.values()):
@@ -85,6 +86,8 @@ def show(states: Sequence[PanelState], ask: Callable[[Question], None]) -> None:
             raise Error("No question of that section has words that every panel knows.")
         ask(questions[0])
 
+    frames.mark_stale_panels("section models", states)
+    mark_stale("sections", any(map(is_stale, slots)))
     left, right = st.columns(2, gap="medium")
     with left:
         chart("sections", _figure(names, panels), "Accuracy by section, with 95% intervals")

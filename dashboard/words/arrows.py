@@ -11,7 +11,7 @@ from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure
 from engine.analysis.analogy_answers import Offsets
 
-_HEIGHT = 250
+_HEIGHT = 205
 _PADDING = np.array([44, 26])
 _STEPS_ALONG_ARROW = 40
 _INPUT, _ANSWER, _RIVAL = GROUP_COLORS[:3]

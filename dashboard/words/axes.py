@@ -15,13 +15,14 @@ from dashboard.state.choices import Choice, WordsChoice, choose, forget
 from dashboard.state.links import LONGEST_TEXT
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.sources import word_groups
+from dashboard.ui.results import answer, latest, on_show
 from dashboard.ui.style import FAINT, GROUP_COLORS, GROUP_SYMBOLS
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import bound, chart, csv_download
 from dashboard.ui.window import panel_width
 from dashboard.ui.word_map import legend_html
 from dashboard.words import choices, frames
-from dashboard.words.scatter import labelled_scatter
+from dashboard.words.scatter import Extent, extent_of, labelled_scatter
 from engine.analysis.axes import Axis, Placement, place, read_axis, write_axis
 from engine.analysis.examples import axes_example
 from engine.analysis.map_words import MapWords, listed
@@ -34,7 +35,7 @@ _AXES: dict[Choice, str] = {
     WordsChoice.UP: "Bottom to top (optional)",
 }
 _LEAST_AGREEMENT = 0.1
-_PLOT_HEIGHT = 400
+_PLOT_HEIGHT = 335
 _PIXELS_PER_LABEL = 9
 
 
@@ -43,12 +44,20 @@ class _Placed:
     words: MapWords
     placement: Placement
 
+    @property
+    def points(self) -> np.ndarray:
+        """With a single axis, a staircase gives every word a line of its own."""
+        positions = self.placement.positions
+        if positions.shape[1] > 1:
+            return positions
+        return np.column_stack([positions[:, 0], positions[:, 0].argsort().argsort()])
+
 
 def show(states: Sequence[PanelState]) -> None:
     texts = {name: name.text(text) for name, text in _example(states).items()}
     models = choices.models_of(states)
     words = listed(models, texts[WordsChoice.PLACED]) if models else MapWords({})
-    _controls(texts)
+    _controls(texts, words)
     axes: tuple[Axis, ...] = ()
     with st.container():
         try:
@@ -71,18 +80,19 @@ def show(states: Sequence[PanelState]) -> None:
         )
 
     slots = frames.ask_each("axes", states, placing)
+    placed = [each for each in map(on_show, slots) if isinstance(each, _Placed)]
     for state in frames.frames(states):
-        found = frames.outcome(slots[state.index])
+        found = latest(slots[state.index], "Run")
         if isinstance(found, Unknown):
             frames.show_unknown(found, state, partial(_respell, texts, found.word))
         elif found:
-            _plot(state, found, panel_width(len(states)))
-    if len(words.groups) > 1:
-        st.html(legend_html(words.groups))
+            alike = (each.points for each in placed if each.placement.axes == found.placement.axes)
+            _plot(state, found, panel_width(len(states)), extent_of(*alike))
     small(
         "An axis is the mean direction from each pair's first word to its second, and a word's "
         "place is its cosine with that direction. It shows how this text uses words, prejudices "
-        "included. Compare words with each other, as 0 need not be neutral."
+        "included. Compare words with each other, as 0 need not be neutral. All panels are drawn "
+        "to the same scales."
     )
 
 
@@ -95,12 +105,11 @@ def _example(states: Sequence[PanelState]) -> dict[Choice, str]:
         return {WordsChoice.ACROSS: across, WordsChoice.UP: up, WordsChoice.PLACED: example.words}
 
     slot = frames.ask_all("axes example", states, tuple(groups), find)
-    return frames.on_show(slot) or dict.fromkeys([*_AXES, WordsChoice.PLACED], "")
+    return on_show(slot) or dict.fromkeys([*_AXES, WordsChoice.PLACED], "")
 
 
 def _set_text(texts: dict[Choice, str], name: Choice, text: str) -> None:
-    # All three go into the link, as another set of panels would bring another example.
-    choose(texts | {name: text[:LONGEST_TEXT]})
+    choices.edit(texts, name, text[:LONGEST_TEXT])
 
 
 def _respell(texts: dict[Choice, str], old: str, new: str) -> None:
@@ -110,7 +119,7 @@ def _respell(texts: dict[Choice, str], old: str, new: str) -> None:
     choose(texts | {name: respelled(read_axis(texts[name])) for name in _AXES})
 
 
-def _controls(texts: dict[Choice, str]) -> None:
+def _controls(texts: dict[Choice, str], words: MapWords) -> None:
     left, right = st.columns([2, 3])
     with left.container(gap="xsmall"):
         for name, label in _AXES.items():
@@ -133,20 +142,27 @@ def _controls(texts: dict[Choice, str]) -> None:
                 partial(_set_text, texts, WordsChoice.PLACED),
             ),
         )
-        st.button(
-            "Back to the example",
-            icon=":material/undo:",
-            type="tertiary",
-            size="small",
-            on_click=lambda: forget(*texts),
-        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if len(words.groups) > 1:
+                st.html(legend_html(words.groups))
+            st.button(
+                "Back to the example",
+                icon=":material/undo:",
+                type="tertiary",
+                size="small",
+                on_click=lambda: forget(*texts),
+            )
 
 
-def _plot(state: PanelState, found: _Placed, width: int) -> None:
+def _plot(state: PanelState, found: _Placed, width: int, extent: Extent) -> None:
     words, placement = found.words.words, found.placement
+    start, end = placement.axes[0][0]
+    across = placement.positions[:, 0]
+    first, last = words[across.argmin()], words[across.argmax()]
+    answer(f"Furthest towards “{start}”: {first}. Towards “{end}”: {last}.")
     chart(
         f"axes-{state.letter}",
-        _figure(found, width),
+        _figure(found, width, extent),
         f"Words on your axes in panel {state.letter}",
         on_pick=lambda index: look_up(words[index]),
     )
@@ -155,11 +171,11 @@ def _plot(state: PanelState, found: _Placed, width: int) -> None:
         for way, agreement in zip(("across", "upwards"), placement.agreement, strict=False)
         if agreement is not None
     ]
-    if agreements:
-        small(f"The pairs agree by a mean cosine of {' and '.join(agreements)}.")
     for axis, agreement in zip(placement.axes, placement.agreement, strict=True):
         if agreement is not None and agreement < _LEAST_AGREEMENT:
             notice(f"The axis {' ⟷ '.join(axis[0])} says little here: its pairs hardly agree.")
+    if agreements:
+        small(f"The pairs agree by a mean cosine of {' and '.join(agreements)}.")
     csv_download(
         f"axes-{state.letter}",
         ["Word", *map(write_axis, placement.axes)],
@@ -168,21 +184,20 @@ def _plot(state: PanelState, found: _Placed, width: int) -> None:
 
 
 @lru_cache(maxsize=64)
-def _figure(found: _Placed, width: int) -> go.Figure:
-    words, points = found.words.words, found.placement.positions
+def _figure(found: _Placed, width: int, extent: Extent) -> go.Figure:
+    words = found.words.words
     titles = [f"{axis[0][0][:20]}  ⟷  {axis[0][1][:20]}" for axis in found.placement.axes]
     is_flat = len(titles) == 1
-    if is_flat:  # A staircase gives every word a line of its own.
-        points = np.column_stack([points[:, 0], points[:, 0].argsort().argsort()])
     groups = found.words.groups.values()
     styles = [number % len(GROUP_COLORS) for number, group in enumerate(groups) for _ in group]
     # Groups take turns, so that where labels run out every group has some.
     turns = [word for turn in zip_longest(*groups) for word in turn if word is not None]
     figure = labelled_scatter(
-        points,
+        found.points,
         {words.index(word): word for word in turns[: width // _PIXELS_PER_LABEL]},
         [*titles, ""][:2],
         (width, _PLOT_HEIGHT),
+        extent,
         text=[for_chart(word) for word in words],
         marker={
             "size": 8,

@@ -15,21 +15,27 @@ from dashboard.state.panels import PanelState
 from dashboard.state.slots import Area, Place, Slot, need, slot_at
 from dashboard.state.view import Panel
 from dashboard.state.visit import visit
+from dashboard.ui.results import answer, latest, on_show
 from dashboard.ui.style import GROUP_COLORS
-from dashboard.ui.text import for_chart, notice, plain, small
-from dashboard.ui.widgets import bound, chart, new_figure, segments, table
+from dashboard.ui.text import for_chart, notice, small
+from dashboard.ui.widgets import chart, new_figure, segments, table, text_field
 from dashboard.ui.window import panel_columns
-from dashboard.words import frames
-from engine.analysis.change import Change, compare_neighbors, seconds_to_compare
+from dashboard.words import choices, frames
+from engine.analysis.change import Change, compare_neighbors, place_of, seconds_to_compare
 from engine.analysis.comparison import what_differs
+from engine.errors import Error
+from engine.model import Model
 
 _SLOT = Place(Area.WORDS, "change")
 _CENTURIES = ("sotu-early", "sotu-late")
+_CHANCE = (
+    "Some of this is chance, and another seed understates how much: two random halves of one text "
+    "differ far more. Trust tests a word against resampled text."
+)
 _LISTED = 100
 _IN_VIEW = 8
 _EXAMPLE_NEIGHBORS = 4
 _MOST_DOTS = 2000
-_HIGHEST_FLOOR = 10**9
 _ROOM_FOR_CHART_BESIDE = 1200
 
 
@@ -41,31 +47,53 @@ def show(states: Sequence[PanelState]) -> None:
     pairs = {a.letter + b.letter: (a, b) for a, b in combinations(states, 2)}
     pair = WordsChoice.PAIR.one_of(pairs)
     first, second = pairs[pair]
-    text = WordsChoice.FLOOR.text()[:9]
-    floor = max(1, int(text)) if text.isdecimal() else None
+    floor = _floor_in(WordsChoice.FLOOR.text())
     slot = _comparing(first, second, floor)
-    found = frames.on_show(slot)
+    found = on_show(slot)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(pairs) > 1:
             options = {name: " and ".join(name) for name in pairs}
             segments("Panels", "words-pair", options, pair, WordsChoice.PAIR.keep)
-        _floor_input(floor or (found.floor if found else None))
+        word = visit().view.word.strip()[: choices.LONGEST_WORD]
+        choices.word_input("Find a word", "sought", word, choices.go_to, icon=":material/search:")
+        _floor_input(floor, found.floor if found and floor is None else None)
         if (first.panel.source, second.panel.source) != _CENTURIES:
             _example_button()
         small("Click a word to see its neighbours side by side.")
     for state, column in zip((first, second), panel_columns(2), strict=True):
-        with column:
+        with column.container(gap="xxsmall"):
             frames.heading(state)
-    with st.container():
-        frames.outcome(slot, "Compare")
-    if found and first.trained and second.trained:
-        plain(
-            f"On average, {len(found.words):,} words keep {found.mean_kept:.0%} of their "
-            f"{found.depth} nearest neighbours. "
-            + what_differs(first.trained.model, second.trained.model, "The panels")
-        )
-        _results(found, pair)
+    frames.mark_stale_panels("change models", [first, second])
+    if latest(slot, "Compare") and found and first.trained and second.trained:
+        models = first.trained.model, second.trained.model
+        with st.container(gap=None):
+            answer(
+                f"On average, {len(found.words):,} words keep {found.mean_kept:.0%} of their "
+                f"{found.depth} nearest neighbours."
+            )
+            small(f"{what_differs(*models, 'The panels')} {_CHANCE}")
+        sought = _sought(found, models, word, pair) if word and slot.result else None
+        _results(found, pair, sought)
+
+
+def _sought(found: Change, models: tuple[Model, Model], word: str, pair: str) -> int | None:
+    """Say how far `word` has moved, and return its place among those that were compared."""
+    try:
+        index = place_of(word, found, dict(zip(pair, models, strict=True)))
+    except Error as error:
+        notice(str(error))
+        return None
+    sides = (
+        f" Near only in {letter}: {', '.join(nearest)}."
+        for side, letter in enumerate(pair)
+        if (nearest := found.neighbors(index, side, _EXAMPLE_NEIGHBORS, exclusive=True))
+    )
+    notice(
+        f"“{found.words[index]}” keeps {found.kept[index]:.0%}, which makes it number "
+        f"{found.rank(index):,} among those that moved most.{''.join(sides)}"
+    )
+    return index
 
 
 def _comparing(first: PanelState, second: PanelState, floor: int | None) -> Slot[Change]:
@@ -82,17 +110,28 @@ def _comparing(first: PanelState, second: PanelState, floor: int | None) -> Slot
     return need(_SLOT, task)
 
 
-def _floor_input(floor: int | None) -> None:
-    st.number_input(
+def _floor_in(text: str) -> int | None:
+    digits = text.strip().replace(",", "")[:9]
+    return max(1, int(digits)) if digits.isdecimal() else None
+
+
+def _floor_input(floor: int | None, automatic: int | None) -> None:
+    """A text box, since a number box that has held a value cannot be emptied."""
+
+    def enter(text: str) -> None:
+        if text.strip() and _floor_in(text) is None:
+            raise Error("Give a whole number, or leave it empty.")
+        WordsChoice.FLOOR.keep(_floor_in(text))
+
+    text_field(
         "Frequency floor",
-        1,
-        _HIGHEST_FLOOR - 1,
-        floor,
-        step=10,
-        width=170,
+        "words-floor",
+        str(floor or ""),
+        enter,
+        width=155,
+        placeholder=f"automatic: {automatic:,}" if automatic else "automatic",
         help="Only words seen this often in both panels take part. Leave it empty for about the "
         "1,000 most frequent.",
-        **bound("words-floor", floor, WordsChoice.FLOOR.keep),
     )
 
 
@@ -108,7 +147,7 @@ def _example_button() -> None:
     )
 
 
-def _results(found: Change, pair: str) -> None:
+def _results(found: Change, pair: str, sought: int | None) -> None:
     has_chart = found.rarer_frequency is not None
     is_beside = has_chart and visit().width >= _ROOM_FOR_CHART_BESIDE
     left, right = (
@@ -123,7 +162,7 @@ def _results(found: Change, pair: str) -> None:
         if has_chart:
             chart(
                 "change",
-                _figure(found),
+                _figure(found, sought),
                 "The share of neighbours kept, against each word's frequency",
                 on_pick=lambda index: look_up(found.words[index]),
             )
@@ -165,11 +204,12 @@ def _table(
 
 
 @lru_cache(maxsize=16)
-def _figure(found: Change) -> go.Figure:
+def _figure(found: Change, sought: int | None) -> go.Figure:
     assert found.rarer_frequency is not None
     shown = np.arange(0, len(found.words), -(-len(found.words) // _MOST_DOTS))
     figure = new_figure(
-        420,
+        380,
+        showlegend=False,
         xaxis={
             "type": "log",
             "title": "Times seen (the lower of the two)",
@@ -187,4 +227,12 @@ def _figure(found: Change) -> go.Figure:
         marker={"color": GROUP_COLORS[0], "size": 6, "opacity": 0.45},
         hoverinfo="text",
     )
+    if sought is not None:
+        figure.add_scatter(
+            x=[int(found.rarer_frequency[sought])],
+            y=[float(found.kept[sought])],
+            mode="markers",
+            marker={"color": GROUP_COLORS[1], "size": 13, "symbol": "diamond"},
+            hoverinfo="skip",
+        )
     return figure

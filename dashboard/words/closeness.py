@@ -10,9 +10,11 @@ from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state.choices import WordsChoice, choose
 from dashboard.state.panels import PanelState, Trained, corpus_of
+from dashboard.ui.results import answer, latest
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, table
 from dashboard.words import choices, frames
+from engine.analysis.comparison import in_words
 from engine.analysis.examples import partners
 from engine.analysis.neighbors import Unknown
 from engine.analysis.passages import Meetings, Passage, find_meetings
@@ -21,7 +23,8 @@ from engine.text.corpus import Corpus
 
 _OFFERED_PARTNERS = 10
 _LISTED = 200
-_IN_VIEW = 7
+_NAMED = 3
+_IN_VIEW = 6
 _PASSAGES = 2
 
 
@@ -67,7 +70,7 @@ def show(states: Sequence[PanelState]) -> None:
     passages = frames.ask_each("why passages", states, finding)
     _controls(states, other, offered or ())
     for state in frames.frames(states):
-        found = frames.outcome(slots[state.index], "Count the pairs")
+        found = latest(slots[state.index], "Count the pairs")
         if isinstance(found, Unknown):
             is_first = found.word == word
             frames.show_unknown(found, state, choices.go_to if is_first else _choose_other)
@@ -79,7 +82,7 @@ def show(states: Sequence[PanelState]) -> None:
                 )
         elif found:
             _contexts(state, found)
-            for meetings in frames.outcome(passages[state.index]) or ():
+            for meetings in latest(passages[state.index], "Run") or ():
                 _passages(state, meetings)
     small(
         "Words are close when they keep the same company. The PPMI cosine is a sum with one term "
@@ -120,6 +123,8 @@ def _text(state: PanelState) -> Corpus | None:
 
 
 def _contexts(state: PanelState, found: Closeness) -> None:
+    if leading := [f"“{context.word}”" for context in found.contexts[:_NAMED]]:
+        answer(f"Both keep company with {in_words(leading)}.")
     frames.figures(
         ("Cosine here", f"{found.cosine:z.3f}"),
         ("PPMI cosine", f"{found.ppmi_cosine:.3f}"),

@@ -10,12 +10,13 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.choices import WordsChoice, choose
 from dashboard.state.panels import PanelState, Trained
+from dashboard.ui.results import latest, on_show
 from dashboard.ui.style import PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import chart, select, table
 from dashboard.ui.window import panel_width
 from dashboard.words import choices, frames
-from dashboard.words.scatter import labelled_scatter
+from dashboard.words.scatter import Extent, extent_of, labelled_scatter
 from engine.analysis.misjudged import Judgements, judge_pairs
 from sample_corpora import TEST_SETS
 
@@ -56,9 +57,14 @@ def show(states: Sequence[PanelState]) -> None:
             "Each dot is a pair of words. Click one to see why the model puts them where it does."
         )
     for state in frames.frames(states):
-        found = frames.outcome(slots[state.index])
+        found = latest(slots[state.index], "Run")
         if found and found.pairs:
-            _pairs(state, found, panel_width(len(states)))
+            alike = (
+                _points(each)
+                for each in map(on_show, slots)
+                if each and each.pairs and each.score.test_set == found.score.test_set
+            )
+            _pairs(state, found, panel_width(len(states)), extent_of(*alike))
         elif found:
             notice(
                 f"No pair of {found.score.title} has both words in this vocabulary. You can add "
@@ -67,12 +73,13 @@ def show(states: Sequence[PanelState]) -> None:
         elif state.trained and name not in state.trained.similarities:
             notice("This panel is not scored on that test set. Choose another.")
     small(
-        "The score compares two rankings of the pairs, by rating and by cosine. “Off by” is how "
-        "many places higher (+) or lower (−) the model ranks a pair than people do."
+        "The agreement is Spearman's correlation between two rankings of the pairs, by rating and "
+        "by cosine. “Off by” is how many places higher (+) or lower (−) the model ranks a pair "
+        "than people do."
     )
 
 
-def _pairs(state: PanelState, found: Judgements, width: int) -> None:
+def _pairs(state: PanelState, found: Judgements, width: int, extent: Extent) -> None:
     def explain(index: int) -> None:
         first, second = found.pairs[index]
         choices.go_to(first)
@@ -80,12 +87,12 @@ def _pairs(state: PanelState, found: Judgements, width: int) -> None:
 
     score = found.score
     frames.figures(
-        ("Spearman's correlation", score.show()),
+        ("Agreement with people (1 is perfect)", score.show()),
         ("Pairs covered", f"{score.covered:,} of {score.total:,}"),
     )
     chart(
         f"ratings-{state.letter}",
-        _figure(found, PANEL_COLORS[state.index], width),
+        _figure(found, PANEL_COLORS[state.index], width, extent),
         f"People's ratings against the cosines of panel {state.letter}",
         on_pick=explain,
     )
@@ -101,18 +108,23 @@ def _pairs(state: PanelState, found: Judgements, width: int) -> None:
     )
 
 
+def _points(found: Judgements) -> np.ndarray:
+    return np.column_stack([found.ratings, found.cosines])
+
+
 @lru_cache(maxsize=32)
-def _figure(found: Judgements, color: str, width: int) -> go.Figure:
+def _figure(found: Judgements, color: str, width: int, extent: Extent) -> go.Figure:
     names = [" – ".join(pair) for pair in found.pairs]
     worst = min(len(names), width // _PIXELS_PER_LABEL)
-    points = np.column_stack([found.ratings, found.cosines])
+    points = _points(found)
     figure = labelled_scatter(
         points,
         dict(enumerate(names[:worst])),
         ("People's rating", "Cosine"),
         (width, _PLOT_HEIGHT),
+        extent,
         text=[for_chart(name) for name in names],
-        marker={"color": color, "size": 5, "opacity": 0.4 if len(names) < 500 else 0.17},
+        marker={"color": color, "size": 5, "opacity": 0.4 if len(names) < 500 else 0.25},
     )
     x, y = points[:worst].T.tolist()
     figure.add_scatter(

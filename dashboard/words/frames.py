@@ -11,12 +11,13 @@ from dashboard.state.panels import PanelState, Trained
 from dashboard.state.slots import Area, Place, Slot, need, request, settle, slot_at
 from dashboard.state.sources import title_of
 from dashboard.state.visit import visit
-from dashboard.ui.status import status, watch
+from dashboard.ui.results import mark_stale, progress
+from dashboard.ui.status import watch
 from dashboard.ui.text import notice, panel_heading, small
 from dashboard.ui.widgets import table
 from dashboard.ui.window import panel_columns
 from dashboard.words.choices import models_of
-from engine.analysis.comparison import describe
+from engine.analysis.comparison import describe, in_words
 from engine.analysis.neighbors import Unknown, first_unknown
 from engine.errors import Error
 from engine.model import Model
@@ -84,17 +85,6 @@ def owners(states: Sequence[PanelState]) -> tuple[str, ...]:
     return (*panels, *(item.id for item in visit().workspace.items("test_set")))
 
 
-def on_show(slot: Slot[Result]) -> Result | None:
-    """The result, or the one before for as long as the next is on its way."""
-    return slot.last if slot.is_working else slot.result
-
-
-def outcome(slot: Slot[Result], verb: str = "Run") -> Result | None:
-    """Show the slot's progress or problem, and return what there is to show below that."""
-    status(slot, verb)
-    return on_show(slot)
-
-
 def frames(states: Sequence[PanelState]) -> Iterator[PanelState]:
     """Each panel in turn, with its frame open for whatever the caller draws."""
     for state, column in zip(states, panel_columns(len(states)), strict=True):
@@ -104,11 +94,15 @@ def frames(states: Sequence[PanelState]) -> Iterator[PanelState]:
 
 
 def heading(state: PanelState) -> None:
-    # One container whatever it holds, so that a progress bar does not redraw all below it.
-    with st.container(gap="xxsmall"):
-        panel_heading(state.index, title(state))
-        if not state.is_current:
-            status(state.slot, "Train", "Out of date. " if state.trained else "")
+    """With the panel's training. What follows is dimmed while the model is out of date."""
+    panel_heading(state.index, title(state))
+    progress(state.slot, "Train", stale=bool(state.trained) and not state.is_current)
+
+
+def mark_stale_panels(name: str, states: Sequence[PanelState]) -> None:
+    """For what is drawn from several panels, outside their frames."""
+    behind = [state.letter for state in states if state.trained and not state.is_current]
+    mark_stale(name, bool(behind), f"This still uses the model before in {in_words(behind)}.")
 
 
 def title(state: PanelState) -> str:
@@ -124,11 +118,11 @@ def title(state: PanelState) -> str:
 def figures(*cells: tuple[str, str]) -> None:
     """A row of large numbers, each under its title."""
     parts = (
-        f'<div title="{escape(name)}"><div class="lab-line lab-small">{escape(name)}</div>'
+        f'<div title="{escape(value)}"><div class="lab-text lab-small">{escape(name)}</div>'
         f'<div class="lab-line"><b>{escape(value)}</b></div></div>'
         for name, value in cells
     )
-    st.html(f'<div class="lab-scores">{"".join(parts)}</div>')
+    st.html(f'<div class="lab-scores lab-figures">{"".join(parts)}</div>')
 
 
 def show_unknown(unknown: Unknown, state: PanelState, replace: Callable[[str], None]) -> None:
@@ -137,7 +131,7 @@ def show_unknown(unknown: Unknown, state: PanelState, replace: Callable[[str], N
         remedy = " To keep it, lower the minimum count or raise the largest vocabulary on Compare."
     notice(f"“{unknown.word}” is {unknown.reason}.{remedy}")
     if rows := unknown.suggestions:
-        small("Click a word that is spelled like it:")
+        small("Click a word to take it instead:")
         table(
             f"spellings-{state.letter}",
             ["Word", "Seen"],

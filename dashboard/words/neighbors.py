@@ -11,18 +11,22 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.slots import Area, Place, Slot, need
+from dashboard.ui.results import answer, is_stale, latest, mark_stale, on_show
 from dashboard.ui.status import watch
+from dashboard.ui.style import GAP
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import chart, table
 from dashboard.ui.window import panel_width
 from dashboard.ui.word_map import legend_html, word_map_figure
 from dashboard.words import choices, frames
+from engine.analysis.comparison import in_words
 from engine.analysis.map_words import MapWords, around
 from engine.analysis.neighbors import Neighborhood, Unknown, listed_in, neighborhood
 from engine.analysis.projection import aligned, project
 from engine.model import Model
 
-_MAP_HEIGHT = 256
+_MAP_HEIGHT, _MAP_HEIGHT_BESIDE = 256, 370
+_LIST_WIDTH, _NARROWEST_MAP = 310, 260
 
 Lists = dict[str, tuple[Model, Neighborhood]]
 
@@ -48,25 +52,25 @@ def show(states: Sequence[PanelState]) -> None:
     lists: Lists = {
         state.letter: (state.trained.model, found)
         for state, slot in zip(states, slots, strict=True)
-        if state.trained and isinstance(found := frames.on_show(slot), Neighborhood)
+        if state.is_current and state.trained and isinstance(found := slot.result, Neighborhood)
     }
-    maps = frames.on_show(_mapping(states, word))
+    mapping = _mapping(states, word)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices.current_word_input(states)
         choices.count_input()
-        small(f"{_agreement(lists)}Click a word, in a list or on a map, to go to it.")
+        with st.container(gap=None, key="words-lead"):
+            answer(_agreement(lists))
+            small("Click a word, in a list or on a map, to go to it.")
     for state in frames.frames(states):
-        found = frames.outcome(slots[state.index])
+        found = latest(slots[state.index], "Run")
         if isinstance(found, Unknown):
             frames.show_unknown(found, state, choices.go_to)
         elif found and not found.neighbors:
             notice(f"“{found.word}” has a zero vector here, so no word is nearer than another.")
         elif found:
-            _list(state, found, lists)
-            if maps and state.letter in maps.points:
-                _map(state, maps, panel_width(len(states)))
-    if maps and maps.points:
+            _list_and_map(state, found, lists, mapping, panel_width(len(states)))
+    if (maps := on_show(mapping)) and maps.points:
         st.html(legend_html(maps.words.groups))
         small(
             "The maps show each panel's ten nearest among the words that all know, flattened by "
@@ -75,12 +79,37 @@ def show(states: Sequence[PanelState]) -> None:
 
 
 def _agreement(lists: Lists) -> str:
-    if len(lists) < 2:
+    first = next((found for _, found in lists.values()), None)
+    if not (first and first.neighbors):
         return ""
-    first = next(iter(lists.values()))[1].neighbors
-    common = sum(len(listed_in(neighbor.word, lists)) == len(lists) for neighbor in first)
-    everywhere = "both lists" if len(lists) == 2 else f"all {len(lists)} lists"
-    return f"{common} of {len(first)} {'is' if common == 1 else 'are'} in {everywhere}. "
+    if len(lists) == 1:
+        return f"The word nearest to “{first.word}” is “{first.neighbors[0].word}”."
+    common = sum(len(listed_in(each.word, lists)) == len(lists) for each in first.neighbors)
+    return (
+        f"{in_words(list(lists))} agree on {common} of the {len(first.neighbors)} words nearest "
+        f"to “{first.word}”."
+    )
+
+
+def _list_and_map(
+    state: PanelState, found: Neighborhood, lists: Lists, mapping: Slot[_Maps], width: int
+) -> None:
+    if width >= _LIST_WIDTH + _NARROWEST_MAP:
+        width, height = width - _LIST_WIDTH - GAP, _MAP_HEIGHT_BESIDE
+        left, right = st.columns([_LIST_WIDTH, width], gap=GAP)
+    else:
+        left, right, height = st.container(), st.container(), _MAP_HEIGHT
+    with left.container(gap="xsmall"):
+        _list(state, found, lists)
+    with right.container(gap=None):
+        mark_stale(f"map {state.letter}", is_stale(mapping))
+        if (maps := on_show(mapping)) and state.letter in maps.points:
+            chart(
+                f"neighbour-map-{state.letter}",
+                _figure(maps, state.letter, width, height),
+                f"Map of the word and its neighbours in panel {state.letter}",
+                on_pick=lambda index: choices.go_to(maps.words.words[index]),
+            )
 
 
 def _list(state: PanelState, found: Neighborhood, lists: Lists) -> None:
@@ -126,15 +155,6 @@ def _mapping(states: Sequence[PanelState], word: str) -> Slot[_Maps]:
     return slot
 
 
-def _map(state: PanelState, maps: _Maps, width: int) -> None:
-    chart(
-        f"neighbour-map-{state.letter}",
-        _figure(maps, state.letter, width),
-        f"Map of the word and its neighbours in panel {state.letter}",
-        on_pick=lambda index: choices.go_to(maps.words.words[index]),
-    )
-
-
 @lru_cache(maxsize=64)
-def _figure(maps: _Maps, letter: str, width: int) -> go.Figure:
-    return word_map_figure(maps.words.groups, maps.points[letter], width, _MAP_HEIGHT)
+def _figure(maps: _Maps, letter: str, width: int, height: int) -> go.Figure:
+    return word_map_figure(maps.words.groups, maps.points[letter], width, height)

@@ -36,6 +36,7 @@ def show() -> None:
                 part,
                 WordsChoice.PART.keep,
                 label_visibility="collapsed",
+                wrap=True,
             )
         with st.container(gap="xsmall", key=f"words-{part}"):
             _PARTS[part][1].show(states)

@@ -1,4 +1,4 @@
-"""A scatter on two scales of its own, with labels that do not overlap."""
+"""A scatter on two scales, with labels that do not overlap."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,11 +14,22 @@ _LEFT, _BOTTOM, _TOP = 62, 48, 6
 _ROOM_AROUND = 1.16
 
 
+Extent = tuple[tuple[float, ...], tuple[float, ...]]
+"""The lowest and the highest value on each axis."""
+
+
+def extent_of(*panels: np.ndarray) -> Extent:
+    """Panels that stand side by side share their scales, so that higher looks higher."""
+    points = np.vstack(panels)
+    return tuple(points.min(axis=0).tolist()), tuple(points.max(axis=0).tolist())
+
+
 def labelled_scatter(
     points: np.ndarray,
     labels: Mapping[int, str],
     titles: Sequence[str],
     size: tuple[int, int],
+    extent: Extent,
     **marks: object,
 ) -> go.Figure:
     """`labels` are by point, the most wanted first. Each point's `customdata` is its number.
@@ -27,8 +38,9 @@ def labelled_scatter(
     """
     width, height = size
     half_size = np.array([width - _LEFT, height - _BOTTOM - _TOP]) / 2
-    centre = (points.max(axis=0) + points.min(axis=0)) / 2
-    reach = np.maximum(points.max(axis=0) - centre, 0.01) * _ROOM_AROUND
+    low, high = np.array(extent)
+    centre = (low + high) / 2
+    reach = np.maximum(high - centre, 0.01) * _ROOM_AROUND
     # Margins are fixed, since labels are placed in pixels.
     x_axis, y_axis = (
         {

@@ -10,6 +10,7 @@ from dashboard.server.jobs import Task
 from dashboard.state.choices import WordsChoice
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.slots import Area
+from dashboard.ui.results import latest
 from dashboard.ui.status import status
 from dashboard.ui.style import FAINT, PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, small
@@ -67,7 +68,7 @@ def show(states: Sequence[PanelState]) -> None:
     for state in frames.frames(states):
         with st.container():
             status(retrainings[state.index], f"Retrain {runs} times", retry=True)
-        found = frames.outcome(slots[state.index])
+        found = latest(slots[state.index], "Run")
         if isinstance(found, Unknown):
             frames.show_unknown(found, state, choices.go_to)
         elif state.trained and state.trained.model.corpus is None:
@@ -100,7 +101,7 @@ def _survivors(state: PanelState, found: Survival) -> None:
         return
     survivors = f"{found.mean_survivors:.1f}" if found.runs else "?"
     frames.figures(
-        ("Survive on average", f"{survivors} of {len(found.neighbors)}"),
+        ("Neighbours that survive, on average", f"{survivors} of {len(found.neighbors)}"),
         ("Retrainings", str(found.runs)),
     )
     chart(

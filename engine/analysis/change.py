@@ -4,6 +4,7 @@ Two models' coordinates cannot be compared, but their neighbour lists can, with 
 whatever the methods. Cosines are taken a block of words at a time, so memory stays linear.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,6 +44,10 @@ class Change:
 
     def steadiest(self, count: int) -> list[int]:
         return np.argsort(-self.kept, kind="stable")[:count].tolist()
+
+    def rank(self, index: int) -> int:
+        """1 for the word that moved most. Equals share a rank."""
+        return 1 + int(np.count_nonzero(self.kept < self.kept[index]))
 
     def neighbors(self, index: int, side: int, count: int, exclusive: bool = False) -> list[str]:
         """The nearest in the first (0) or second (1) model; if `exclusive`, in that one alone."""
@@ -98,6 +103,22 @@ def compare_neighbors(first: Model, second: Model, floor: int | None, workers: W
         frequencies=_frequencies(models, rows[:, order]),
         nearest=(place[before[order]], place[after[order]]),
     )
+
+
+def place_of(word: str, found: Change, models: Mapping[str, Model]) -> int:
+    """The index of `word` among those compared, or an error that says why it is not."""
+    counts = []
+    for label, model in models.items():
+        if (row := model.find(word)) < 0:
+            raise Error(f"In {label}, “{word}” is {model.why_unknown(word)}.")
+        if model.frequencies is not None:
+            counts.append(int(model.frequencies[row]))
+    if found.floor and min(counts) < found.floor:
+        raise Error(f"“{word}” is too rare to take part. Lower the floor to {min(counts):,}.")
+    first = next(iter(models.values()))
+    if (spelled := first.words[first.row(word)]) not in found.words:
+        raise Error(f"“{word}” is not among the {len(found.words):,} words that are compared.")
+    return found.words.index(spelled)
 
 
 def _common_rows(first: Model, second: Model) -> np.ndarray:

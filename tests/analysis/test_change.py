@@ -27,6 +27,21 @@ def test_the_word_that_crossed_over_moved_most():
     assert found.steadiest(2) == [2, 3]
 
 
+def test_a_word_is_found_or_its_absence_explained():
+    models = {
+        "A": on_circle(BEFORE | {"own": 5}, [9, 9, 9, 9, 9, 9, 7, 9]),
+        "B": on_circle(BEFORE | {"d": 260}, [9, 9, 9, 9, 9, 9, 3]),
+    }
+    found = compare(*models.values(), floor=8)
+    index = change.place_of("C", found, models)
+    assert (found.words[index], found.kept[index]) == ("c", 0.5)
+    assert (found.rank(0), found.rank(index)) == (1, 2)
+    with pytest.raises(engine.Error, match="Lower the floor to 3"):
+        change.place_of("y", found, models)
+    with pytest.raises(engine.Error, match="In B, “own” is absent"):
+        change.place_of("own", found, models)
+
+
 def test_turning_the_whole_space_changes_nothing():
     turned = {word.upper(): angle + 77 for word, angle in reversed(BEFORE.items())}
     assert compare(on_circle(BEFORE), on_circle(turned)).mean_kept == 1

@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import engine
 from engine.analysis.axes import place, read_axis
@@ -53,11 +54,7 @@ def in_link(page, name):
 
 
 def click_row(page, table, row):
-    """Tables are drawn on a canvas, in rows of 28 pixels below a header."""
-    grid = page.locator(f"[class*='st-key-table-{table}-'] .dvn-scroller")
-    grid.hover(position={"x": 30, "y": 49 + 28 * row})
-    grid.click(position={"x": 30, "y": 49 + 28 * row}, delay=50)
-    page.wait_for_timeout(200)  # The table holds a selection back for a moment.
+    page.locator(f".st-key-table-{table} tbody tr").nth(row).click()
     settle(page)
 
 
@@ -77,6 +74,9 @@ def test_every_part_shows_the_engines_numbers_for_all_four_methods(page, server,
         assert column(rows, "Neighbour") == list(nearest[letter])
         assert column(rows, "Cosine", float) == pytest.approx(list(nearest[letter].values()))
         assert column(rows, "Seen", int) == [model.counts[word] for word in nearest[letter]]
+        word, cosine = model.neighbors("king")[0]
+        on_screen = page.locator(f".st-key-table-neighbours-{letter} td").all_inner_texts()
+        assert on_screen[:3] == [word, f"{cosine:.3f}", f"{model.counts[word]:,}"]
         assert column(rows, "Also in") == [
             " ".join(o for o in models if o != letter and word in nearest[o]) or "only here"
             for word in nearest[letter]
@@ -101,7 +101,8 @@ def test_every_part_shows_the_engines_numbers_for_all_four_methods(page, server,
             )
             for rule in ("add", "mul")
         ]
-        assert figures(page, letter) == [f"rank {rank + 1}" for rank in ranks]
+        [(best, _)] = model.analogy("king", "queen", "actor", 1)
+        assert figures(page, letter) == [best, *(f"rank {rank + 1}" for rank in ranks)]
     sections = {row["Section"]: row for row in table_rows(page, "sections")}
     for letter, model in models.items():
         score = engine.evaluate(model, ["toyland_analogies"])["toyland_analogies_add"]
@@ -110,9 +111,13 @@ def test_every_part_shows_the_engines_numbers_for_all_four_methods(page, server,
 
     click(page, "Axes")
     rows = table_rows(page, "axes-D")
-    placed = place(models["D"], column(rows, "Word"), [read_axis("he she, his her")])
-    assert column(rows, "he she, his her", float) == pytest.approx(placed.positions[:, 0])
+    placed = place(models["D"], column(rows, "Word"), [read_axis("king queen, actor actress")])
+    assert column(rows, "king queen, actor actress", float) == pytest.approx(placed.positions[:, 0])
     assert traces(page, "axes-D")[0]["x"] == pytest.approx(placed.positions[:, 0], abs=1e-4)
+    scales = page.locator(".js-plotly-plot").evaluate_all(
+        "plots => plots.map(plot => [plot.layout.xaxis.range, plot.layout.yaxis.range])"
+    )
+    assert scales == scales[:1] * 4
 
     click(page, "What changed")
     click(page, "B and D")
@@ -120,6 +125,14 @@ def test_every_part_shows_the_engines_numbers_for_all_four_methods(page, server,
     rows = table_rows(page, "moved-most")
     assert column(rows, "Moved most") == change.words[: len(rows)]
     assert column(rows, "Kept", float) == pytest.approx(100 * change.kept[: len(rows)])
+    type_into(page, "Find a word", "King")
+    kept = change.kept[change.words.index("king")]
+    expect(page.get_by_role("note")).to_contain_text(f"“king” keeps {kept:.0%}")
+    type_into(page, "Frequency floor", "1,000")
+    assert len(table_rows(page, "moved-most")) < len(rows)
+    type_into(page, "Frequency floor", "")
+    assert in_link(page, "x.words.floor") is None
+    assert f"{len(change.words)} words keep" in page.inner_text("body")
 
     click(page, "Errors")
     for letter, model in models.items():
@@ -135,11 +148,16 @@ def test_every_part_shows_the_engines_numbers_for_all_four_methods(page, server,
 
 def test_going_from_word_to_word_and_asking_questions(page, server, models):
     model = models["B"]
-    open_words(page, server, toyland_panels("B"), "kiten")
-    assert "“kiten” is absent from the corpus." in panel(page, "A").inner_text()
+    open_words(page, server, toyland_panels("B"), "kitten-like", runs="5")
+    assert "is split by the reader into “kitten” + “like”." in panel(page, "A").inner_text()
     click_row(page, "spellings-A", 0)
     assert in_link(page, "word") == "kitten"
-    click_row(page, "neighbours-A", 1)
+    page.locator(".st-key-table-neighbours-A tbody tr").first.focus()
+    page.keyboard.press("ArrowDown")
+    settle(page)
+    assert in_link(page, "word") == "kitten"
+    page.keyboard.press("Enter")
+    settle(page)
     assert in_link(page, "word") == model.neighbors("kitten")[1][0]
     labels = traces(page, "neighbour-map-A")[2]["text"]
     click_point(page, "neighbour-map-A", -1, len(labels) - 1)
@@ -148,12 +166,30 @@ def test_going_from_word_to_word_and_asking_questions(page, server, models):
     click(page, "Analogies")
     click(page, "Another example")
     assert (in_link(page, "x.words.a"), in_link(page, "x.words.expected")) == ("dog", "kitten")
+    type_into(page, "as", "horse")  # The example's answer goes with it, but one's own stays.
+    assert figures(page, "A") == [model.analogy("dog", "puppy", "horse", 1)[0][0]]
     type_into(page, "is to (optional)", "cat")
-    assert figures(page, "A") == ["barred", "barred"]
+    type_into(page, "as", "cat")
+    assert figures(page, "A")[1:] == ["barred", "barred"]
     click(page, "Allow the input words")
     scores = model.analogy_scores([model.row(each) for each in ("dog", "puppy", "cat")], "add")
-    assert figures(page, "A")[0] == f"rank {np.sum(scores >= scores[model.row('cat')])}"
+    assert figures(page, "A")[1] == f"rank {np.sum(scores >= scores[model.row('cat')])}"
     assert panel(page, "A").locator(".annotation-arrow-g").count() == 2
+
+    # One set of retrainings serves any word, and is not cached.
+    click(page, "Trust")
+    assert figures(page, "A") == ["? of 10", "0"]
+    cached = set(server.home.rglob("*.npz"))
+    page.get_by_role("button", name="Retrain 5 times").click()
+    settle(page)
+    replicas = list(retrain(model, 5, Workers()))
+    for word in "king", "soup":
+        type_into(page, "Word", word)
+        expected = survival(model, word, 10, replicas)
+        assert column(table_rows(page, "survival-A"), "Survived", int) == [
+            neighbor.times for neighbor in expected.neighbors
+        ]
+    assert cached and set(server.home.rglob("*.npz")) == cached
 
     # A word clicked on Compare's map comes into view, whichever part was open.
     go_to(page, "Compare")
@@ -161,20 +197,30 @@ def test_going_from_word_to_word_and_asking_questions(page, server, models):
     assert f"Nearest to “{in_link(page, 'word')}”" in panel(page, "A").inner_text()
 
 
-def test_one_set_of_retrainings_serves_any_word_and_is_not_cached(page, server, models):
-    open_words(page, server, toyland_panels("B"), part="trust", runs="5")
-    assert figures(page, "A") == ["? of 10", "0"]
-    cached = set(server.home.rglob("*.npz"))
-    page.get_by_role("button", name="Retrain 5 times").click()
-    settle(page)
-    replicas = list(retrain(models["B"], 5, Workers()))
-    for word in "king", "soup":
-        type_into(page, "Word", word)
-        expected = survival(models["B"], word, 10, replicas)
-        assert column(table_rows(page, "survival-A"), "Survived", int) == [
-            neighbor.times for neighbor in expected.neighbors
-        ]
-    assert cached and set(server.home.rglob("*.npz")) == cached
+def test_on_a_phone_an_out_of_date_model_is_marked_wherever_it_shows(page, server):
+    def opacity(chart):
+        return page.locator(f"[class*='st-key-chart-{chart}-']").evaluate(
+            """box => {
+              let opacity = 1
+              for (; box; box = box.parentElement) opacity *= getComputedStyle(box).opacity
+              return opacity
+            }"""
+        )
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    sets = {"analogy_set": "toyland_analogies", "similarity_set": "toyland_pairs"}
+    open_words(page, server, ["toyland", "toyland~min_count-100"], part="analogies", **sets)
+    chart = page.locator("[class*='st-key-chart-sections-']")
+    icons, legend = (chart.locator(part).bounding_box() for part in (".modebar", ".legend"))
+    assert icons["y"] + icons["height"] <= legend["y"]
+    assert opacity("sections") == 1
+
+    choose(page, "Corpus", "Blackboard")  # Too small for B, which keeps its model of Toyland.
+    assert "Out of date" in panel(page, "B").inner_text()
+    assert "Out of date" not in panel(page, "A").inner_text()
+    assert opacity("sections") < 0.5
+    click(page, "Errors")
+    assert opacity("ratings-B") < 0.5
 
 
 def test_a_link_with_nonsense_says_what_is_wrong(page, server):
