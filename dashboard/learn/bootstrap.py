@@ -6,15 +6,18 @@ import streamlit as st
 from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, GREEN, ORANGE, axis
 from dashboard.learn.layout import heading, part
-from dashboard.learn.study import Study, latest
+from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.results import answer, latest, progress
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import plain, small
 from dashboard.ui.widgets import chart, new_figure, select
+from engine.analysis.comparison import describe
 from engine.evaluation.test_sets import SimilaritySet
 from engine.lessons import plan, scoring
 from engine.lessons.questions import Question
 from engine.lessons.scoring import Contest, Trial
+from engine.runtime.fingerprints import fingerprint
 from engine.settings import Settings
 
 _PROSE = """
@@ -23,6 +26,7 @@ _PROSE = """
     the middle 95% of the redraws all have the same winner, the difference may be luck. The fewer
     the pairs, and the less alike the two models, the larger it has to be.
 """
+_BETS = {"a": "A wins", "b": "B wins", "neither": "Too close to call"}
 
 
 def change() -> str:
@@ -41,14 +45,33 @@ def show(study: Study, panels: list[Settings], test_set: SimilaritySet | None) -
             small("This follows when the model is trained.")
             return None
         slot = study.compute(scoring.contest, panels, test_set)
+        if (bet := _bet(study, panels, test_set)) is None:
+            progress(slot, "Train", stale=False)
+            return None
         if (contest := latest(slot)) is None:
             return None
+        if slot.result:
+            answer(f"You bet “{_BETS[bet]}”. {scoring.outcome(contest)}")
     with text:
         sizes = list(contest.trials)
         size = choices.slider("Pairs in the test", LearnChoice.SCORING_PAIRS, sizes, sizes[-1])
     with picture:
         _redraws(contest, size)
     return scoring.question(contest, size) if slot.result else None
+
+
+def _bet(study: Study, panels: list[Settings], test_set: SimilaritySet) -> str | None:
+    """The bet on this contest, or else the buttons to place it. Another contest needs its own."""
+    contest = fingerprint(study.source, repr(panels), test_set.name)[:6]
+    bet, _, placed_on = LearnChoice.SCORING_BET.text().partition(".")
+    if placed_on == contest and bet in _BETS:
+        return bet
+    answer(f"Which model agrees better with the people who rated {test_set.title}?")
+    plain(f"A is {describe(panels[0])}. B is {describe(panels[1])}. Bet to see the result.")
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, title in _BETS.items():
+            st.button(title, on_click=LearnChoice.SCORING_BET.keep, args=(f"{name}.{contest}",))
+    return None
 
 
 def _redraws(contest: Contest, size: int) -> None:

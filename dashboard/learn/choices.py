@@ -12,6 +12,7 @@ import streamlit as st
 
 from dashboard.state.choices import LearnChoice
 from dashboard.state.visit import visit
+from dashboard.ui.results import UNFILTERED
 from dashboard.ui.setting_inputs import setting_input
 from dashboard.ui.widgets import bound
 from engine.errors import Error
@@ -79,6 +80,7 @@ def word_box() -> str:
         word,
         max_chars=100,
         placeholder="Try a word of your own",
+        help=UNFILTERED,
         **bound("lesson-word", word, lambda new: visit().change(word=new.strip())),
     )
     return word

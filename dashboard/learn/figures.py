@@ -19,6 +19,7 @@ BLUE, ORANGE, GREEN, PINK = PANEL_COLORS
 _SHADES = [[0, "rgba(138, 143, 152, 0.08)"], [1, "rgba(31, 131, 198, 0.75)"]]
 _LONGEST_LABEL = 14
 _ROOMY = 1300
+_ROOM_FOR_DECIMALS = 950
 _ROUNDING = 1e-4
 
 
@@ -50,16 +51,17 @@ def heat_map(
     is_half_width: bool = True,
 ) -> go.Figure:
     """A matrix with its numbers. A cell's `customdata` is its place, counted row by row."""
-    is_tight = is_half_width and is_narrow()
+    is_crowded = is_half_width or visit().width < _ROOM_FOR_DECIMALS
+    is_tight = is_crowded and is_narrow()
 
     def ticks(names: Sequence[str]) -> dict[str, Any]:
         places = {"tickvals": list(range(len(names))), "ticktext": [label(n) for n in names]}
         return places | {"showgrid": False, "zeroline": False, "fixedrange": True}
 
     def text(value: float) -> str:
-        decimals = 0 if abs(value) >= 10 else 1 if is_half_width else 2
+        decimals = 0 if abs(value) >= 10 else 1 if is_crowded else 2
         number = spelled(value, decimals)
-        if is_half_width and abs(value) < 1:
+        if is_crowded and abs(value) < 1:
             number = number.replace("0.", ".")
         return "" if abs(value) < _ROUNDING else number
 
@@ -74,7 +76,7 @@ def heat_map(
             for y, x in marked
         ],
     )
-    if is_half_width:
+    if is_crowded:
         figure.update_xaxes(tickangle=-90 if is_tight else -65, ticklabeloverflow="allow")
         figure.update_layout(margin={"r": 0 if is_tight else 15})
     figure.add_heatmap(

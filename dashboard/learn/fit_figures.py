@@ -39,7 +39,11 @@ def show_fit(
             choice.keep,
         )
     pair = fit.pairs[chosen]
-    plain(f"The ringed pair is “{pair.word}” and “{pair.context}”, count {spelled(pair.count)}.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        words = f"“{pair.word}” and “{pair.context}”"
+        plain(f"The ringed pair is {words}, count {spelled(pair.count)}.")
+        following = (chosen + 1) % len(fit.pairs)  # The way to pick one without a pointer.
+        st.button("Next pair", on_click=choice.keep, args=(following,), size="small")
     return pair
 
 

@@ -9,8 +9,9 @@ from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, axis, log_axis, word_lists
 from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, term, tex
-from dashboard.learn.study import Study, latest
+from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.results import is_stale, latest, mark_stale
 from dashboard.ui.style import FAINT
 from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, table
@@ -60,7 +61,8 @@ def show(study: Study) -> None:
         if fitted := latest(slot):
             _fit(fitted)
     if fitted:
-        with text:
+        with text, st.container(gap="xsmall"):
+            mark_stale("misses", is_stale(slot))
             rows = [[band.title, band.size, band.typical_error] for band in fitted.fit.bands]
             formats = {"Pairs": "%,d", "Typical miss": "%.2f"}
             table("misses", ["Count", *formats], rows, formats)

@@ -17,6 +17,7 @@ from engine.runtime.fingerprints import fingerprint
 from engine.settings import METHOD_NAMES, SPECS, Settings, differing
 
 _COLUMNS = (5, 9)
+_ROOM_FOR_PAIRS = 1150
 
 
 def part(title: str, prose: str) -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -35,7 +36,20 @@ def heading(text: str) -> None:
 
 def formula(*lines: str) -> None:
     """Lines of TeX, aligned at their `&`. They hold numbers, and never a user's words."""
-    st.latex(r"\begin{aligned}" + r"\\[0.3em]".join(lines) + r"\end{aligned}")
+    if visit().width >= _ROOM_FOR_PAIRS:
+        st.latex(r"\begin{aligned}" + r"\\[0.3em]".join(lines) + r"\end{aligned}")
+        return
+    with st.container(gap="xxsmall"):  # Aligned lines cannot wrap.
+        for line in lines:
+            for statement in line.replace("&", "").split(r"\qquad"):
+                st.latex(statement)
+
+
+def matrix_places() -> list[DeltaGenerator]:
+    """For two heat maps: side by side only where their cells then have room for numbers."""
+    if visit().width >= _ROOM_FOR_PAIRS:
+        return list(st.columns(2))
+    return [st.container(), st.container()]
 
 
 def tex(value: float, decimals: int = 2) -> str:
@@ -61,7 +75,7 @@ def ending(
             if question and question != shown:
                 st.button("Ask about the numbers now on show", on_click=_move_on, size="small")
         else:
-            small("The question follows when the numbers above are in.")
+            small("The question follows when the numbers above are on show.")
     with right.container(border=True, key="experiment", gap="xsmall", height="stretch"):
         heading("The experiment")
         plain(invitation)

@@ -40,7 +40,10 @@ def show() -> None:
         }
         with st.container(width="stretch", key="lessons"):
             _switch("Lesson", LearnChoice.LESSON, titles, lesson)
-        corpus_picker()
+        with st.container(
+            horizontal=True, vertical_alignment="center", width="content", wrap=False
+        ):
+            corpus_picker()
         _switch("Settings to start from", LearnChoice.BASE, _BASES, base)
     with st.container(key=f"lesson-{lesson}"):
         if study is None:

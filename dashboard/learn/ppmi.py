@@ -7,9 +7,10 @@ import streamlit as st
 
 from dashboard.learn import choices, typed_text
 from dashboard.learn.figures import BLUE, ORANGE, axis, heat_map, label, log_axis, word_lists
-from dashboard.learn.layout import ending, formula, heading, part, tex
-from dashboard.learn.study import Study, latest
+from dashboard.learn.layout import ending, formula, heading, matrix_places, part, tex
+from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.results import latest
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, select
@@ -32,7 +33,7 @@ _CORPUS_PROSE = """
     expected more often and surprise less. The **shift** k keeps a pair only if it beats chance
     k times over.
 """
-_HEIGHT = 390
+_HEIGHT = 312
 
 
 def show(study: Study | None) -> None:
@@ -97,7 +98,7 @@ def _heat_maps(weighed: Weighed, rows: list[int], word: int, context: int) -> No
         ("counts", "Before: counts. Click any cell.", weighed.counts),
         ("ppmi", f"After: PPMI. {left}.", weighed.ppmi),
     )
-    for (name, title, matrix), column in zip(sides, st.columns(2), strict=True):
+    for (name, title, matrix), column in zip(sides, matrix_places(), strict=True):
         with column.container(gap=None):
             heading(title)
             chart(name, heat_map(matrix[rows][:, rows], words, words, _HEIGHT, marked), title, pick)

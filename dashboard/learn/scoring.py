@@ -6,9 +6,11 @@ import streamlit as st
 from dashboard.learn import bootstrap, choices
 from dashboard.learn.figures import BLUE, axis, is_narrow, label
 from dashboard.learn.layout import ending, formula, heading, part, tex
-from dashboard.learn.study import Study, latest
+from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
 from dashboard.state.view import DEFAULT_CORPUS
+from dashboard.state.visit import visit
+from dashboard.ui.results import latest
 from dashboard.ui.style import FAINT
 from dashboard.ui.text import for_chart, notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, select, table
@@ -29,6 +31,7 @@ _COVERAGE = f"""
     **coverage**. A model that knows fewer words sits a different exam, so compare scores only on
     the same pairs. Below {FEWEST_ITEMS} pairs there is no score at all.
 """
+_ROOM_FOR_LONG_BARS = 900
 _INVITATION = "Compare runs this test on every test set, and stars the differences that pass it."
 
 
@@ -71,7 +74,7 @@ def show(own: Study) -> None:
 
 def _test_set(usable: list[SimilaritySet]) -> SimilaritySet:
     by_name = {test_set.name: test_set for test_set in reversed(usable)}
-    name = LearnChoice.SCORING_SET.one_of(by_name, usable[0].name)
+    name = LearnChoice.SCORING_SET.one_of(by_name, scoring.opening_set(usable).name)
     titles = {test_set.name: by_name[test_set.name].title for test_set in usable}
     select("Test set", "scoring.set", titles, name, LearnChoice.SCORING_SET.keep)
     return by_name[name]
@@ -143,12 +146,13 @@ def _coverage(study: Study, coverage: list[Coverage]) -> None:
             spec.title, LearnChoice.SCORING_MIN_COUNT, options, own, help=spec.help
         )
     places = list(range(len(coverage)))
+    room = 1.25 if visit().width >= _ROOM_FOR_LONG_BARS else 1.6
     titles = [for_chart(each.test_set.title[:30]) for each in coverage]
     figure = new_figure(
         70 + 30 * len(coverage),
         barmode="overlay",
         showlegend=False,
-        xaxis={"tickformat": ".0%", "range": [0, 1.25], "tickvals": [0, 0.5, 1]},
+        xaxis={"tickformat": ".0%", "range": [0, room], "tickvals": [0, 0.5, 1]},
         yaxis={"tickvals": places, "ticktext": titles, "autorange": "reversed"},
         dragmode=False,
     )

@@ -1,24 +1,27 @@
 """Lesson 4: learning by guessing, and why it ends up at PMI."""
 
 import plotly.graph_objects as go
+import streamlit as st
 
 from dashboard.learn import choices, sgns_update
 from dashboard.learn.figures import BLUE, GREEN, axis, label
 from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, tex
-from dashboard.learn.study import Study, latest
+from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.results import is_stale, latest, mark_stale
 from dashboard.ui.style import MUTED
-from dashboard.ui.text import small
+from dashboard.ui.text import plain, small
 from dashboard.ui.widgets import chart, new_figure, table
 from engine.lessons import plan, prediction
 from engine.lessons.prediction import Agreement, Noise
 from engine.lessons.questions import Question
 
 _NOISE = """
-    Negatives are drawn at random, by how often each word occurs. That frequency is first raised
-    to the power α, so that rare words get their turn: the same smoothing as in lesson 2. At 1 the
-    draw follows the text, and at 0 every word is as likely as any other.
+    Negatives are drawn at random, by each word's count $n$ in the text **that subsampling
+    leaves**, where the commonest words have been thinned out. That count is first raised to the
+    power α, so that rare words get their turn: the same smoothing as in lesson 2. At 1 the draw
+    follows the thinned text, and at 0 every word is as likely as any other.
 """
 _LINK = """
     A pair is pulled together each time it occurs, and pushed apart each time chance draws it as
@@ -50,7 +53,8 @@ def show(study: Study) -> None:
         agreement = latest(slot)
         question = _link(agreement) if agreement else None
     if agreement:
-        with text:
+        with text, st.container(gap="xsmall"):
+            mark_stale("agreement", is_stale(slot))
             _bands(agreement)
     ending(
         question if slot.result else None,
@@ -64,12 +68,20 @@ def _noise(noise: Noise, is_subsampled: bool) -> None:
     hint = ". At α = 1 nothing is smoothed: lower it." if noise.alpha == 1 else ""
     heading(f"Who gets drawn, from the commonest word to the rarest{hint}")
     chart("noise", _noise_bars(noise, is_subsampled), "Shares of the text and of the negatives")
-    in_text, drawn = tex(100 * noise.in_text[0], 3), tex(100 * noise.as_negatives[0], 3)
     power = f"^{{{noise.alpha:g}}}"
+    in_text, thinned, drawn = (
+        tex(100 * shares[0], 3)
+        for shares in (noise.in_text, noise.after_subsampling, noise.as_negatives)
+    )
     formula(
-        rf"P_\alpha(c) &= \frac{{\#(c){power}}}{{\sum_{{c'}} \#(c'){power}}}"
-        rf"\qquad \text{{commonest word: }} {in_text}\% \text{{ of the text, }} "
-        rf"{drawn}\% \text{{ of the negatives}}"
+        rf"P_\alpha(c) &= \frac{{n(c){power}}}{{\sum_{{c'}} n(c'){power}}} \qquad "
+        rf"\text{{commonest word: }} \frac{{{tex(noise.commonest_left, 0)}{power}}}"
+        rf"{{{tex(noise.smoothed_total, 0)}}} = {drawn}\%"
+    )
+    thinning = f" {thinned}% of what subsampling leaves," if is_subsampled else ""
+    plain(
+        f"“{noise.commonest}” is {in_text}% of the text,{thinning} and {drawn}% of the negatives."
+        + ("" if is_subsampled else " Subsampling is off, so n is the plain count.")
     )
 
 

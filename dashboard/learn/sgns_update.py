@@ -7,8 +7,9 @@ import streamlit as st
 from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, GREEN, ORANGE, label
 from dashboard.learn.layout import formula, heading, part, term, tex
-from dashboard.learn.study import Study, latest
+from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.results import latest
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import chart, new_figure, table
 from engine.lessons import sgns_update

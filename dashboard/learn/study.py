@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-import streamlit as st
-
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state import actions, sources
@@ -112,12 +110,3 @@ def open_study(lesson: str, from_panel: bool) -> tuple[Slot[Corpus], Study | Non
     if first and from_panel:
         return reading, Study(lesson, source, corpus, first[1].settings, first[0])
     return reading, Study(lesson, source, corpus, with_suggestions(Settings(), corpus))
-
-
-def latest(slot: Slot[Result], verb: str = "Train") -> Result | None:
-    """Show the slot's progress or error. Returns its result, or until then the one before."""
-    is_stale = slot.result is None and slot.last is not None and not slot.error
-    # Always there, so that a progress bar does not make the charts below it draw anew.
-    with st.container(key=f"progress-{slot.place}"):
-        status(slot, verb, "Out of date. " if is_stale else "")
-    return None if slot.error else slot.last

@@ -7,9 +7,10 @@ import streamlit as st
 
 from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, axis, heat_map, word_lists
-from dashboard.learn.layout import ending, formula, heading, part, tex
-from dashboard.learn.study import Study, latest
+from dashboard.learn.layout import ending, formula, heading, matrix_places, part, tex
+from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.results import is_stale, latest, mark_stale
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import notice, plain
 from dashboard.ui.widgets import chart, new_figure
@@ -56,6 +57,7 @@ def show(study: Study) -> None:
         choices.setting(LearnChoice.SVD_EIG, settings)
         word = choices.word_box()
     with picture:
+        mark_stale("weights", is_stale(slot))
         if factors:
             left, right = st.columns([3, 2])
             with left.container(gap=None):
@@ -78,7 +80,7 @@ def _truncation(factors: Factors, kept: int) -> None:
         ("corner", "A corner of the PPMI matrix", factors.corner),
         ("rebuilt", f"The same cells, rebuilt with d = {kept}", factors.rebuilt(kept)),
     )
-    for (name, title, cells), column in zip(sides, st.columns(2), strict=True):
+    for (name, title, cells), column in zip(sides, matrix_places(), strict=True):
         with column.container(gap=None):
             heading(title)
             chart(name, heat_map(cells, factors.words, factors.contexts, 400), title)

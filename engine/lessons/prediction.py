@@ -11,6 +11,7 @@ from engine.lessons.questions import Question, figure, numeric_question
 from engine.methods.fast.ppmi import pair_totals
 from engine.methods.fast.sgns import noise_distribution
 from engine.methods.ppmi import context_distribution, pmi
+from engine.text.vocabulary import keep_probabilities
 from engine.training.pipeline import Pipeline
 
 _RANKS = (1, 10, 100, 1000, 10_000)
@@ -25,11 +26,16 @@ class Noise:
     in_text: np.ndarray
     after_subsampling: np.ndarray
     as_negatives: np.ndarray
+    commonest_left: float
+    """n(c) of the commonest word: how many of its tokens subsampling is expected to leave."""
+    smoothed_total: float
+    """Σ n(c')^α."""
 
 
 def noise(pipeline: Pipeline) -> Noise:
     settings, size = pipeline.settings, pipeline.vocabulary
     frequencies = pipeline.corpus.frequencies[:size]
+    left = frequencies * keep_probabilities(frequencies, settings.subsample)
     edges = [0, *(rank for rank in _RANKS if rank < size), size]
 
     def shares(subsample: float, alpha: float) -> np.ndarray:
@@ -42,6 +48,8 @@ def noise(pipeline: Pipeline) -> Noise:
         shares(0, 1),
         shares(settings.subsample, 1),
         shares(settings.subsample, settings.alpha),
+        float(left[0]),
+        float((left**settings.alpha).sum()),
     )
 
 

@@ -16,6 +16,7 @@ from engine.lessons.examples import lexicon
 from engine.lessons.questions import Question
 from engine.runtime.threads import Workers
 from engine.training.pipeline import Pipeline
+from sample_corpora import TEST_SETS
 
 HANDFUL = 6
 
@@ -52,6 +53,11 @@ def coverage(pipeline: Pipeline, test_sets: Sequence[SimilaritySet]) -> list[Cov
         covered = {low: int((rarer >= low).sum()) for low in min_counts(settings.min_count)}
         result.append(Coverage(test_set, covered))
     return result
+
+
+def opening_set(usable: Sequence[SimilaritySet]) -> SimilaritySet:
+    """The user's own, or SimLex. The lesson prints random pairs, and WordSim has obscene ones."""
+    return min(usable, key=lambda each: (each.name in TEST_SETS, each.name != "simlex"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +158,15 @@ def _trial(difference: Difference, resampled: np.ndarray) -> Trial:
     wins, losses = int((decided > 0).sum()), int((decided < 0).sum())
     ties = len(resampled) - len(decided)
     return Trial(difference, (bars + 0.5) * width, heights, wins, losses, ties)
+
+
+def outcome(shown: Contest) -> str:
+    """Who has won on all the pairs, and by how much."""
+    difference = shown.trials[max(shown.trials)].difference
+    if not difference.value:
+        return "They score the same."
+    lead = f"{'AB'[difference.value > 0]} is ahead by {shown.first.show(abs(difference.value))}"
+    return f"{lead}, which {'is beyond chance' if difference.beyond_chance else 'may be luck'}."
 
 
 _CONCLUSIONS = ("A is better", "B is better", "These pairs cannot tell them apart")

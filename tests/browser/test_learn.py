@@ -76,29 +76,32 @@ def test_counting(page, server):
     assert page.url == lesson
 
 
-def test_ppmi(page, server):
-    open_lesson(page, server, "ppmi", **{"lesson-text": "a b\na b\na b\na c\nd e\nd e"})
+def test_the_other_lessons_on_a_phone(page, server):
+    def go_on(lesson):
+        """Return the panels of this lesson's experiment, once nothing is seen to be cut off."""
+        widths = "boxes => boxes.map(box => box.scrollWidth - box.clientWidth)"
+        assert max(page.locator(".katex-display").evaluate_all(widths)) <= 2
+        panels = re.findall("(?m)^[A-D]: (.*)", page.locator(".st-key-experiment").inner_text())
+        driving.click(page, lesson)
+        return panels
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    text = {"lesson-text": "a b\na b\na b\na c\nd e\nd e"}
+    open_lesson(page, server, "ppmi", f"{TOYLAND}~method-glove", **text)
     driving.click_point(page, "counts", 0, 1)  # Row a, column b: 3 against 4 · 3/12 by chance.
     driving.slide(page, "Shift k", 1)
     assert r"\max(0,\ 1.1 - 0.69) = \mathbf{0.41}" in formulas(page)
     assert len(driving.traces(page, "survival")) == 3
     answer(page, 3)
-    first, second, third = experiment(page)
-    assert "method-ppmi" in first and first ^ second == {"alpha-1"} and "shift-5" in third
+    assert go_on("3 · SVD")[2] == "PPMI, smoothing α = 0.75, shift k = 5"
 
-
-def test_svd(page, server):
-    open_lesson(page, server, "svd")
     before = driving.traces(page, "weights")[0]["y"]
     driving.slide(page, "Eigenvalue weight", 10)
     assert driving.traces(page, "weights")[0]["y"] == pytest.approx([y**2 for y in before], 1e-4)
     first, last, eig = asked(page, r"is ([\d.]+) and the last is ([\d.]+)\. At p = ([\d.]+),")
     answer(page, (first / last) ** eig)
-    assert ["eig-1" in panel for panel in experiment(page)] == [True, False, False]
+    assert [panel.split()[-1] for panel in go_on("4 · SGNS")] == ["1", "0.5", "0"]
 
-
-def test_sgns(page, server):
-    open_lesson(page, server, "sgns", f"{TOYLAND}~method-glove")
     [real, *_] = driving.table_rows(page, "update")
     driving.slide(page, "Update number", 1)
     assert driving.table_rows(page, "update")[0]["w·c"] == real["w·c after"] != real["w·c"]
@@ -107,49 +110,39 @@ def test_sgns(page, server):
     answer(page, pmi - math.log(shift))
     driving.click(page, "SGNS in plain NumPy")
     expect(page.locator(".st-key-source-sgns code")).to_contain_text("labels - sigmoid(w @ c.T)")
-    first, second = experiment(page)
-    assert first ^ second == {"method-sgns", "shift-5"}
+    assert go_on("5 · GloVe") == ["SGNS", "SVD"]
 
-
-def test_glove(page, server):
-    open_lesson(page, server, "glove")
     driving.slide(page, "Full-weight count", 1)
     [count] = asked(page, r"count of ([\d.]+)\. With x_max at 30,")
     assert r"\frac{x}{30}" in formulas(page)
     answer(page, (count / 30) ** 0.75)
-    first, second = experiment(page)
-    assert "x_max-30" in first and first ^ second == {"add_context-yes"}
+    assert [panel.split()[-1] for panel in go_on("6 · Scoring")] == ["no", "yes"]
 
-
-def test_scoring(page, server):
-    open_lesson(page, server, "scoring")
+    expect(page.get_by_role("button", name="B wins")).to_be_visible()
+    assert not re.search("B's score minus|A scores", page.inner_text("body"))
+    driving.click(page, "B wins")
+    expect(page.locator(".lab-answer")).to_contain_text("You bet “B wins”.")
     asked(page, "On these 628 pairs")
     driving.slide(page, "Pairs in the test", -1)
     asked(page, "On these 500 pairs")
     low, _, high = driving.traces(page, "intervals")[-2]["y"]
     assert low < 0 < high
     answer(page, "These pairs cannot tell them apart")
-    first, second = experiment(page)
-    assert first ^ second == {"window-6"}
+    driving.choose(page, "Model B is model A with", "p moved by 0.1")
+    expect(page.get_by_role("button", name="B wins")).to_be_visible()
 
 
-def test_a_link_with_odd_choices_and_only_saved_vectors_still_teaches(page, server):
+def test_odd_choices_saved_vectors_and_an_uncovered_corpus_still_teach(page, server):
     odd = {"counting.window": "9999", "counting.centre": "-1", "counting.subsample": "nan"}
     open_lesson(page, server, "seventh", f"run.{'0' * 32}", **odd, **{"lesson-text": "<b>x</b>!"})
     expect(page.locator(".lesson-line b")).to_have_text(["b", "x", "b"])
     asked(page, "window of 3")
     driving.type_into(page, "Your text", "word")
     expect(page.locator(".lab-notice")).to_contain_text("nothing to count")
-    driving.click(page, "2 · PPMI")
-    expect(page.get_by_text("Trained on WordNet: PPMI, defaults.")).to_be_visible()
-    assert "x.lesson=ppmi" in page.url
+    expect(page.locator(".st-key-experiment")).to_contain_text("On WordNet")
 
-
-def test_a_corpus_that_no_test_set_covers_borrows_its_scores(page, server):
-    open_lesson(page, server, "counting")
     driving.choose(page, "Corpus", "Blackboard")
-    assert parse_qs(urlsplit(page.url).query)["a"] == ["blackboard~subsample-0~min_count-1~dim-4"]
     driving.click(page, "6 · Scoring")
-    asked(page, "What may you conclude")
     expect(page.locator(".lab-notice")).to_contain_text("the scores below are from WordNet")
+    expect(page.get_by_role("combobox", name="Test set")).to_have_value("SimLex-999")
     assert max(driving.traces(page, "coverage")[1]["x"]) < 0.01

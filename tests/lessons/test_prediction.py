@@ -64,6 +64,7 @@ def test_the_noise_shares_by_hand():
     # Subsampling leaves 16, 8, 8 and 4 tokens.
     assert noise.after_subsampling == pytest.approx([16 / 36, 20 / 36])
     assert noise.as_negatives[0] == pytest.approx(4 / (4 + 2 * 8**0.5 + 2))
+    assert (noise.commonest_left, noise.smoothed_total) == pytest.approx((16, 6 + 2 * 8**0.5))
 
 
 def test_each_point_joins_a_trained_product_to_a_cell_of_shifted_pmi(zipf):

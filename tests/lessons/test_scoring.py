@@ -83,6 +83,10 @@ def test_the_whole_test_gives_the_difference_that_compare_shows(zipf, test_set):
 def test_the_answer_follows_the_interval(zipf, test_set, first, second, answer):
     contest = scoring.contest(Pipeline(zipf, first), Pipeline(zipf, second), test_set)
     assert scoring.question(contest, 150).answer == answer
+    lead = contest.second.value - contest.first.value
+    winner, gap = "AB"[lead > 0], f"{abs(lead):.3f}".lstrip("0")
+    doubt = "is beyond chance" if "better" in answer else "may be luck"
+    assert scoring.outcome(contest) == f"{winner} is ahead by {gap}, which {doubt}."
 
 
 def test_a_model_ties_with_itself_in_every_redraw(zipf, test_set):
