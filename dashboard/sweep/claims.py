@@ -14,8 +14,8 @@ from dashboard.state.slots import Slot
 from dashboard.state.sources import test_sets_for
 from dashboard.state.visit import visit
 from dashboard.sweep.figures import claim_figure
-from dashboard.sweep.running import experiment
-from dashboard.ui.status import status
+from dashboard.sweep.running import NOTHING_LEFT, experiment, look_in_cache
+from dashboard.ui.status import status, watch
 from dashboard.ui.text import line, plain, small
 from dashboard.ui.widgets import chart, select, table
 from dashboard.ui.window import halves
@@ -27,7 +27,8 @@ from engine.experiments.verdicts import Verdict
 from engine.settings import Settings
 from engine.text.corpus import Corpus
 
-_ALREADY_COMPUTED_SECONDS = 0.01
+_JUDGING_SECONDS = 1
+_ROOM_FOR_TABLE = 700
 _BADGES: dict[Verdict, Any] = {
     Verdict.HOLDS: "green",
     Verdict.REVERSED: "orange",
@@ -55,7 +56,7 @@ def show(source: str, corpus: Corpus) -> None:
             source,
             lambda: trial().sweep,
             lambda workers: trial().run(workers),
-            _ALREADY_COMPUTED_SECONDS,
+            NOTHING_LEFT,
         )
 
     # Findings stay when another claim is opened, and go when the corpus or the test sets change.
@@ -67,14 +68,30 @@ def show(source: str, corpus: Corpus) -> None:
     findings.update((finding.name, finding) for finding in everything.parts)
     single = None if name in findings or everything.is_working else run("claims one", (name,))
     findings.update((finding.name, finding) for finding in (single.parts if single else ()))
+    # Those checked before the page was opened, or along with other claims that share their models.
+    earlier = None
+    if not everything.is_working:
+        rest = tuple(each for each in CLAIMS if each not in findings)
+        trial = partial(Trial, corpus, base, test_sets, lab().cache, rest)
+        earlier = look_in_cache(
+            "claims earlier",
+            (key, rest),
+            source,
+            lambda: list(trial().cached_findings()),
+            _JUDGING_SECONDS,
+        )
+        findings.update((finding.name, finding) for finding in earlier.result or ())
 
     plain(f"Do the claims of {PAPER} hold here? {Trial(corpus, base, test_sets, names=()).sizes}")
     left, right = halves()
     with left.container(gap="xsmall"):
         with st.container(key="status-claims", vertical_alignment="center"):
             if status(everything, f"Check all {len(CLAIMS)}"):
-                line("All checked. Click a claim for its details.")
-        _overview(findings)
+                line("All checked. Choose a claim for its details.")
+        is_known = earlier is not None and (earlier.last is not None or not earlier.is_working)
+        _overview(findings, "not checked yet" if is_known else "…")
+        if earlier:
+            watch(earlier, st.empty())
         small(CAVEAT)
     with right.container(border=True, gap="xsmall"):
         titles = {each: claim.statement for each, claim in CLAIMS.items()}
@@ -94,12 +111,15 @@ def show(source: str, corpus: Corpus) -> None:
         )
 
 
-def _overview(findings: dict[str, Finding]) -> None:
+def _overview(findings: dict[str, Finding], unchecked: str) -> None:
     rows = []
     for name, claim in CLAIMS.items():
         found = findings.get(name)
         deciding = found.deciding[0].shown if found and found.deciding else None
-        rows.append([claim.statement, str(found.verdict) if found else "not checked yet", deciding])
+        rows.append([claim.statement, str(found.verdict) if found else unchecked, deciding])
+    if visit().width < _ROOM_FOR_TABLE:  # A table's cells cannot wrap.
+        st.markdown("\n".join(f"- {statement}: **{verdict}**" for statement, verdict, _ in rows))
+        return
     table(
         "claims",
         ["Claim", "Here", "Deciding difference"],
@@ -113,7 +133,8 @@ def _finding(finding: Finding) -> None:
     st.markdown(f"**On this corpus.** :{_BADGES[finding.verdict]}-badge[{finding.verdict}]")
     plain(finding.summary)
     if finding.comparisons:
-        chart("claim", claim_figure(finding), "The claim's comparisons, with their intervals")
+        figure = claim_figure(finding, visit().width < _ROOM_FOR_TABLE)
+        chart("claim", figure, "The claim's comparisons, with their intervals")
     if finding.left_out:
         small(f"Left out for lack of coverage: {', '.join(finding.left_out)}.")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import cycle
+from textwrap import wrap
 from typing import Any
 
 import plotly.graph_objects as go
@@ -15,7 +16,11 @@ from engine.experiments.results import Average
 from engine.experiments.variance import Shares
 from engine.settings import METHOD_NAMES, SPECS
 
-_HEIGHT = 420
+_HEIGHT = 370
+_CELL_WIDTH, _CELL_HEIGHT = 40, 30
+"""The pixels that a cell of a heat map needs for its number."""
+_AXES_WIDTH = 130
+_AXES_HEIGHT = 80
 # The same colours as when Compare shows the four methods.
 _COLORS = dict(zip(METHOD_NAMES, cycle((*PANEL_COLORS, MUTED)), strict=False))
 _SYMBOLS = dict(zip(METHOD_NAMES, cycle(GROUP_SYMBOLS), strict=False))
@@ -23,8 +28,10 @@ _SHADES = [[0, "#f7fbff"], [1, "#5aa5d8"]]  # All light enough for dark figures 
 _OUTCOME_COLORS = {"won": PANEL_COLORS[2], "lost": PANEL_COLORS[1]}
 
 
-def sweep_figure(asked: Request, averages: Sequence[Average], score: str) -> go.Figure:
-    return (_curves if len(asked.axes) == 1 else _heat_maps)(asked, averages, for_chart(score))
+def sweep_figure(asked: Request, averages: Sequence[Average], score: str, width: int) -> go.Figure:
+    if len(asked.axes) == 1:
+        return _curves(asked, averages, for_chart(score))
+    return _heat_maps(asked, averages, for_chart(score), width)
 
 
 def _levels(asked: Request, name: str) -> list[Any]:
@@ -93,32 +100,46 @@ def _curves(asked: Request, averages: Sequence[Average], score: str) -> go.Figur
     return figure
 
 
-def _heat_maps(asked: Request, averages: Sequence[Average], score: str) -> go.Figure:
+def _heat_maps(asked: Request, averages: Sequence[Average], score: str, width: int) -> go.Figure:
+    """One for each method: side by side, or one below the other if their numbers need the room."""
     (across, up), methods = asked.axes, _levels(asked, "method")
     columns, rows = _levels(asked, across), _levels(asked, up)
+    fitting = (width - _AXES_WIDTH) // (_CELL_WIDTH * len(columns))
+    is_stacked = fitting < len(methods)
+    each_height = _CELL_HEIGHT * len(rows) + _AXES_HEIGHT
+    height = max(_HEIGHT, each_height * (len(methods) if is_stacked else 1))
     figure = new_figure(
-        _HEIGHT,
+        height,
         margin={"l": 0, "r": 0, "t": 30, "b": 0},
         showlegend=False,
         dragmode=False,
-        yaxis=_axis(asked, up, 0.5),
         coloraxis={"colorscale": _SHADES, "colorbar": {"title": score[:14], "thickness": 12}},
     )
-    has_room = len(columns) * len(methods) <= 20 and len(rows) <= 16
     for order, method in enumerate(methods):
-        axis, start = order + 1, order / len(methods)
-        domain = [start, start + 0.96 / len(methods)]
-        figure.layout[f"xaxis{axis}"] = {
-            **_axis(asked, across, 0.5),
-            "domain": domain,
-            "anchor": "y",
+        axis, start, share = order + 1, order / len(methods), 1 / len(methods)
+        x_domain, y_domain = [start, start + 0.96 * share], [0.0, 1.0]
+        if is_stacked:
+            gap = _AXES_HEIGHT / height
+            step = (1 + gap) * share
+            x_domain, y_domain = [0, 1], [max(0, 1 + gap - axis * step), 1 - order * step]
+        y_axis = f"y{axis if is_stacked else 1}"
+        figure.layout[f"xaxis{axis}"] = _axis(asked, across, 0.5) | {
+            "domain": x_domain,
+            "anchor": y_axis,
         }
+        if is_stacked and axis < len(methods):  # The next map's name stands there.
+            figure.layout[f"xaxis{axis}"].title = None
+        if is_stacked or not order:
+            figure.layout[f"yaxis{axis}"] = _axis(asked, up, 0.5) | {
+                "domain": y_domain,
+                "anchor": f"x{axis}",
+            }
         idle = [SPECS[name] for name in asked.axes if method not in SPECS[name].methods]
         ignores = " and ".join(spec.symbol or spec.label.lower() for spec in idle)
         figure.add_annotation(
             text=f"<b>{METHOD_NAMES[method]}</b>" + (ignores and f" (ignores {ignores})"),
-            x=sum(domain) / 2,
-            y=1,
+            x=sum(x_domain) / 2,
+            y=y_domain[1],
             xref="paper",
             yref="paper",
             xanchor="center",
@@ -133,23 +154,25 @@ def _heat_maps(asked: Request, averages: Sequence[Average], score: str) -> go.Fi
         values = {place: averages[index].value for place, index in cells.items()}
         figure.add_heatmap(
             z=[[values.get((x, y)) for x in range(len(columns))] for y in range(len(rows))],
-            texttemplate="%{z:.3f}" if has_room else None,
+            texttemplate="%{z:.3f}" if fitting else None,
             textfont={"color": "#1b1b1f", "size": 13},
             coloraxis="coloraxis",
             hoverinfo="skip",
             xgap=2,
             ygap=2,
             xaxis=f"x{axis}",
+            yaxis=y_axis,
         )
         figure.add_scatter(  # A heat map's cells cannot be clicked, but unseen points on them can.
             x=[x for x, _ in cells],
             y=[y for _, y in cells],
             mode="markers",
-            marker={"size": 44, "opacity": 0, "symbol": "square"},
+            marker={"size": _CELL_WIDTH, "opacity": 0, "symbol": "square"},
             customdata=list(cells.values()),
             text=[_tooltip(averages[index]) for index in cells.values()],
             hoverinfo="text",
             xaxis=f"x{axis}",
+            yaxis=y_axis,
         )
     return figure
 
@@ -177,15 +200,17 @@ def shares_figure(shares: Shares) -> go.Figure:
     return figure
 
 
-def claim_figure(finding: Finding) -> go.Figure:
+def claim_figure(finding: Finding, is_narrow: bool) -> go.Figure:
     measured = finding.comparisons
     differences = [each.difference for each in measured]
+    letters = 20 if is_narrow else 80
+    labels = [wrap(each.label, letters) + wrap(each.scope[:40], letters) for each in measured]
     figure = new_figure(
-        80 + 38 * len(measured),
-        xaxis={"title": "Points, with the 95% interval", "zeroline": False},
+        80 + 19 * max(map(len, labels)) * len(measured),
+        xaxis={"title": "Points (95% interval)", "zeroline": False},
         yaxis={
             "tickvals": list(range(len(measured))),
-            "ticktext": [f"{each.label}<br>{for_chart(each.scope[:40])}" for each in measured],
+            "ticktext": ["<br>".join(map(for_chart, lines)) for lines in labels],
             "range": [len(measured) - 0.5, -0.5],
             "zeroline": False,
         },

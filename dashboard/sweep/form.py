@@ -10,7 +10,7 @@ from dashboard.state.panels import with_suggestions
 from dashboard.state.view import LETTERS
 from dashboard.state.visit import visit
 from dashboard.ui.text import small
-from dashboard.ui.widgets import bound, select
+from dashboard.ui.widgets import bound, select, text_field
 from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.settings import METHOD_NAMES, SPECS, Settings, changed
@@ -67,9 +67,7 @@ def show(corpus: Corpus) -> Request:
     )
     base = _base_input(corpus)
 
-    values = {
-        n: tuple(dict.fromkeys(map(SPECS[n].parse, split_words(t)))) for n, t in typed.items()
-    }
+    values = {name: _values(name, text) for name, text in typed.items()}
     values |= {"method": methods, "seed": tuple(range(base.seed, base.seed + int(seeds)))}
     size = 1
     for name, listed in values.items():
@@ -97,9 +95,17 @@ def _values_input(choice: SweepChoice, name: str) -> str:
     spec = SPECS[name]
     usual = _USUAL_VALUES.get(name) or ", ".join(spec.choices or ("no", "yes"))
     text = choice.text(usual)
-    binding = bound(choice.value, text, choice.keep)
-    st.text_input(f"Values of {spec.title[0].lower()}{spec.title[1:]}", text, **binding)
+
+    def enter(typed: str) -> None:
+        _values(name, typed)
+        choice.keep(typed)
+
+    text_field(f"Values of {spec.title[0].lower()}{spec.title[1:]}", choice.value, text, enter)
     return text
+
+
+def _values(name: str, text: str) -> tuple[Any, ...]:
+    return tuple(dict.fromkeys(map(SPECS[name].parse, split_words(text))))
 
 
 def _methods_input(varied: str) -> tuple[str, ...]:

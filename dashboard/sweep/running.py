@@ -1,7 +1,7 @@
-"""Putting an experiment in the queue: first its plan and estimate, then the work."""
+"""Putting an experiment in the queue: what the cache has of it, its estimate, then the work."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
@@ -10,6 +10,30 @@ from dashboard.state.sources import owners_of
 from engine.experiments.sweep import Sweep
 from engine.runtime.threads import Workers
 from engine.training.costs import check_memory
+
+Result = TypeVar("Result")
+
+NOTHING_LEFT = 0.01
+"""As `start_below`: start unasked only if the cache has it all."""
+
+
+def look_in_cache(
+    name: str, key: Hashable, source: str, look: Callable[[], Result], seconds: float = 0
+) -> Slot[Result]:
+    """The cache fills all the time, so whenever `key` is new, it is asked again.
+
+    An answer from the last time that this or another tab had the same key would be out of date.
+    """
+
+    def run(workers: Workers) -> Result:
+        workers.progress("Looking for earlier results", 0)
+        return look()
+
+    place = Place(Area.SWEEP, name)
+    task = slot_at(place).task
+    if not (task and isinstance(task.key, tuple) and task.key[0] == key):
+        task = Task((key, object()), run, seconds, owners_of(source))
+    return need(place, task)
 
 
 def experiment(
@@ -22,7 +46,7 @@ def experiment(
 ) -> Slot[Any]:
     """The slot to show. Work expected to take `start_below` seconds or more waits for a click."""
 
-    def estimate(_: Workers) -> float:
+    def estimate() -> float:
         sweep = plan()
         if lab().is_classroom:  # Alone, the configurations that do not fit fail one by one.
             for point in sweep.configurations:
@@ -30,12 +54,10 @@ def experiment(
                     check_memory(sweep.corpus, point.settings, lab().job_bytes)
         return sweep.seconds_left
 
-    owners, place = owners_of(source), Place(Area.SWEEP, name)
-    # The estimate falls as the cache fills, so it is this visitor's own and not kept for others.
-    own_key = ("estimate", key, slot_at(place).subscriber)
-    planning = need(Place(Area.SWEEP, f"{name} plan"), Task(own_key, estimate, owners=owners))
+    place = Place(Area.SWEEP, name)
+    planning = look_in_cache(f"{name} plan", key, source, estimate)
     if (seconds := planning.result) is None:
         slot_at(place).refuse(None)
         return planning
-    task = Task(key, run, max(seconds, 1), owners)
+    task = Task(key, run, max(seconds, 1), owners_of(source))
     return request(place, task, on_demand=seconds >= start_below)

@@ -1,7 +1,8 @@
 """A sweep: its picture as the points arrive, which choices mattered, and the best settings."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
@@ -9,39 +10,68 @@ from dashboard.server.jobs import LONG_SECONDS, Task
 from dashboard.server.lab import lab
 from dashboard.state import actions
 from dashboard.state.choices import SweepChoice
-from dashboard.state.slots import Area, Place, need
+from dashboard.state.slots import Area, Place, Slot, need, slot_at
 from dashboard.state.sources import owners_of, test_sets_for
 from dashboard.state.view import Panel
+from dashboard.state.visit import visit
 from dashboard.sweep import figures, form
-from dashboard.sweep.running import experiment
+from dashboard.sweep.running import NOTHING_LEFT, experiment, look_in_cache
 from dashboard.ui.downloads import download_button
+from dashboard.ui.results import answer, mark_stale, progress
 from dashboard.ui.status import status, watch
-from dashboard.ui.text import line, notice, small
+from dashboard.ui.style import PAGE_MARGIN
+from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import chart, select, table
+from engine.analysis.comparison import in_words, short_name
 from engine.errors import Error
 from engine.evaluation.scores import score_titles
-from engine.experiments.grid import Point, describe, grid
+from engine.experiments.grid import Point, describe, effective_choices, grid
 from engine.experiments.results import Average, over_seeds
 from engine.experiments.sweep import Sweep
 from engine.experiments.tidy import tidy_csv
 from engine.experiments.tuning import Best, best_settings
 from engine.experiments.variance import Shares, variance_shares
-from engine.settings import METHOD_NAMES, Settings
+from engine.runtime.fingerprints import fingerprint
+from engine.settings import METHOD_NAMES, SPECS, Settings
 from engine.text.corpus import Corpus
 
 _LISTED_FAILURES = 3
+_COLUMNS = (1, 3.4)
+_ONE_COLUMN = 640
+"""Up to this width of window, Streamlit stacks columns."""
+_SUMMARY = Place(Area.SWEEP, "summary")
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """What a picture is of."""
+
+    key: Hashable
+    source: str
+    asked: form.Request
+    score: str
+    title: str
 
 
 @dataclass(frozen=True)
 class _Summary:
-    key: object
+    subject: _Subject
     averages: list[Average]
-    shares: Shares | None
-    best: dict[str, Best]
+    is_whole: bool = False
+    shares: Shares | None = None
+    best: dict[str, Best] = field(default_factory=dict)
+
+
+@dataclass
+class _Finished:
+    """The open sweep's points by their choices. They outlast a run that is started again."""
+
+    key: Hashable = None
+    points: dict[str, Point] = field(default_factory=dict)
 
 
 def show(source: str, corpus: Corpus) -> None:
-    left, right = st.columns([1, 3.4], gap="medium")
+    left, right = st.columns(_COLUMNS, gap="medium")
     try:
         with left.container(gap="xsmall"):
             asked = form.show(corpus)
@@ -60,8 +90,14 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
     def plan() -> Sweep:
         return Sweep(corpus, grid(asked.base, dict(asked.values)), test_sets, lab().cache)
 
-    slot = experiment("sweep", key, source, plan, lambda w: plan().run(w), LONG_SECONDS)
-    points: list[Point] = slot.parts
+    earlier = look_in_cache("sweep earlier", key, source, lambda: plan().cached_points())
+    slot = _running(key, source, asked, plan)
+    finished = visit().kept(_Finished)
+    if finished.key != key:
+        finished.key, finished.points = key, {}
+    for point in (*(earlier.result or ()), *slot.parts):
+        finished.points[describe(point.choices)] = point
+    points = list(finished.points.values())
     titles = {name: title for each in test_sets for name, title in score_titles(each).items()}
     scored = [name for name in titles if not points or any(_has(p, name) for p in points)]
     usual = "men" if "men" in scored else next(iter(scored or titles))
@@ -72,7 +108,7 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
         select("Score", "score", titles, score, choose, label_visibility="collapsed", width=220)
         with st.container(key="status-sweep", vertical_alignment="center"):
             if status(slot, "Run the sweep", f"{len(points)} finished. " if points else ""):
-                line(f"{len(points):,} configurations. Click one to open it on Compare.")
+                small(f"{len(points):,} configurations. Click one to open it on Compare.")
         download_button(
             "All scores as CSV",
             "all-scores",
@@ -82,30 +118,80 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
             disabled=not points,
         )
 
-    summary = _summary((key, score), source, points, score, slot.result is not None)
-    chart(
-        "sweep",
-        figures.sweep_figure(asked, summary.averages, titles[score]),
-        "The score at each value of the varied settings",
-        on_pick=lambda index: _open(source, summary.averages[index].settings),
-    )
+    subject = _Subject(key, source, asked, score, titles[score])
+    summarizing = slot_at(_SUMMARY)
+    if not earlier.is_working:  # Until then the picture stays, and does not empty and fill again.
+        summarizing = _summarizing(subject, points, slot.result is not None)
+    summary = summarizing.last or _Summary(subject, [])
+    if summarizing.last and summary.subject == subject:
+        mark_stale("sweep", False)
+        watch(summarizing)
+        watch(earlier)
+    else:
+        waited_for = earlier if earlier.is_working else summarizing
+        progress(waited_for, "Draw", stale=summarizing.last is not None)
+    _picture(summary)
     _problems(points, score)
     if summary.best:
-        _conclusions(source, summary)
+        _conclusions(summary.subject.source, summary)
 
 
-def _summary(key: object, source: str, points: list[Point], score: str, is_whole: bool) -> _Summary:
+def _running(
+    key: Hashable, source: str, asked: form.Request, plan: Callable[[], Sweep]
+) -> Slot[Any]:
+    """The link names a sweep that was cancelled, so that a reload does not start it again."""
+    name = fingerprint(source, repr(asked))[:6]
+    was_stopped = SweepChoice.STOPPED.text() == name
+    start_below = NOTHING_LEFT if was_stopped else LONG_SECONDS
+    slot = experiment("sweep", key, source, plan, lambda w: plan().run(w), start_below)
+    stopped = name if slot.is_cancelled or (was_stopped and not slot.parts) else ""
+    if stopped != SweepChoice.STOPPED.text():
+        SweepChoice.STOPPED.keep(stopped or None)
+    return slot
+
+
+def _summarizing(subject: _Subject, points: list[Point], is_whole: bool) -> Slot[_Summary]:
+    score = subject.score
+
     def summarize(_: object) -> _Summary:
         averages = over_seeds(points, score)
         if not is_whole:  # Shares of half a grid would mislead.
-            return _Summary(key, averages, None, {})
-        return _Summary(key, averages, variance_shares(points, score), best_settings(points, score))
+            return _Summary(subject, averages)
+        shares, best = variance_shares(points, score), best_settings(points, score)
+        return _Summary(subject, averages, True, shares, best)
 
-    finished = frozenset(describe(point.choices) for point in points)
-    task = Task(("summary", key, finished, is_whole), summarize, owners=owners_of(source))
-    slot = need(Place(Area.SWEEP, "summary"), task)
-    watch(slot)
-    return slot.last if slot.last and slot.last.key == key else _Summary(key, [], None, {})
+    key = "summary", subject, frozenset(describe(point.choices) for point in points), is_whole
+    return need(_SUMMARY, Task(key, summarize, owners=owners_of(subject.source)))
+
+
+def _picture(summary: _Summary) -> None:
+    subject = summary.subject
+    answer(_leader(summary))
+    chart(
+        "sweep",
+        figures.sweep_figure(subject.asked, summary.averages, subject.title, _picture_width()),
+        "The score at each value of the varied settings",
+        on_pick=lambda index: _open(subject.source, summary.averages[index].settings),
+    )
+
+
+def _picture_width() -> int:
+    room = visit().width - 2 * PAGE_MARGIN
+    return room if visit().width <= _ONE_COLUMN else int(room * _COLUMNS[1] / sum(_COLUMNS))
+
+
+def _leader(summary: _Summary) -> str:
+    if not summary.averages:
+        return "No scores yet."
+    best, worst = (pick(summary.averages, key=lambda each: each.value) for pick in (max, min))
+    varied = effective_choices(Point(best.choices, best.settings))
+    details = [f"{short_name(n)} = {SPECS[n].show(v)}" for n, v in varied.items() if n != "method"]
+    model = METHOD_NAMES[best.settings.method] + (f" with {in_words(details)}" if details else "")
+    gap = 100 * (best.value - worst.value)
+    return (
+        f"{model} does best{'' if summary.is_whole else ' so far'}: {best.value:.3f} on "
+        f"{summary.subject.title}" + (f", {gap:.1f} points above the worst." if gap else ".")
+    )
 
 
 def _has(point: Point, score: str) -> bool:

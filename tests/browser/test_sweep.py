@@ -5,6 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
+from dashboard.sweep.figures import sweep_figure
+from dashboard.sweep.form import Request
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.trial import Trial
 from engine.runtime.threads import working
@@ -44,7 +46,7 @@ def test_curves_a_heat_map_and_a_click_through_to_compare(page, server, toyland)
 
     choose(page, "And, for a heat map", "Shift k")
     type_into(page, "Values of shift k", "1, two")
-    expect(page.get_by_role("alert")).to_contain_text("shift must be a number")
+    expect(page.get_by_role("alert").first).to_contain_text("“Shift” must be a number")
     type_into(page, "Values of shift k", "1, 2, 9999")
     expect(page.get_by_role("alert")).to_contain_text("could not be trained")
     content = download(page, page.get_by_role("button", name="All scores as CSV"))
@@ -55,20 +57,47 @@ def test_curves_a_heat_map_and_a_click_through_to_compare(page, server, toyland)
     assert "b=toyland~window-" in page.url
 
 
-def test_points_appear_as_they_finish_and_stay_after_cancel(page, server):
+def test_heat_maps_on_a_phone_leave_room_for_their_numbers():
+    values = {"window": (1, 2, 5, 10), "shift": (1, 5), "method": ("ppmi", "svd")}
+    asked = Request(engine.Settings(), ("window", "shift"), tuple(values.items()))
+    wide, narrow = (sweep_figure(asked, [], "MEN", width) for width in (900, 342))
+    assert wide.layout.xaxis.domain[1] < wide.layout.xaxis2.domain[0]
+    assert narrow.layout.xaxis.domain == narrow.layout.xaxis2.domain == (0, 1)
+    assert narrow.layout.yaxis2.domain[1] < narrow.layout.yaxis.domain[0]
+    assert narrow.data[0].texttemplate
+    assert not sweep_figure(asked, [], "MEN", 250).data[0].texttemplate
+
+
+def test_finished_points_outlast_cancel_a_reload_and_another_method(page, server):
+    def drawn():
+        return [len(trace["y"]) for trace in traces(page, "sweep")]
+
     choices = "x.vary=epochs&x.vary.values=1,50000&x.methods=sgns"
     visit(page, f"{server.url}/sweep?{TOY}&{choices}&v=1")
     page.get_by_role("button", name="Run the sweep (about").click()
     expect(page.get_by_text("1 finished. Sweeping")).to_be_visible(timeout=PATIENCE_MS)
     page.get_by_role("button", name="Cancel").click()
     settle(page)
-    assert len(traces(page, "sweep")[0]["y"]) == 1
+    assert drawn() == [1]
+    stopped = page.url
+    visit(page, stopped)
+    assert drawn() == [1] and "x.stopped=" in page.url
+    expect(page.locator(".lab-answer")).to_contain_text("SGNS with epochs = 1 does best so far")
+    click(page, "CBOW")
+    assert drawn() == [1, 0] and "x.stopped=" not in page.url
 
 
 def test_the_claims_show_the_engines_verdicts(page, server, toyland):
     visit(page, f"{server.url}/sweep?{TOY}&x.sweep=claims&v=1")
     expect(page.get_by_text("257,249 tokens")).to_contain_text("1.5 billion tokens")
-    assert {row["Here"] for row in table_rows(page, "claims")} == {"not checked yet"}
+    assert table_rows(page, "claims")[0]["Here"] == "not checked yet"
+    page.get_by_role("button", name="Check this claim").click()
+    settle(page)
+    choose(page, "Claim", "SGNS beats GloVe")
+    checked = table_rows(page, "claims")
+    visit(page, page.url)
+    expect(page.get_by_role("button", name="Check all 13")).to_be_visible()
+    assert table_rows(page, "claims") == checked and checked[0]["Here"] != "not checked yet"
     page.get_by_role("button", name="Check all 13 (about").click()
     settle(page)
 
@@ -78,6 +107,5 @@ def test_the_claims_show_the_engines_verdicts(page, server, toyland):
     shown = {row["Claim"]: row["Here"] for row in table_rows(page, "claims")}
     assert shown == {finding.claim.statement: finding.verdict for finding in findings}
 
-    choose(page, "Claim", "SGNS beats GloVe")
     click(page, "Open its two key models on Compare")
     assert "a=toyland~method-glove" in page.url and "b=toyland~method-sgns" in page.url
