@@ -11,6 +11,8 @@ import sample_corpora
 from engine.errors import Error
 from engine.files.paths import as_path
 from engine.files.walking import VECTOR_SUFFIXES
+from engine.runtime.atomic import is_in_use
+from engine.runtime.writing import IN_USE
 from engine.settings import METHOD_NAMES, SPECS, Settings, Spec
 
 Command = Callable[..., Any]
@@ -45,19 +47,30 @@ def setting_options(command: Command) -> Command:
 
 
 def check_output(out: Path, inputs: Iterable[str]) -> None:
-    """Refuse an --out that would replace an input, or be read as part of one the next time."""
+    """Refuse an --out that is locked, replaces an input, or would be read as part of one."""
     target = as_path(out).resolve()
+    if is_in_use(target):
+        raise Error(f"{out.name} {IN_USE}. Close it, or give --out another name.")
     for each in inputs:
         if each in sample_corpora.CORPORA or each in sample_corpora.TEST_SETS:
             continue
         source = as_path(each).resolve()
-        if source == target:
+        if _is_same(source, target):
             raise Error(f"{out.name} is one of the inputs. Give --out another name.")
-        if source in target.parents and target.suffix.lower() not in VECTOR_SUFFIXES:
+        is_inside = any(_is_same(source, folder) for folder in target.parents)
+        if is_inside and target.suffix.lower() not in VECTOR_SUFFIXES:
             raise Error(
                 f"{out.name} would lie in the folder “{source.name}”, and be read as part of the "
                 "corpus the next time. Save it elsewhere."
             )
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    """Names do not tell: on macOS, Notes.txt is notes.txt."""
+    try:
+        return first.samefile(second)
+    except (OSError, ValueError):
+        return first == second
 
 
 def defaults_text(spec: Spec) -> str:

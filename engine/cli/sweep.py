@@ -24,10 +24,11 @@ from engine.experiments.tidy import tidy_csv
 from engine.experiments.tuning import best_settings
 from engine.experiments.variance import variance_shares
 from engine.files.paths import as_path
-from engine.formats.saving import check_target, explaining_write_failures
+from engine.formats.saving import check_target
 from engine.runtime.atomic import replacing
 from engine.runtime.folders import cache_folder
 from engine.runtime.threads import working
+from engine.runtime.writing import write_or_set_aside
 from engine.settings import METHOD_NAMES, SPECS, Settings, why_ignored
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
@@ -94,8 +95,12 @@ def sweep(
     failed = [point for point in models if point.error]
     if len(failed) == len(models):
         raise Error(f"No model could be trained. {failed[0].error}")
-    with explaining_write_failures(out.name), replacing(as_path(out)) as file:
-        file.write(tidy_csv(models))
+
+    def write(path: Path) -> None:
+        with replacing(path) as file:
+            file.write(tidy_csv(models))
+
+    write_or_set_aside(as_path(out), write)
     notes = [f"{point.label}: {note}" for point in models for note in point.notes]
     print_notes(notes[:_MOST_NOTES])
     if notes[_MOST_NOTES:]:

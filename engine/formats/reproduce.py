@@ -4,6 +4,7 @@ import dataclasses
 import json
 import re
 import shlex
+import sys
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
@@ -13,6 +14,7 @@ from engine.settings import Settings, changed
 from engine.text.options import ReadingOptions, lowercase_by_default
 
 _LINE_LENGTH = 88
+_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`!]|\\(\\|\n|\Z)')
 _SEPARATOR_WARNING = (
     "# --stop-words splits at commas and spaces, so only the Python lines match exactly.\n"
 )
@@ -22,12 +24,12 @@ Sources = Sequence[str | PurePath]
 
 
 def command_line(sources: Sources, reading: ReadingOptions, settings: Settings) -> str:
-    """The `embedlab train` command, quoted for a POSIX shell."""
+    """The `embedlab train` command, quoted alike for sh, cmd.exe and PowerShell where it can be."""
     arguments = ["embedlab", "train", *map(_spelled, sources)]
     for name, value in (_setting_values(settings) | _reading_values(reading)).items():
         arguments += _flag(name.replace("_", "-"), value)
     has_separator = any(re.search(r"[,\s]", word) for word in reading.stop_words)
-    return (_SEPARATOR_WARNING if has_separator else "") + shlex.join(arguments)
+    return (_SEPARATOR_WARNING if has_separator else "") + " ".join(map(_quoted, arguments))
 
 
 def python_lines(sources: Sources, reading: ReadingOptions, settings: Settings) -> str:
@@ -42,6 +44,18 @@ def python_lines(sources: Sources, reading: ReadingOptions, settings: Settings) 
         "model = engine.train(corpus, settings)",
     ]
     return "\n".join(lines)
+
+
+def _quoted(argument: str) -> str:
+    """cmd.exe knows only double quotes. In a class, it may be a student's while we run on Linux."""
+    if re.fullmatch(r"[\w+=:./-]+", argument):
+        return argument
+    if not _SPECIAL_IN_DOUBLE_QUOTES.search(argument):
+        return f'"{argument}"'
+    if sys.platform != "win32":
+        return shlex.quote(argument)
+    # Windows programs read "" as one quotation mark, and halve the backslashes before one.
+    return '"' + re.sub(r'(?<!\\)(\\+)(?="|\Z)', r"\1\1", argument).replace('"', '""') + '"'
 
 
 def _spelled(source: str | PurePath) -> str:

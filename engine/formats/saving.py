@@ -5,8 +5,8 @@ import errno
 import io
 import os
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -20,7 +20,8 @@ from engine.formats.catalogue import Format, format_for, format_named, refusal
 from engine.formats.sources import shown
 from engine.formats.tables import BYTE_ORDER_MARK
 from engine.model import Model
-from engine.runtime.atomic import replacing
+from engine.runtime.atomic import InUseError, is_in_use, replacing
+from engine.runtime.writing import check_name, explaining_write_failures, write_or_set_aside
 
 Writer = Callable[[IO[bytes]], None]
 
@@ -39,15 +40,7 @@ def save(
     """
     chosen = check_target(path, format)
     model = _prepared(model, chosen, words)
-    target = as_path(path)
-    with explaining_write_failures(target.name):
-        if chosen.name in _MAIN_FILES and target.suffix.lower() == ".zip":
-            _write_files({target: partial(_write_zip, model, chosen)})
-        elif _is_folder_target(target, chosen):
-            _write_folder(target, _parts(model, chosen, _MAIN_FILES[chosen.name]))
-        else:
-            parts = _parts(model, chosen, target.name)
-            _write_files({target.with_name(name): write for name, write in parts.items()})
+    write_or_set_aside(as_path(path), partial(_write, model, chosen))
 
 
 def check_target(path: Location, format: str | None = None) -> Format:
@@ -55,6 +48,7 @@ def check_target(path: Location, format: str | None = None) -> Format:
     if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
         raise Error(f"The path to save to must be a file name, not {path!r}.")
     target = as_path(path)
+    check_name(target.name)
     chosen = format_for(target) if format is None else format_named(format)
     if target.suffix.lower() in _NEVER_WRITTEN:
         raise Error(f"{target.name} would hold {chosen.title}, not {target.suffix}. Rename it.")
@@ -84,20 +78,6 @@ def export_bytes(model: Model, format: str, words: Iterable[str] | None = None) 
     else:
         chosen.write(model, content)
     return content.getvalue()
-
-
-@contextmanager
-def explaining_write_failures(name: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            problem = "the disk is full. Free some space and try again."
-        elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-            problem = "there is no permission to write there. Choose another place."
-        else:
-            problem = f"{error.strerror or 'the write failed'}. Try another name or place."
-        raise Error(f"{name} was not saved: {problem}") from error
 
 
 def _prepared(model: Model, format: Format, words: Iterable[str] | None) -> Model:
@@ -155,8 +135,20 @@ def _parts(model: Model, format: Format, main_name: str) -> dict[str, Writer]:
     return parts
 
 
+def _write(model: Model, format: Format, target: Path) -> None:
+    if format.name in _MAIN_FILES and target.suffix.lower() == ".zip":
+        _write_files({target: partial(_write_zip, model, format)})
+    elif _is_folder_target(target, format):
+        _write_folder(target, _parts(model, format, _MAIN_FILES[format.name]))
+    else:
+        parts = _parts(model, format, target.name)
+        _write_files({target.with_name(name): write for name, write in parts.items()})
+
+
 def _write_files(writers: dict[Path, Writer]) -> None:
     """No file takes its place until all of them are on the disk."""
+    if locked := next(filter(is_in_use, writers), None):
+        raise InUseError(locked)
     with ExitStack() as stack:
         for path, write in writers.items():
             file = stack.enter_context(replacing(path))

@@ -10,13 +10,14 @@ _APPLICATION = "embedding-lab"
 
 def cache_folder() -> Path:
     """Disposable results: nothing in here is the only copy of anything."""
-    if home := os.environ.get("EMBEDLAB_HOME"):
-        return Path(home).expanduser() / "cache"
-    return platformdirs.user_cache_path(_APPLICATION, appauthor=False)
+    return _in_home("cache") or platformdirs.user_cache_path(_APPLICATION, appauthor=False)
 
 
 def data_folder() -> Path:
     """Uploads, saved runs and downloads."""
-    if home := os.environ.get("EMBEDLAB_HOME"):
-        return Path(home).expanduser() / "data"
-    return platformdirs.user_data_path(_APPLICATION, appauthor=False)
+    return _in_home("data") or platformdirs.user_data_path(_APPLICATION, appauthor=False)
+
+
+def _in_home(name: str) -> Path | None:
+    home = os.environ.get("EMBEDLAB_HOME")
+    return Path(os.path.expanduser(home), name) if home else None  # noqa: PTH111 (Path's can raise.)

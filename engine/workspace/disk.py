@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 
 from engine.errors import Error
 from engine.formats.run_file import from_newer_release
-from engine.formats.saving import explaining_write_failures
-from engine.runtime.atomic import PARTIAL_SUFFIX, replacing
+from engine.runtime.atomic import PARTIAL_SUFFIX, move, replacing
+from engine.runtime.writing import explaining_write_failures
 
 _LOCK_SECONDS = 120
 
@@ -50,14 +50,15 @@ def create_folder(target: Path, files: Mapping[str, bytes]) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-        staging.rename(target)
+        move(staging, target)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
 
 
 def remove_folder(target: Path) -> None:
     """Rename first, so that an interruption cannot leave half an item in the list."""
-    shutil.rmtree(target.rename(_partial_beside(target)))
+    move(target, leftover := _partial_beside(target))
+    shutil.rmtree(leftover, ignore_errors=True)  # What is held open goes with the next sweep.
 
 
 def bytes_in(folder: Path) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Container
 from itertools import count
 
 from engine.errors import Error
+from engine.runtime.writing import WINDOWS_DEVICE
 
 MAX_NAME_LENGTH = 100
 
@@ -13,7 +14,6 @@ MAX_NAME_LENGTH = 100
 _MAX_STEM_BYTES = 200
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"|?*/\\]')
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 _SUFFIX = re.compile(r"(?<=.)\.\w{1,10}(\.(gz|bz2|xz))?$", re.ASCII | re.IGNORECASE)
 
 
@@ -27,8 +27,9 @@ def display_name(text: str) -> str:
 def safe_stem(text: str) -> str:
     """`text` as the start of a file name that every system accepts."""
     stem = _NOT_IN_FILE_NAMES.sub("_", _UNPRINTABLE.sub("_", unicodedata.normalize("NFC", text)))
+    stem = stem[:MAX_NAME_LENGTH]  # Windows allows 260 characters for the whole path.
     stem = stem.encode()[:_MAX_STEM_BYTES].decode(errors="ignore").lstrip(" ").rstrip(". ")
-    return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem or "file"
+    return f"_{stem}" if WINDOWS_DEVICE.match(stem) else stem or "file"
 
 
 def stem_and_suffix(uploaded_name: str) -> tuple[str, str]:

@@ -37,6 +37,25 @@ def test_files_cannot_pass_for_samples_flags_or_shell_code():
     assert arguments[-1] == "--column=-text"
 
 
+@pytest.mark.parametrize(
+    ("name", "anywhere", "on_windows"),
+    [
+        ("Ann's R&D (2).txt", '"Ann\'s R&D (2).txt"', None),
+        ("C:\\my texts\\a.txt", '"C:\\my texts\\a.txt"', None),
+        ("тексты.txt", "тексты.txt", None),
+        ("5$ words!.txt", "'5$ words!.txt'", '"5$ words!.txt"'),
+        ('a "b"\\', "'a \"b\"\\'", '"a ""b""\\\\"'),
+    ],
+)
+def test_quotes_suit_cmd_exe_too(monkeypatch, name, anywhere, on_windows):
+    assert shlex.split(anywhere) == [name]
+    for system, expected in (("linux", anywhere), ("win32", on_windows or anywhere)):
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "platform", system)
+            line = command_line([name], PLAIN, Settings())
+        assert line == f"embedlab train {expected} --method svd"
+
+
 def test_a_stop_word_that_no_flag_can_hold_is_pointed_out():
     reading = ReadingOptions(tokenizer="spaces", stop_words=(",", "the"))
     assert command_line(["sotu"], reading, Settings()).startswith("# --stop-words splits")
