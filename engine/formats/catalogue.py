@@ -1,7 +1,7 @@
 """The export formats, declared once. Their names are public, and never change."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from textwrap import dedent
@@ -40,6 +40,7 @@ class Format:
     unwritable: re.Pattern[str] | None = None
     """Matches a word that the format has no way to hold."""
     starts_with_word: bool = False
+    why_too_large: Callable[[Sequence[str]], str | None] = lambda words: None
     code: str
     sparse_code: str | None = None
 
@@ -112,6 +113,7 @@ _FORMATS = (
         suffixes=(".npz",),
         holds_sparse=True,
         write=npz.write,
+        why_too_large=npz.why_too_large,
         unwritable=re.compile(r"\0\Z|\A\Z"),
         code="""
             import numpy as np
@@ -206,6 +208,9 @@ def refusal(model: Model, format: str, word_count: int | None = None) -> str | N
     chosen = format_named(format)
     rows, columns = model.vectors.shape
     rows = rows if word_count is None else min(word_count, rows)
+    for words in (model.words[:rows], model.contexts or []):
+        if reason := chosen.why_too_large(words):
+            return reason
     if chosen.holds_sparse or not model.is_sparse or rows * columns <= MAX_DENSIFIED_CELLS:
         return None
     return (

@@ -100,7 +100,7 @@ def _decoded(words: list[str]) -> tuple[list[str], list[str]]:
         return words, [f"{cause}, such as {shown(words[broken[0]])}."]
     raw = [words[row].encode(errors="surrogateescape") for row in broken]
     plain = [word.encode() for word in words[:50] if word.isascii()]  # They show the language.
-    encoding = guess_encoding(b" ".join([*plain, *raw])) or "utf-8"
+    encoding = guess_encoding(b" ".join([*plain, *raw, b""])) or "utf-8"
     for row, word in zip(broken, raw, strict=True):
         words[row] = word.decode(encoding, "replace")
     return words, [

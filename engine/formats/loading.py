@@ -12,6 +12,7 @@ from engine.formats import (
     matrix_market,
     npz,
     projector,
+    r_table,
     run_file,
     sources,
     spreadsheet,
@@ -23,7 +24,7 @@ from engine.model import Model
 
 # Each module has `recognises(source)` and `read(source)`. The first to recognise a file reads it.
 BINARY_READERS = (run_file, npz, matrix_market, word2vec_binary)
-TEXT_READERS = (projector, spreadsheet, word2vec_text)
+TEXT_READERS = (projector, r_table, spreadsheet, word2vec_text)
 
 _RELATED_FORMATS = {
     rb"\xba\x16\x4f\x2f": "is a fastText model. Load the .vec file that goes with it",
@@ -41,9 +42,11 @@ def load(path: Location) -> Model:
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise Error(f"The path to load must be a file name, not {path!r}.")
     file = as_path(path)
-    if os.path.isfile(file / projector.VECTORS):  # noqa: PTH113 (Path's raises on a long name.)
-        file /= projector.VECTORS
-    elif os.path.exists(file) and not file.is_file():  # noqa: PTH110
+    if os.path.isdir(file):  # noqa: PTH112 (Path's raises on a long name.)
+        tables = {table.name for table in file.glob("*.tsv")}
+        main = projector.VECTORS if projector.VECTORS in tables else projector.main_name(tables)
+        file /= main or ""
+    if os.path.exists(file) and not file.is_file():  # noqa: PTH110
         raise Error(f"{file.absolute().name} is not a file. Give the name of a vectors file.")
     with sources.opened(printable(file.name), file) as source:
         return _read(source)
@@ -79,6 +82,8 @@ def _only_member(source: Source) -> Source:
     if "xl/workbook.xml" in parts:
         raise Error(f"{source.name} is an Excel workbook. Save its sheet as CSV UTF-8.")
     names = [name for name in parts if not _is_beside_the_point(name)]
+    if len(names) > 1 and (tensor := projector.main_name(set(parts))):
+        names = [tensor]
     if len(names) != 1:
         raise Error(f"{source.name} holds {len(names):,} files. Unpack it, and choose one.")
     main = PurePosixPath(names[0])

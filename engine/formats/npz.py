@@ -1,6 +1,7 @@
 """NumPy's .npz: `words` and `vectors`, or the arrays that `scipy.sparse.load_npz` expects."""
 
 import zipfile
+from collections.abc import Sequence
 from typing import IO
 
 import numpy as np
@@ -14,8 +15,26 @@ from engine.formats.arrays import (
     read_sparse,
 )
 from engine.formats.imported import imported_model
-from engine.formats.sources import Source
+from engine.formats.sources import Source, shown
 from engine.model import Model
+from engine.runtime.limits import MEGABYTE, show_size
+
+_FREE_BYTES = 200 * MEGABYTE
+_MOST_PADDING = 20
+"""Past the free bytes, how many times their own size the words may take."""
+
+
+def why_too_large(words: Sequence[str]) -> str | None:
+    """Without pickle NumPy pads each word to the longest, for us and for whoever opens the file."""
+    longest = max(words, key=len, default="")
+    cells = len(longest) * len(words)
+    if 4 * cells <= _FREE_BYTES or cells <= _MOST_PADDING * sum(map(len, words)):
+        return None
+    return (
+        f"NumPy pads every word to the longest, and {shown(longest)} has {len(longest):,} "
+        f"characters, so the words alone would take {show_size(4 * cells)}. Leave that word out, "
+        "or save as .embedlab."
+    )
 
 
 def write(model: Model, file: IO[bytes]) -> None:

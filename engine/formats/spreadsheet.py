@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO
@@ -61,6 +61,18 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Model:
     separator, sample = _sample_table(source)
+    return read_table(
+        source, sample, lambda lines: read_rows(source.name, lines, separator, strict=True)
+    )
+
+
+def read_table(
+    source: Source,
+    sample: list[list[str]],
+    rows_of: Callable[[Iterable[str]], Iterable[tuple[int, list[str]]]],
+    notes: Sequence[str] = (),
+) -> Model:
+    """Read a table that starts like `sample`. `rows_of` cuts lines into numbered rows of cells."""
     if len(sample) < 2 and not _usual_dim(sample):
         raise source.damaged("it has no row after its header")
     layout = _layout(sample)
@@ -80,7 +92,7 @@ def read(source: Source) -> Model:
             last_line = line
             yield line
 
-    table = read_rows(source.name, lines(), separator, strict=True)
+    table = rows_of(lines())
     for line_number, cells in islice((r for r in table if trimmed(r[1])), layout.rows_above, None):
         if len(cells) > layout.width:
             raise rows.wrong_count(line_number, len(cells) - 1 - len(layout.ignored))
@@ -89,14 +101,20 @@ def read(source: Source) -> Model:
         # Spaces around a word are padding, unless quotation marks keep them.
         words.append(from_text(word if '"' in last_line else word.strip(" ")))
         rows.add(line_number, " ".join([cells[column] for column in layout.number_columns]))
-    named = [shown(label) for label in layout.ignored if label]
-    notes = [f"Columns that are not dimensions were left out: {', '.join(named)}."] if named else []
+    notes = list(notes)
+    if named := [shown(label) for label in layout.ignored if label]:
+        notes.append(f"Columns that are not dimensions were left out: {', '.join(named[:20])}.")
     vectors = rows.finish(last_line)
     if layout.rows_above and words == [str(number) for number in range(len(words))]:
         notes.append("The words are 0, 1, 2 and so on. If each column is a word, transpose it.")
     if _ends_in_totals(words, vectors):
         notes.append(f"The last row, {shown(words.pop())}, sums the others and was left out.")
     return imported_model(source, words, vectors[: len(words)], notes=notes)
+
+
+def are_labels(cells: list[str]) -> bool:
+    """Whether `cells` plainly head a table of vectors, as V1, V2, ... do."""
+    return len(_numbered_columns(cells)) > 1 or cells[0].lower() in WORD_LABELS
 
 
 def _ends_in_totals(words: list[str], vectors: np.ndarray) -> bool:

@@ -97,10 +97,14 @@ def read(source: Source) -> Model:
         rows.add(line_number, numbers)
 
     vectors = rows.finish(line)
-    if count is not None and count != len(words):
+    # Stanford's GloVe leaves its last row, for unknown words, out of the count.
+    if count is not None and count != len(words) and words[count:] != ["<unk>"]:
         raise source.damaged(f"its header promises {count:,} words, but it has {len(words):,}")
-    notes = [f"Words that hold a space: {len(phrases):,}, such as {shown(p)}." for p in phrases[:1]]
-    return imported_model(source, words, vectors, notes=notes)
+    return imported_model(source, words, vectors, notes=phrase_notes(phrases))
+
+
+def phrase_notes(phrases: Sequence[str]) -> list[str]:
+    return [f"Words that hold a space: {len(phrases):,}, such as {shown(p)}." for p in phrases[:1]]
 
 
 def _split_unusual(line: str, line_number: int, dim: int, rows: TextRows) -> tuple[str, str]:

@@ -19,6 +19,8 @@ GLOVE = "the 0.5 -1.25\ncafé 2 0.25\nnull 0 0.125\n"
 WORD2VEC = "3 2\n" + GLOVE
 ROWS = GLOVE.replace(" ", ",")
 CSV = "word,dim_1,dim_2\n" + ROWS
+R_ROWS = '"the" 0.5 -1.25\n"café" 2 0.25\n"null" 0 0.125\n'
+TENSOR, LABELS = "0.5\t-1.25\n2\t0.25\n0\t0.125\n", "the\ncafé\nnull\n"
 
 
 def loaded(content):
@@ -75,6 +77,19 @@ SAME_VECTORS = {
     "pandas": FRAME.to_csv(),
     "pandas with row numbers": FRAME.reset_index(names="word").to_csv(),
     "R": '"","V1","V2"\n"the",0.5,-1.25\n"café",2,0.25\n"null",0,0.125\n',
+    "R's table": '"V1" "V2"\n' + R_ROWS,
+    "R's table with tabs": ('"V1" "V2"\n' + R_ROWS).replace(" ", "\t"),
+    "R's table with semicolons": ('"a" "b"\n' + R_ROWS).replace(" ", ";").replace(".", ","),
+    "R's table without quotes": "V1 V2\n" + GLOVE,
+    "R's table without a header": R_ROWS,
+    "R's table with tabs and no header": R_ROWS.replace(" ", "\t"),
+    "R's table without row names": '"word" "V1" "V2"\r\n' + R_ROWS.replace("\n", "\r\n"),
+    "R's data frame": '"w" "X1" "X2"\n'
+    + "".join(f'"{n}" {row}\n' for n, row in enumerate(R_ROWS.splitlines(), 1)),
+    "gensim's Projector files": zipped({"a/b_tensor.tsv": TENSOR, "a/b_metadata.tsv": LABELS}),
+    "PyTorch's Projector files": zipped({"tensors.tsv": TENSOR, "metadata.tsv": LABELS}),
+    "a tutorial's Projector files": zipped({"vecs.tsv": TENSOR, "meta.tsv": "Word\n" + LABELS}),
+    "Keras's padding": zipped({"vectors.tsv": "1\t1\n" + TENSOR, "metadata.tsv": "\n" + LABELS}),
     "NumPy doubles": npz(words=WORDS, vectors=VALUES),
     "Projector with other columns": zipped(
         {
@@ -100,6 +115,52 @@ def test_each_form_gives_the_same_vectors(form):
 def test_an_unusual_word_loads_whole(header, word):
     model = loaded(header + GLOVE.replace("the", word))
     assert (model.words, model.vectors.tolist()) == ([word, *WORDS[1:]], VALUES)
+
+
+def test_r_s_quotes_hold_any_word_and_a_word2vec_header_keeps_them():
+    model = loaded('"new york" 1 2\n"\\"" 3 4\n"a\\" 5 6\n"7" 7 8\n')
+    assert model.words == ["new york", '"', "a\\", "7"] and "quotation marks" in model.notes[0]
+    assert loaded("3 2\n" + R_ROWS).words == ['"the"', '"café"', '"null"']
+    assert loaded(GLOVE.replace("the", '"the"')).words[0] == '"the"'
+
+
+def test_glove_s_header_does_not_count_its_row_for_unknown_words():
+    assert loaded(WORD2VEC + "<unk> 1 1\n").words == [*WORDS, "<unk>"]
+
+
+def test_projector_files_are_found_in_a_folder_but_not_forced_on_a_graph(tmp_path):
+    (tmp_path / "pets_metadata.tsv").write_text(LABELS, "utf-8")
+    (tensor := tmp_path / "pets_tensor.tsv").write_text(TENSOR)
+    for model in (load(tensor), load(tmp_path)):
+        assert (model.words, model.vectors.tolist()) == (WORDS, VALUES)
+        assert "pets_metadata.tsv" in model.notes[0]
+    tensor.write_text("7\t0.5\n12\t2\n3\t0\n")
+    assert load(tensor).words == ["7", "12", "3"]
+
+
+@pytest.mark.parametrize("ending", [b"", b"\n"], ids=["gensim", "with line breaks"])
+@pytest.mark.parametrize("dim", [4, 50])
+def test_a_binary_word_with_spaces_loads_whole(ending, dim):
+    phrases = ["new york", "a b", "big cat", "el niño 2", "猫 の 手", "tail ", "of the", " "]
+    for seed in range(200):
+        words = ["the", "cat", "café", "a"]
+        words.insert(seed % 5, phrases[seed % len(phrases)])
+        model = models.imported(words, dim, seed)
+        rows = (f"{w} ".encode() + v.tobytes() for w, v in zip(words, model.vectors, strict=True))
+        found = loaded(b"5 %d\n" % dim + b"".join(row + ending for row in rows))
+        models.assert_same_vectors(found, model)
+        assert len(found.notes) == 1 and "hold a space: 1" in found.notes[0]
+
+
+def test_binary_floats_that_happen_to_spell_a_word_stay_floats(tmp_path):
+    from gensim.models import KeyedVectors
+
+    model = models.imported([f"w{n}" for n in range(60_000)], dim=5)
+    assert sum(row.tobytes()[1:2] == b" " for row in model.vectors) > 100
+    theirs = KeyedVectors(5)
+    theirs.add_vectors(model.words, model.vectors)
+    theirs.save_word2vec_format(str(tmp_path / "a.bin"), binary=True)
+    models.assert_same_vectors(load(tmp_path / "a.bin"), model)
 
 
 def test_a_glove_line_that_looks_like_a_header_is_a_word():
@@ -172,6 +233,10 @@ REFUSED = {
     "too few rows": (WORD2VEC.replace("3 2", "4 2"), "promises 4 words, but it has 3"),
     "too many rows": (WORD2VEC.replace("3 2", "2 2"), "promises 2 words, but it has 3"),
     "the wrong dimensions": (WORD2VEC.replace("3 2", "3 1"), "line 2 has 2 numbers instead of 1"),
+    "a row after GloVe's last": (WORD2VEC + "<unk> 1 1\na 1 1\n", "promises 3 words, but it has 5"),
+    "a first row of text": (GLOVE.replace("0.5 -1.25", "n/a n/a"), "line 1 has “n/a”"),
+    "a short row in R's table": ('"a" "b"\n' + R_ROWS * 2 + '"x" 1\n', "line 8 has 1 number"),
+    "a sentence for a word": (binary([b"a" + b" word" * 20, b"b", b"c"], b""), "15 spaces"),
     "only a header": ("word,dim_1,dim_2\n", "no row after its header"),
     "an empty cell": (CSV.replace("2,0.25", ",0.25"), "line 3 has 1 number instead of 2"),
     "an extra cell": (CSV.replace("0.25", "0.25,1"), "line 3 has 3 numbers instead of 2"),

@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import errno
 import io
 import os
@@ -164,6 +165,16 @@ def test_a_full_disk_changes_nothing(tmp_path, monkeypatch, format, is_overwriti
     with pytest.raises(Error, match="a was not saved: the disk is full"):
         save(TINY, tmp_path / "a", format=format)
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("field", ["words", "contexts"])
+def test_one_very_long_word_is_refused_before_numpy_pads_the_rest(tmp_path, field):
+    model = models.large_ppmi(63_000)
+    model = dataclasses.replace(model, **{field: [*model.words[1:], "a" * 9000]})
+    with pytest.raises(Error, match=r"9,000 characters.*2\.3 GB.*\.embedlab"):
+        save(model, tmp_path / "a.npz")
+    save(model, tmp_path / "a.embedlab")
+    assert getattr(load(tmp_path / "a.embedlab"), field) == getattr(model, field)
 
 
 def test_tables_keep_text_as_text_and_numbers_as_numbers():
