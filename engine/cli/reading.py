@@ -88,7 +88,7 @@ def listed_words(value: str, kind_of_file: str) -> list[str]:
     """The words of a FILE_OR_LIST flag."""
     if os.path.isfile(as_path(value)):  # noqa: PTH113 (Path's raises on a long list.)
         text = ""
-        for lines, notes in read_lists(as_path(value), TEST_SET_BYTES):
+        for _, lines, notes in read_lists(as_path(value), TEST_SET_BYTES):
             text += "\n".join([*lines, ""])
             print_notes([f"{Path(value).name}: {note}" for note in notes])
         # Published lists mark their comments with # or |.

@@ -7,7 +7,7 @@ Thousands of questions use only about a thousand distinct words. Those are multi
 vocabulary once, a block at a time, and a question is dropped as soon as any word beats its answer.
 """
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,27 +17,43 @@ from engine.runtime.threads import Span, Workers, spans
 
 _CANDIDATES_PER_TASK = 512
 _MOST_QUESTION_WORDS = 4000
+_MOST_FORMS = 64
 _TIE = np.float32(1e-6)
 """A rival this close counts as a tie, and an answer wins nothing through a tie."""
 
 
+@dataclass(frozen=True, eq=False)
+class Forms:
+    """Where a word stands for several rows: its spellings, or a choice of right answers."""
+
+    words: np.ndarray
+    """For each question, four places in `rows`."""
+    rows: list[list[int]]
+
+    def of(self, questions: np.ndarray) -> "Forms":
+        return Forms(self.words[questions], self.rows)
+
+
 def answered_correctly(
-    model: Model,
-    questions: np.ndarray,
-    workers: Workers,
-    spellings: Mapping[int, list[int]] | None = None,
+    model: Model, questions: np.ndarray, workers: Workers, forms: Forms | None = None
 ) -> np.ndarray:
     """For each question's rows (a, a*, b, b*): right or not by 3CosAdd, and by 3CosMul.
 
-    `spellings` lists the other rows that hold a row's word. They are no rivals to the answer.
+    With `forms`, any row of b* is a right answer, and no row of the other words is a candidate.
     """
     rows, local = np.unique(questions, return_inverse=True)
     local = local.reshape(-1, 4)
-    if len(rows) > _MOST_QUESTION_WORDS:  # Their cosines with each other must fit in memory.
-        halves = np.array_split(questions, 2)
-        return np.vstack([answered_correctly(model, half, workers, spellings) for half in halves])
+    barred, asker, answers = _barred_and_answers(questions, forms)
+    answer_rows, places = np.unique(answers, return_inverse=True)
+    # Their cosines with each other must fit in memory.
+    if len(rows) * max(len(rows), len(answer_rows)) > _MOST_QUESTION_WORDS**2:
+        return np.vstack(
+            [
+                answered_correctly(model, questions[half], workers, forms and forms.of(half))
+                for half in np.array_split(np.arange(len(questions)), 2)
+            ]
+        )
 
-    forms = _forms(questions, rows, local, spellings or {})
     unit = model.unit
     asked = unit[rows].T.tocsr() if not isinstance(unit, np.ndarray) else unit[rows]
 
@@ -56,19 +72,18 @@ def answered_correctly(
     scale, offset = np.array((1, 0) if model.is_sparse else (0.5, 0.5), np.float32)
     # Kernels get ε as an argument: numba's disk cache would keep an old value from another file.
     epsilon = np.float32(MUL_EPSILON)
-    answers, places = np.unique(forms[:, 3], return_inverse=True)
-    places = places.reshape(len(questions), -1)
-    a, a_star, b = cosines(answers)[local.T[:3, :, None], places]
+    a, a_star, b = cosines(answer_rows)[local[asker, :3].T, places]
     add = a_star - a + b
     a, a_star, b = (scale * cosine + offset for cosine in (a, a_star, b))
     # That mapping leaves rounding error in place of 0, which ε would magnify.
     mul = (a_star * b - offset * _TIE) / (a + epsilon)
-    to_beat = np.column_stack([add.max(axis=1) - _TIE, mul.max(axis=1) * (1 - _TIE)])
-
-    # A word of the question is never a candidate, so it cannot be the answer either.
-    is_right = np.repeat((questions[:, :3] != questions[:, 3:]).all(axis=1)[:, None], 2, axis=1)
-
-    own = forms.reshape(len(questions), -1)
+    bars = np.column_stack([add - _TIE, mul * (1 - _TIE)])
+    to_beat = np.full((len(questions), 2), -np.inf, np.float32)
+    np.maximum.at(to_beat, asker, bars)
+    # Of several right answers, only the best and those that tie with it could pass for rivals.
+    is_best = (np.abs(to_beat[asker] - bars) <= 10 * _TIE * (1 + np.abs(bars))).any(axis=1)
+    own = np.hstack([barred, _padded(asker[is_best], answers[is_best], questions[:, 0])])
+    is_right = np.isfinite(to_beat)
 
     def challenge(span: Span) -> None:
         block = cosines(slice(*span))
@@ -78,20 +93,39 @@ def answered_correctly(
     return is_right
 
 
-def _forms(
-    questions: np.ndarray, rows: np.ndarray, local: np.ndarray, spellings: Mapping[int, list[int]]
-) -> np.ndarray:
-    """Every row of each word of each question, padded with the first: questions by 4 by forms."""
-    if not spellings:
-        return questions[:, :, None]
-    listed = [[row, *spellings.get(row, ())] for row in rows.tolist()]
-    width = max(map(len, listed))
-    forms = np.array([each + each[:1] * (width - len(each)) for each in listed])[local]
-    # A question that sets Essen beside essen is about spelling, and is taken as it is written.
-    words, spelled = (np.diff(np.sort(each)) != 0 for each in (forms.min(axis=2), questions))
-    contrasts = words.sum(axis=1) < spelled.sum(axis=1)
-    forms[contrasts] = questions[contrasts, :, None]
-    return forms
+def _barred_and_answers(
+    questions: np.ndarray, forms: Forms | None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each question's barred rows; and for each right answer, its question and its row.
+
+    A word of the question is never a candidate, so it cannot be the answer either.
+    """
+    if forms is None:
+        possible = np.flatnonzero((questions[:, :3] != questions[:, 3:]).all(axis=1))
+        return questions[:, :3], possible, questions[possible, 3]
+    barred: list[tuple[int, int]] = []
+    answers: list[tuple[int, int]] = []
+    for number, (written, words) in enumerate(
+        zip(questions.tolist(), forms.words.tolist(), strict=True)
+    ):
+        inputs = {row for word in words[:3] for row in forms.rows[word]}
+        right = set(forms.rows[words[3]]) - inputs
+        if written[3] not in written[:3]:  # Even if it is Essen, and b is essen.
+            right.add(written[3])
+        barred += ((number, row) for row in inputs)
+        answers += ((number, row) for row in right)
+    barred_by, barred_rows = np.array(barred).T
+    asker, answer_rows = np.array(answers, np.int64).reshape(-1, 2).T
+    return _padded(barred_by, barred_rows, questions[:, 0]), asker, answer_rows
+
+
+def _padded(lines: np.ndarray, values: np.ndarray, filler: np.ndarray) -> np.ndarray:
+    """A matrix with each value in its line, and that line's filler after them. `lines` ascend."""
+    columns = np.arange(len(lines)) - np.searchsorted(lines, lines)
+    width = min(columns.max(initial=0) + 1, _MOST_FORMS)
+    matrix = np.repeat(filler[:, None], width, axis=1)
+    matrix[lines[columns < width], columns[columns < width]] = values[columns < width]
+    return matrix
 
 
 @kernel

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
+from typing import Any
 
+from engine.evaluation import related_pairs
+from engine.evaluation.columns import number
 from engine.evaluation.layout import (
     Cells,
     Layout,
     find_layout,
     is_heading,
     is_item,
+    is_pair_heading,
     not_a_test_set,
-    number,
 )
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
 from engine.files.tables import best_separator, sample_rows, trimmed
@@ -19,15 +22,15 @@ from engine.files.tables import best_separator, sample_rows, trimmed
 _SPACES = " "
 _SEPARATED = re.compile(r"[\t;|]|,(?![0-9])")
 _SAMPLE_LINES = 100
+_SAMPLE_CHARACTERS = 50_000
 _LONGEST_LINE = 10_000
-_COMMENT = re.compile(r"\s+#(\s.*)?$")
+_COMMENT = re.compile(r"(?<!\s)\s++#(\s.*)?$")
 _MOST_TITLES = 8
 _LINES_A_CELL = 5
 _OPEN_CELL = re.compile(r'(^|[\t;,])"[^"\t;,][^"]*$')
 _CLOSED_CELL = re.compile(r'[^"]*[^"\t;,]"([\t;,]|$)')
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\0-\x08\x1a\ufeff]")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
-_SECTION = re.compile(r'"?:\s*(.*?)["\s,;|]*')
 
 _Line = tuple[int, str, str]
 """Its number, its text and its section."""
@@ -37,8 +40,12 @@ def parse_test_set(lines: Sequence[str], *, name: str, title: str, file: str) ->
     """A similarity set or an analogy set, whichever `lines` hold. Messages call them `file`."""
     content = _content(lines)
     sample = [text[:_LONGEST_LINE] for _, text, _ in content[:_SAMPLE_LINES]]
+    while len(sample) > _MOST_TITLES and sum(map(len, sample)) > _SAMPLE_CHARACTERS:
+        sample.pop()
     separator = _separator(sample)
     rows = [_cells(text, separator) for text in sample]
+    if sum(map(is_item, rows)) < len(rows) / 2 and (between := _separator_of_bare_pairs(sample)):
+        return _bare_pairs(content, between, name=name, title=title, file=file)
     if not any(map(is_item, rows)):
         raise not_a_test_set(file, _example(content))
     if separator == ",":
@@ -66,11 +73,43 @@ def parse_test_set(lines: Sequence[str], *, name: str, title: str, file: str) ->
         sections.append(section)
     if not items or len(unreadable) > max(len(items), 3):
         raise not_a_test_set(file, "in line {}, {}".format(*unreadable[0]) if unreadable else "")
-    found = {"name": name, "title": title, "items": tuple(items), "unreadable": tuple(unreadable)}
+    found: dict[str, Any] = {"items": tuple(items), "unreadable": tuple(unreadable)}
+    found |= {"name": name, "title": title, "note": layout.note}
     if layout.rating is None:
-        return AnalogySet(**found, sections=tuple(sections))  # type: ignore[arg-type]
-    note = layout.rating_label and f"the ratings were taken from “{_short(layout.rating_label)}”."
-    return SimilaritySet(**found, ratings=tuple(ratings), note=note)  # type: ignore[arg-type]
+        return AnalogySet(**found, sections=tuple(sections))
+    return SimilaritySet(**found, ratings=tuple(ratings))
+
+
+def _separator_of_bare_pairs(sample: list[str]) -> str | None:
+    """What separates the lines' two words, if that is all that they hold."""
+
+    def share(separator: str) -> float:
+        return sum(_is_bare_pair(_cells(text, separator)) for text in sample) / len(sample)
+
+    best = max("\t;,| ", key=share)
+    return best if share(best) >= 0.7 else None
+
+
+def _is_bare_pair(cells: Cells) -> bool:
+    return len(cells) == 2 and all(cell and number(cell) is None for cell in cells)
+
+
+def _bare_pairs(content: list[_Line], separator: str, **names: str) -> AnalogySet:
+    pairs: list[tuple[str, str, str]] = []
+    unreadable = []
+    for place, (line, text, section) in enumerate(content):
+        cells = _cells(text, separator)
+        if not pairs and place < _MOST_TITLES and (len(cells) < 2 or is_pair_heading(cells)):
+            continue
+        if not _is_bare_pair(cells) and len(spaced := text.split()) == 2:
+            cells = spaced
+        if _is_bare_pair(cells):
+            pairs.append((section, cells[0], cells[1]))
+        else:
+            unreadable.append((line, f"expected two words, found “{_short(text)}”"))
+    if len(pairs) < related_pairs.FEWEST or len(unreadable) > len(pairs):
+        raise not_a_test_set(names["file"], _example(content))
+    return related_pairs.analogies(pairs, tuple(unreadable), **names)
 
 
 class _RowReader:
@@ -112,6 +151,7 @@ class _RowReader:
         is_shifted = self._separator == _SPACES and len(cells) > layout.width
         if is_shifted and layout.rating is not None:
             is_shifted = any(number(cell) is not None for cell in cells[layout.width :])
+            is_shifted &= not layout.has_raters  # A shift still shows: the rating is a word.
         if len(cells) < self._needed or is_shifted:
             raise ValueError(f"expected {self._expected}, found “{_short(text)}”")
         return cells
@@ -126,8 +166,8 @@ def _content(lines: Sequence[str]) -> list[_Line]:
             bare = text.strip().lstrip('\t;,|" \ufeff')
             if not bare or (bare.startswith(("#", "```")) and not _is_header_of_numbers(bare)):
                 continue
-            if bare.startswith(":") and (heading := _SECTION.fullmatch(bare[:_LONGEST_LINE])):
-                section = heading[1]
+            if bare.startswith(":"):
+                section = bare[1:_LONGEST_LINE].lstrip().rstrip('",;| \t\xa0')
                 continue
         if "#" in text and len(text) < _LONGEST_LINE:
             text = _COMMENT.sub("", text) or text

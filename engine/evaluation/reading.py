@@ -4,16 +4,18 @@ import dataclasses
 import os
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 
 import sample_corpora
 from engine.errors import Error
+from engine.evaluation import related_pairs
 from engine.evaluation.layout import not_a_test_set
 from engine.evaluation.parsing import parse_test_set
 from engine.evaluation.test_sets import AnalogySet, TestSet
 from engine.files.lists import read_lists
 from engine.files.paths import Location, as_path, printable
 from engine.runtime.downloads import fetch
-from engine.runtime.limits import TEST_SET_BYTES
+from engine.runtime.limits import TEST_SET_BYTES, LimitError
 from engine.runtime.progress import Progress, silent
 
 TestSetChoice = str | os.PathLike[str] | TestSet
@@ -43,23 +45,61 @@ def load_test_sets(
 
 
 def read_test_set(path: Location) -> TestSet:
-    """The similarity or analogy set in a text file or a workbook, named after the file's stem."""
+    """The similarity or analogy set in a file, named after its stem.
+
+    Analogies in several files of a folder or an archive, or on several sheets, are one set.
+    """
     path = as_path(path)
-    file, name = printable(path.name), printable(path.stem)
-    found, problems = [], []
-    for lines, notes in read_lists(path, TEST_SET_BYTES):
+    file = printable(path.name)
+    name = file if os.path.isdir(path) else printable(path.stem)  # noqa: PTH112
+    found: list[tuple[str, TestSet]] = []
+    problems: list[tuple[str, Error]] = []
+    questions = answers = 0
+    for part, lines, notes in read_lists(path, TEST_SET_BYTES):
         try:
             parsed = parse_test_set(lines, name=name, title=name, file=file)
+        except LimitError:
+            raise
         except Error as problem:  # Another sheet may hold the test set, and this one notes.
-            problems.append(problem)
+            problems.append((part, problem))
             continue
-        note = " Also, ".join(filter(None, [parsed.note, *notes]))
-        found.append(dataclasses.replace(parsed, note=note or None))
-    if len(found) > 1:
-        raise Error(f"{file} holds {len(found)} test sets. Save each as a file of its own.")
+        if isinstance(parsed, AnalogySet) and parsed.note == related_pairs.NOTE:
+            questions += len(parsed.items)
+            answers += sum(map(len, parsed.other_answers))
+            related_pairs.check_size(file, questions, answers)
+        found.append((part, dataclasses.replace(parsed, note=_joined([parsed.note, *notes]))))
+    # A sheet of remarks beside a test set can pass for bare pairs.
+    is_guess = [(each.note or "").startswith(related_pairs.NOTE) for _, each in found]
+    if not all(is_guess):
+        found = [each for each, guess in zip(found, is_guess, strict=True) if not guess]
     if not found:
-        raise problems[0] if problems else not_a_test_set(file)
-    return found[0]
+        raise problems[0][1] if problems else not_a_test_set(file)
+    if len(found) == 1:
+        return found[0][1]
+    parts = [(part, each) for part, each in found if isinstance(each, AnalogySet)]
+    if len(parts) < len(found):
+        raise Error(f"{file} holds {len(found)} test sets. Give each as a file of its own.")
+    return _merged(parts, [part for part, _ in problems])
+
+
+def _merged(parts: list[tuple[str, AnalogySet]], skipped: list[str]) -> AnalogySet:
+    """One set, in which a part without sections of its own is a section."""
+    left_out = f"parts that hold no test set were left out: {', '.join(skipped[:5])}."
+    others = (each.other_answers or [()] * len(each.items) for _, each in parts)
+    return dataclasses.replace(
+        parts[0][1],
+        items=tuple(item for _, each in parts for item in each.items),
+        sections=tuple(section or part for part, each in parts for section in each.sections),
+        other_answers=tuple(chain.from_iterable(others)),
+        unreadable=tuple(
+            (line, f"in {part}, {why}") for part, each in parts for line, why in each.unreadable
+        ),
+        note=_joined([*(each.note for _, each in parts), left_out if skipped else None]),
+    )
+
+
+def _joined(notes: list[str | None]) -> str | None:
+    return " Also, ".join(dict.fromkeys(filter(None, notes))) or None
 
 
 def _load(choice: object, progress: Progress) -> TestSet:

@@ -74,14 +74,22 @@ class Score:
         """A score for each section of an analogy set that has sections."""
         if self.is_section or not isinstance(self.test_set, AnalogySet):
             return {}
-        names = np.array(self.test_set.sections)
+        # Numbered, since NumPy would pad every name to the longest.
+        numbers = {name: n for n, name in enumerate(dict.fromkeys(self.test_set.sections))}
+        sections = np.array([numbers[name] for name in self.test_set.sections], np.int32)
+        totals = np.bincount(sections).tolist()
+        covered = np.bincount(sections[~np.isnan(self.items)], minlength=len(totals)).tolist()
+        unscored = replace(self, value=None, low=None, high=None, resamples=None)
+
+        def score(name: str, number: int) -> Score:
+            if covered[number] >= FEWEST_ITEMS:
+                return summarize(self.test_set, self.items, name, sections == number)
+            return replace(unscored, title=name, covered=covered[number], total=totals[number])
+
+        remark = "" if self.covered else self.remark
         return {
-            name: replace(
-                summarize(self.test_set, self.items, name, names == name),
-                is_section=True,
-                remark="" if self.covered else self.remark,
-            )
-            for name in dict.fromkeys(self.test_set.sections)
+            name: replace(score(name, number), is_section=True, remark=remark)
+            for name, number in numbers.items()
             if name
         }
 
@@ -159,9 +167,8 @@ def item_outcomes(
         rows, covered = found.rows, found.covered
         outcomes = np.full((len(score_titles(test_set)), len(rows)), np.nan, np.float32)
         if isinstance(test_set, AnalogySet) and covered.any():
-            outcomes[:, covered] = answered_correctly(
-                model, rows[covered], workers, found.spellings
-            ).T
+            forms = found.forms and found.forms.of(covered)
+            outcomes[:, covered] = answered_correctly(model, rows[covered], workers, forms).T
         elif covered.any():
             outcomes[:, covered] = pair_cosines(model, rows[covered])
         return {"outcomes": outcomes}

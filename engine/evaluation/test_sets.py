@@ -46,6 +46,12 @@ class AnalogySet(TestSet):
     """Each item is four words, a : a* :: b : b*, with its section's name or an empty string."""
 
     sections: tuple[str, ...]
+    other_answers: tuple[tuple[str, ...], ...] = ()
+    """For each question, the words that are as right as its b*; empty if there are none at all."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.items, *filter(None, [self.other_answers]))
 
     @cached_property
     def pairs(self) -> np.ndarray:

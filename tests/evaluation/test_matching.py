@@ -8,6 +8,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 import engine
+from engine.evaluation import analogy
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all, with_free_names
 from engine.evaluation.test_sets import AnalogySet, SimilaritySet
@@ -109,6 +110,30 @@ def test_a_question_about_case_is_taken_as_it_is_written():
     rotated = np.vstack([VECTORS[:-1], -VECTORS[-1:]])  # Yak is now far from where it should be.
     assert score(model_of(VECTORS, words), analogies(right)).value == 1
     assert score(model_of(rotated, words), analogies(right)).items[4] == 0
+
+
+def test_any_listed_answer_is_right_as_trying_every_word_shows(monkeypatch):
+    random = np.random.default_rng(3)
+    model = model_of(random.normal(size=(30, 4)))
+    cosines = twins.cosines(model.vectors)
+    asked = [random.choice(30, 3, replace=False) for _ in range(200)]
+    answers = [random.choice(33, random.integers(1, 9), replace=False) for _ in asked]
+    words = [[f"w{row}" for row in (*q, *rows)] for q, rows in zip(asked, answers, strict=True)]
+    test_set = replace(
+        analogies([tuple(each[:4]) for each in words]),
+        other_answers=tuple(tuple(each[4:]) for each in words),
+    )
+    monkeypatch.setattr(analogy, "_MOST_QUESTION_WORDS", 29)
+    for rule, result in zip(
+        ("add", "mul"), engine.evaluate(model, [test_set]).values(), strict=True
+    ):
+        expected = []
+        for question, rows in zip(asked, answers, strict=True):
+            scores = twins.analogy_scores(cosines, *question, rule, False).copy()
+            scores[question] = -np.inf
+            expected.append(scores.argmax() in rows if rows.min() < 30 else np.nan)
+        np.testing.assert_array_equal(result.items, expected)
+        assert 0.05 < result.value < 0.5
 
 
 def test_a_trained_model_keeps_its_cases_apart_and_its_zero_rows():

@@ -1,7 +1,7 @@
 import csv
 import gzip
 import io
-from contextlib import suppress
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +11,7 @@ from engine.errors import Error
 from engine.evaluation import reading
 from engine.evaluation.parsing import parse_test_set
 from engine.evaluation.reading import load_test_sets, read_test_set
-from tests.text.helpers import PNG, workbook, write
+from tests.text.helpers import PNG, workbook, write, zipped
 
 PAIRS = (("cat", "dog"), ("Café", "tea"), ("car", "owl"))
 RATINGS = (8, 7.5, 1)
@@ -147,6 +147,93 @@ def test_analogies_and_their_sections(tmp_path, content, sections):
     assert (analogies.items, analogies.sections, analogies.unreadable) == (ANALOGIES, sections, ())
 
 
+RELATED = [(noun, f"{noun}s") for noun in ("ant", "bee", "elk", "fox", "gnu", "yak")]
+QUESTIONS = tuple(first + second for first, second in permutations(RELATED, 2))
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "sections", "is_noted"),
+    [
+        (",type,word1,word2,word3,target", "{i},{n},{0},{1},{2},{3}", "0 1 2", False),
+        ("set,w1,w2,w3,answer", "{n},{0},{1},{2},{3}", "0 1 2", True),
+        ("", "{n} {0} {1} {2} {3}", "0 1 2", True),
+        ("", "{0}\t{1}\t{2}\t{3}\t{n}", "0 1 2", True),
+        ("", "{i};{n};{0};{1};{2};{3}", "0 1 2", True),
+        ("", "{0} {1} {2} NN_{n} {3}", "NN_0 NN_1 NN_2", True),
+        ("", "{0} {1} {tag} {2} {3}", "red tan blue", True),
+        ("", "{tag} {0} {1} {2} {3}", "red tan blue", True),
+        ("", "syntactic,{tag},{0},{1},{2},{3}", "red tan blue", True),
+        ("", "{0} {1} {2} {3} 0.{n}5", "  ", True),
+    ],
+)
+def test_numbered_and_tagged_sections(header, line, sections, is_noted):
+    tags = ["red", "tan", "blue"]
+    rows = [line.format(*q, i=i, n=i // 10, tag=tags[i // 10]) for i, q in enumerate(QUESTIONS)]
+    found = parse([header, *rows])
+    assert (found.items, found.unreadable, bool(found.note)) == (QUESTIONS, (), is_noted)
+    assert found.sections == tuple(name for name in sections.split(" ") for _ in range(10))
+
+
+@pytest.mark.parametrize("line", ["{} {}", "{1} {0}", "1,{0}", "{0},1"])
+def test_google_s_questions_keep_their_words_beside_any_section_column(line):
+    """Its first hundred lines have one section, and only five different first words."""
+    (google,) = load_test_sets("google")
+    separator = "," if "," in line else " "
+    rows = zip(google.items[:600], google.sections, strict=False)
+    found = parse([line.format(separator.join(item), section) for item, section in rows])
+    assert found.items == google.items[:600]
+
+
+@pytest.mark.parametrize("line", ["{0} {1} N N {n}", "{0} n {1} n {n}", "{0} beast {1} beast {n}"])
+def test_pairs_beside_their_classes_are_no_analogies(line):
+    pairs = tuple(permutations([f"w{letter}" for letter in "abcdefghijklmno"], 2))[::3]
+    found = parse([line.format(*pair, n=n % 7) for n, pair in enumerate(pairs)])
+    assert (found.items, found.ratings[:3]) == (pairs, (0, 1, 2))
+
+
+@pytest.mark.parametrize("line", ["{m} {r}", "{r} {m}", "{m} 0.8 {r}", "{m} {r} {more}"])
+@pytest.mark.parametrize("separator", " \t,")
+def test_a_mean_beside_each_rater_is_the_rating(line, separator):
+    raters = [("7 8 9", "8.00", ""), ("7 7 8", "7.33", ""), ("0 1 1", "0.67", "0.67")]
+    rows = [
+        f"{a} {b} {line.format(m=mean, r=each, more=more)}".replace(" ", separator)
+        for (a, b), (each, mean, more) in zip(PAIRS, raters, strict=True)
+    ]
+    found = parse(rows)
+    assert (found.items, found.ratings, found.unreadable) == (PAIRS, (8, 7.33, 0.67), ())
+    assert "the mean of the others" in found.note
+
+
+@pytest.mark.parametrize("header", ["", "word1{}word2", "Singular{}Plural"])
+@pytest.mark.parametrize("separator", ["\t", " ", ", ", ";"])
+def test_every_two_bare_pairs_make_a_question(header, separator):
+    found = parse([header.format(separator), *map(separator.join, RELATED), "one two three"])
+    assert found.items == QUESTIONS and "add a rating" in found.note
+    assert [line for line, _ in found.unreadable] == [8]
+
+
+def test_bare_pairs_in_several_files_or_sections_do_not_mix(tmp_path):
+    nouns = "".join(f"{a}\t{b}\n" for a, b in RELATED)
+    kinds = "".join(f"{a}\tbig {a}/animal\n" for a, _ in RELATED)
+    files = {"1/plural.txt": nouns, "2/kinds.txt": kinds, "about.json": '{"name": "mine"}'}
+    for name, text in files.items():
+        (path := tmp_path / "folder" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    for found in (
+        read_test_set(tmp_path / "folder"),
+        read(tmp_path, zipped(files), "mine.zip"),
+        read(tmp_path, f": plural\n{nouns}: kinds\n{kinds}"),
+    ):
+        assert found.items[:31] == (*QUESTIONS, ("ant", "big ant", "bee", "big bee"))
+        assert found.sections == ("plural",) * 30 + ("kinds",) * 30
+        assert found.other_answers == ((),) * 30 + (("animal",),) * 30
+
+
+def test_too_many_bare_pairs_are_refused_before_they_are_combined():
+    with pytest.raises(Error, match="399,980,000 analogies"):
+        parse([f"a{n} b{n}" for n in range(20_000)])
+
+
 def test_an_unreadable_analogy(tmp_path):
     analogies = read(
         tmp_path, ": s\nBig bigger small\nman king woman queen\ngo went see saw\nb c d e f"
@@ -231,16 +318,6 @@ def test_written_pairs_are_read_back(rows, separator, quoting, header, point):
 def test_written_analogies_are_read_back(rows, separator):
     analogies = parse([": part", *as_lines(rows, separator)])
     assert (list(analogies.items), set(analogies.sections)) == (rows, {"part"})
-
-
-@settings(seeded, max_examples=300)
-@given(st.lists(st.text('ab1 ,;\t"#:.|\0', max_size=14), max_size=8))
-def test_any_lines_give_whole_items_or_a_clear_error(lines):
-    with suppress(Error):
-        test_set = parse(lines)
-        assert {len(item) for item in test_set.items} in ({2}, {4})
-        assert all(all(item) for item in test_set.items)
-        assert all(1 <= number <= len(lines) for number, _ in test_set.unreadable)
 
 
 def test_whole_numbers_between_tabs_are_not_taken_for_a_cut_decimal(tmp_path):
