@@ -67,7 +67,7 @@ def test_every_setting_has_a_flag_that_reaches_the_model(zipf_file):
         "method": "sgns", "window": 2, "shift": 3, "alpha": 0.5, "eig": 1, "weighting": "flat",
         "subsample": 0.01, "subsample_mode": "clean", "min_count": 2, "max_vocab": 99,
         "corpus_share": 0.9, "normalize": "none", "dim": 7, "epochs": 1, "learning_rate": 0.01,
-        "x_max": 4, "seed": 3,
+        "x_max": 4, "unseen": 2, "seed": 3,
     }  # fmt: skip
     switches = {"delete_rare": False, "add_context": True, "hogwild": True}
     flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in given.items())

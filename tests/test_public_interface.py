@@ -54,7 +54,7 @@ def test_the_settings_and_their_defaults():
         "weighting": "linear", "subsample": 1e-3, "subsample_mode": "dirty", "min_count": 5,
         "max_vocab": 200_000, "corpus_share": 1, "delete_rare": True, "add_context": False,
         "normalize": "row", "dim": 100, "epochs": None, "learning_rate": None, "x_max": 10,
-        "seed": 0, "hogwild": False,
+        "unseen": 0, "seed": 0, "hogwild": False,
     }  # fmt: skip
 
 

@@ -97,10 +97,12 @@ def test_typed_text_is_parsed_leniently():
 
 def test_an_ignored_setting_says_who_uses_it():
     assert why_ignored(Settings(method="sgns"), "eig") == "SGNS ignores this; only SVD uses it."
-    assert why_ignored(Settings(method="glove"), "alpha") == (
+    assert why_ignored(Settings(method="glove"), "shift") == (
         "GloVe ignores this; only PPMI, SVD, SGNS and CBOW use it."
     )
     assert why_ignored(Settings(), "eig") is None
+    assert "only to draw unseen pairs" in why_ignored(Settings(method="glove"), "alpha")
+    assert why_ignored(Settings(method="glove", unseen=1), "alpha") is None
 
 
 def test_changed_and_differing_count_only_what_has_an_effect():

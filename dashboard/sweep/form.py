@@ -33,6 +33,7 @@ _USUAL_VALUES = {
     "epochs": "1, 2, 5, 10",
     "learning_rate": "0.025, 0.05, 0.1",
     "x_max": "1, 10, 100",
+    "unseen": "0, 1, 3, 5",
 }
 
 

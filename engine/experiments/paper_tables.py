@@ -10,7 +10,7 @@ from engine.experiments.grid import Point, distinct
 from engine.experiments.paper_grid import EIGS, WINDOWS
 from engine.experiments.presets import FOUR_METHODS, VANILLA, WORD2VEC_STYLE, Choices
 from engine.experiments.tuning import best_settings
-from engine.settings import METHOD_NAMES, SPECS, Settings, why_ignored
+from engine.settings import METHOD_NAMES, Settings, why_ignored
 
 Cell = tuple[float | None, ...]
 """One figure, or two for an analogy set: 3CosAdd and 3CosMul."""
@@ -101,7 +101,7 @@ def _gains(models: Sequence[Point], test_sets: Sequence[TestSet]) -> Table:
     names = [list(score_titles(each))[-1] for each in test_sets]  # 3CosMul, for analogies.
     rows = {}
     for label, (setting, is_on) in _SWITCHES.items():
-        for method in (method for method in FOUR_METHODS if method in SPECS[setting].methods):
+        for method in (method for method in FOUR_METHODS if _reads(method, setting)):
             own = _matching(models, {"method": method})
             on = [point for point in own if point.settings and is_on(point.settings)]
             off = [point for point in own if point not in on]
@@ -137,3 +137,8 @@ def _highest(points: Sequence[Point], score: str) -> float | None:
 
 def _cross_validated(points: Sequence[Point], score: str) -> float | None:
     return next((best.cross_validated for best in best_settings(points, score).values()), None)
+
+
+def _reads(method: str, setting: str) -> bool:
+    """The paper's GloVe is plain, so it has no use for α."""
+    return not why_ignored(Settings(method=method), setting)

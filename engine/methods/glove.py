@@ -7,22 +7,37 @@ Over the pairs that were seen, x times each, it minimises
 by AdaGrad: each vector and bias divides its step g by √G, where G starts at 1 and adds up the
 squares of its earlier steps. As in Stanford's code, only a vector's step has the rate in it.
 
+Nothing in that sum keeps apart two words that never met, and in a small text that is most pairs.
+So `unseen` lends GloVe word2vec's negative samples: pairs drawn from P_α, with a tiny count.
+
 This is the plain version; fast/glove.py takes the same steps.
 """
 
 import numpy as np
 
 from engine.methods.fit import Fit
+from engine.methods.ppmi import context_distribution
 from engine.settings import Settings
 
 WEIGHT_POWER = 0.75
 """Fixed by GloVe's authors. It is not the smoothing α of the other methods."""
+UNSEEN_COUNT = 0.05
+"""Far below one meeting, so that its logarithm pushes a pair apart, and its weight is small."""
 
 
 def weight(counts: np.ndarray, x_max: float) -> np.ndarray:
     """f(x): rare pairs are noisy, so they count for less."""
     x_max = min(max(x_max, 1e-20), 1e30)  # Counts may be float32.
     return np.minimum(1, counts / x_max) ** WEIGHT_POWER
+
+
+def with_unseen(counts: np.ndarray, settings: Settings, random: np.random.Generator) -> np.ndarray:
+    """Draw `unseen` cells for each seen one. Those that are empty get a tiny count, once."""
+    shares = context_distribution(counts.sum(axis=0), settings.alpha)
+    w, c = random.choice(len(counts), (2, settings.unseen * np.count_nonzero(counts)), p=shares)
+    filled = counts.astype(float)
+    filled[w, c] = np.where(counts[w, c] > 0, counts[w, c], UNSEEN_COUNT)
+    return filled
 
 
 class Side:
@@ -50,7 +65,9 @@ def update(W: Side, C: Side, i: int, j: int, x: float, f: float, rate: float) ->
 
 
 def train(counts: np.ndarray, settings: Settings) -> Fit:
-    random, f = np.random.default_rng(settings.seed), weight(counts, settings.x_max)
+    random = np.random.default_rng(settings.seed)
+    counts = with_unseen(counts, settings, random)
+    f = weight(counts, settings.x_max)
     W, C = Side(len(counts), settings.dim, random), Side(len(counts), settings.dim, random)
     for _ in range(settings.value("epochs")):
         for i, j in random.permutation(np.argwhere(counts)):

@@ -42,7 +42,7 @@ class Settings:
         stage="fit")
     alpha: float = _setting(
         0.75, "Smoothing", "The power on context counts; below 1, rare contexts lose weight.",
-        symbol="α", paper="cds", high=1, slider=(0, 1, 0.05), group="pmi",
+        symbol="α", paper="cds", high=1, slider=(0, 1, 0.05), group="smoothing",
         stage="fit")
     eig: float = _setting(
         0.5, "Eigenvalue weight", "The power on the singular values: 1 is textbook SVD, 0 "
@@ -94,6 +94,10 @@ class Settings:
         10.0, "Full-weight count", "Pairs seen at least this often get full weight in GloVe's "
         "loss.",
         symbol="x_max", above_low=True, group="log counts", stage="fit")
+    unseen: int = _setting(
+        0, "Unseen pairs", "Pairs drawn at random for each seen one, and kept apart if they never "
+        "met: negative samples for GloVe. 0 is plain GloVe.",
+        high=100, group="log counts", stage="fit")
     seed: int = _setting(
         0, "Seed", "Fixes every random choice, so that a run can be repeated.",
         stage="pairs")
@@ -143,6 +147,8 @@ def why_ignored(settings: Settings, name: str) -> str | None:
         *others, last = (METHOD_NAMES[method] for method in SPECS[name].methods)
         users = f"{', '.join(others)} and {last} use" if others else f"{last} uses"
         return f"{METHOD_NAMES[settings.method]} ignores this; only {users} it."
+    if name == "alpha" and settings.method in SPECS["unseen"].methods and not settings.unseen:
+        return "GloVe uses this only to draw unseen pairs, and here it draws none."
     if name == "subsample_mode" and settings.subsample == 0:
         return "Subsampling is off, so its mode changes nothing."
     if name == "weighting" and settings.window == 1:

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Group = Literal["common", "pmi", "dense", "spectrum", "descent", "negatives", "log counts"]
+Group = Literal[
+    "common", "pmi", "smoothing", "dense", "spectrum", "descent", "negatives", "log counts"
+]
 """Each setting belongs to one group, and a method reads whole groups. So neither table lists the
 other's rows, and either can grow alone."""
 
@@ -46,24 +48,24 @@ _WORD2VEC = {"shift": 5.0, "epochs": 5, "learning_rate": 0.075}
 METHODS = {method.name: method for method in (
     Method(
         name="ppmi", label="PPMI", hint="Counts: a long, sparse vector",
-        reads=("common", "pmi"),
+        reads=("common", "pmi", "smoothing"),
         learns_from="counts", trainer="fast.ppmi"),
     Method(
         name="svd", label="SVD", hint="Counts, then compresses",
-        reads=("common", "pmi", "dense", "spectrum"),
+        reads=("common", "pmi", "smoothing", "dense", "spectrum"),
         learns_from="ppmi", trainer="fast.svd", version=3),
     Method(
         name="sgns", label="SGNS", hint="Predicts: word2vec's skip-gram",
-        reads=("common", "pmi", "dense", "descent", "negatives"), defaults=_WORD2VEC,
+        reads=("common", "pmi", "smoothing", "dense", "descent", "negatives"), defaults=_WORD2VEC,
         learns_from="text", trainer="fast.sgns", version=3),
     Method(
         name="glove", label="GloVe", hint="Fits the log counts",
-        reads=("common", "dense", "descent", "log counts"),
+        reads=("common", "smoothing", "dense", "descent", "log counts"),
         defaults={"epochs": 15, "learning_rate": 0.05},
         learns_from="counts", trainer="fast.glove"),
     Method(
         name="cbow", label="CBOW", hint="Predicts: word2vec's CBOW",
-        reads=("common", "pmi", "dense", "descent", "negatives"), defaults=_WORD2VEC,
+        reads=("common", "pmi", "smoothing", "dense", "descent", "negatives"), defaults=_WORD2VEC,
         learns_from="text", trainer="fast.cbow", version=2),
 )}
 # fmt: on

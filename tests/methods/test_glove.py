@@ -1,12 +1,14 @@
 """GloVe: its update, its schedule of cells, and what it converges to."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse, stats
 
 import engine
 from engine.methods import glove as plain
-from engine.methods.fast import glove, glove_kernels
+from engine.methods.fast import glove, glove_kernels, unseen
 from engine.methods.fast.glove_kernels import BIAS, BIAS_G, SIDE_COLUMNS, VECTOR_G
 from engine.methods.fast.simd import padded_zeros
 from engine.runtime.compiled import random_key
@@ -107,3 +109,56 @@ def test_the_reported_loss_is_the_objective_for_each_cell(zipf):
 def test_an_extreme_x_max_overflows_nothing(x_max, expected):
     weights = plain.weight(np.array([0.1, 1e9], np.float32), x_max)
     assert weights == pytest.approx([expected] * 2)
+
+
+def skewed_counts():
+    """Symmetric, with a word that has no pairs at all."""
+    random = np.random.default_rng(0)
+    rates = 3 / np.arange(1, 31) ** 0.8
+    counts = random.poisson(np.outer(rates, rates)).astype(np.float32)
+    counts[7] = counts[:, 7] = 0
+    return counts + counts.T
+
+
+@pytest.mark.parametrize("alpha", [0, 0.75])
+@pytest.mark.parametrize("version", ["plain", "fast"])
+def test_an_empty_cell_is_drawn_as_often_as_its_word_and_context_make_likely(version, alpha):
+    counts, seeds = skewed_counts(), 200
+    shares = np.where(counts.any(0), counts.sum(0, float) ** alpha, 0)
+    chance = np.outer(shares, shares) / shares.sum() ** 2
+    expected = (1 - (1 - chance) ** (2 * np.count_nonzero(counts))) * (counts == 0)
+
+    def filled(seed):
+        settings = every_token(method="glove", unseen=2, alpha=alpha, seed=seed)
+        if version == "plain":
+            return plain.with_unseen(counts, settings, np.random.default_rng(seed))
+        return unseen.with_unseen(sparse.csr_array(counts), settings, Workers()).toarray()
+
+    added = np.array([filled(seed) - counts for seed in range(seeds)])
+    assert np.unique(added).tolist() == [0, pytest.approx(0.05)]  # No repeat adds up.
+    drawn, possible = np.count_nonzero(added, axis=0), expected > 0
+    assert not drawn[~possible].any()
+    z = (drawn - seeds * expected)[possible] / np.sqrt(seeds * expected * (1 - expected))[possible]
+    assert abs(z.mean()) < 0.15 and 0.85 < z.std() < 1.15
+
+
+def test_unseen_pairs_are_the_same_however_the_work_is_cut(zipf, monkeypatch):
+    settings = every_token(method="glove", unseen=3, dim=4, epochs=2)
+    whole = engine.train(zipf, settings, threads=1).vectors
+    monkeypatch.setattr(unseen, "_DRAWS_AT_ONCE", 500)
+    np.testing.assert_array_equal(engine.train(zipf, settings, threads=3).vectors, whole)
+    for other in ({"alpha": 0.5}, {"unseen": 2}):
+        assert (engine.train(zipf, replace(settings, **other)).vectors != whole).any()
+
+
+def test_unseen_pairs_teach_that_words_which_never_met_are_apart():
+    counts = np.kron(np.eye(2), np.full((20, 20), 30)).astype(np.float32)
+
+    def predicted_for_strangers(**choices):
+        settings = every_token(method="glove", dim=4, epochs=60, learning_rate=0.2, **choices)
+        fit = glove.train(sparse.csr_array(counts), settings, Workers())
+        logs = fit.words @ fit.contexts.T + fit.word_biases[:, None] + fit.context_biases
+        return logs[counts == 0].mean()
+
+    assert predicted_for_strangers() == pytest.approx(np.log(30), abs=0.2)
+    assert predicted_for_strangers(unseen=3) == pytest.approx(np.log(0.05), abs=0.5)

@@ -17,14 +17,14 @@ MOVED = {
     "window": 2, "shift": 2, "alpha": 1, "eig": 1, "weighting": "harmonic", "subsample": 0.01,
     "subsample_mode": "clean", "min_count": 8, "max_vocab": 50, "corpus_share": 0.5,
     "delete_rare": False, "add_context": True, "normalize": "column", "dim": 6, "epochs": 2,
-    "learning_rate": 0.02, "x_max": 3, "seed": 1, "hogwild": True,
+    "learning_rate": 0.02, "x_max": 3, "unseen": 2, "seed": 1, "hogwild": True,
 }  # fmt: skip
 # Written out, so that a slip in the settings table cannot hide itself.
 IGNORED = {
-    "ppmi": {"eig", "add_context", "dim", "epochs", "learning_rate", "x_max", "hogwild"},
-    "svd": {"epochs", "learning_rate", "x_max", "hogwild"},
-    "sgns": {"eig", "x_max"},
-    "cbow": {"eig", "x_max"},
+    "ppmi": {"eig", "add_context", "dim", "epochs", "learning_rate", "x_max", "unseen", "hogwild"},
+    "svd": {"epochs", "learning_rate", "x_max", "unseen", "hogwild"},
+    "sgns": {"eig", "x_max", "unseen"},
+    "cbow": {"eig", "x_max", "unseen"},
     "glove": {"shift", "alpha", "eig", "hogwild"},
 }
 

@@ -14,6 +14,7 @@ from scipy import sparse
 from engine.methods.fast import glove_kernels
 from engine.methods.fast.glove_kernels import BIAS, SIDE_COLUMNS
 from engine.methods.fast.simd import LANES, padded_zeros
+from engine.methods.fast.unseen import with_unseen
 from engine.methods.fit import Fit, check_converging
 from engine.methods.glove import weight
 from engine.methods.lookup import Cost, Workload
@@ -27,6 +28,8 @@ _LARGEST_GROUP = 2**16  # A word's place in its group takes 16 bits.
 
 
 def train(counts: sparse.csr_array, settings: Settings, workers: Workers) -> Fit:
+    if settings.unseen:
+        counts = with_unseen(counts, settings, workers)
     vocabulary, dim = counts.shape[0], settings.dim
     epochs, rate = settings.value("epochs"), settings.value("learning_rate")
     random = np.random.default_rng(settings.seed)
@@ -71,8 +74,11 @@ def train(counts: sparse.csr_array, settings: Settings, workers: Workers) -> Fit
 
 def cost(size: Workload, settings: Settings) -> Cost:
     passes = settings.value("epochs") * (25 + 5 * math.ceil(settings.dim / LANES))
-    peak_bytes = 20 * size.cells + 24 * size.vocabulary * (settings.dim + LANES)
-    return Cost((30 + passes) * size.cells / size.speedup, peak_bytes)
+    draws = settings.unseen * size.cells
+    cells = min(size.cells + draws, size.vocabulary**2)  # At most: some draws are dropped.
+    copied = 8 * size.cells if draws else 0
+    peak_bytes = 20 * cells + copied + 24 * size.vocabulary * (settings.dim + LANES)
+    return Cost(((30 + passes) * cells + 10 * draws) / size.speedup, peak_bytes)
 
 
 def _initial(rows: int, dim: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.methods.fast.sgns_kernels import BLOCK
 from engine.methods.fast.stream import END
-from engine.runtime.compiled import kernel, random_bits, random_fraction
+from engine.runtime.compiled import inlined, kernel, random_bits, random_fraction
 
 PASSAGE = 1024
 """Positions that are read in a row. Their words recur, and so stay in the processor's cache."""
@@ -53,6 +53,14 @@ def alias_table(probabilities: np.ndarray) -> np.ndarray:
     return table
 
 
+@inlined
+def draw_word(table: np.ndarray, bits: np.uint64) -> np.int64:
+    """The word that 64 random bits pick from an `alias_table`."""
+    word = np.int64((bits >> np.uint64(32)) * np.uint64(len(table)) >> np.uint64(32))
+    alias = np.int64(table[word, 1])
+    return word if np.uint32(bits) < table[word, 0] else alias
+
+
 @kernel
 def draw_targets(
     stream: np.ndarray, centres: np.ndarray, noise: np.ndarray, negatives: int, key: np.uint64
@@ -62,10 +70,7 @@ def draw_targets(
     for index, centre in enumerate(centres):
         targets[index, 0] = max(stream[centre], 0)
         for slot in range(1, negatives + 1):
-            bits = random_bits(key, centre * negatives + slot)
-            word = np.int64((bits >> np.uint64(32)) * np.uint64(len(noise)) >> np.uint64(32))
-            alias = np.int64(noise[word, 1])
-            targets[index, slot] = word if np.uint32(bits) < noise[word, 0] else alias
+            targets[index, slot] = draw_word(noise, random_bits(key, centre * negatives + slot))
         for slot in range(negatives + 1, targets.shape[1]):
             targets[index, slot] = targets[index, negatives]
     return targets

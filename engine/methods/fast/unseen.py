@@ -1,0 +1,74 @@
+"""`engine.methods.glove.with_unseen` for a sparse matrix, in time that grows with its cells.
+
+Drawing each pair's word and context is the same as dealing the draws out to the words first, and
+then drawing each word's contexts. Row by row, repeats and seen cells are found without sorting.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from engine.methods.fast.sgns_draws import alias_table, draw_word
+from engine.methods.glove import UNSEEN_COUNT
+from engine.methods.ppmi import context_distribution
+from engine.runtime.compiled import kernel, random_bits, random_key
+from engine.runtime.threads import Span, Workers
+from engine.settings import Settings
+
+_DRAWS_AT_ONCE = 4_000_000
+
+
+def with_unseen(counts: sparse.csr_array, settings: Settings, workers: Workers) -> sparse.csr_array:
+    """Each row has its seen cells first, so its columns are not in order."""
+    totals = np.bincount(counts.indices, counts.data, counts.shape[1])
+    shares = context_distribution(totals, settings.alpha)
+    random = np.random.default_rng(random_key(settings.seed, "unseen words"))
+    first_draws = np.append(0, random.multinomial(settings.unseen * counts.nnz, shares).cumsum())
+    table, key = alias_table(shares), random_key(settings.seed, "unseen contexts")
+
+    def fill(rows: Span) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        seen = counts.indptr, counts.indices, counts.data
+        return _filled_rows(*seen, *rows, first_draws, table, key, UNSEEN_COUNT)
+
+    cuts = np.searchsorted(first_draws, np.arange(0, first_draws[-1], _DRAWS_AT_ONCE))
+    spans = list(pairwise(np.unique(np.append(cuts, counts.shape[0])).tolist()))
+    parts = workers.map(fill, spans, "Drawing unseen pairs")
+    lengths, columns, values = map(np.concatenate, zip(*parts, strict=True))
+    row_starts = np.append(0, lengths.cumsum())
+    if row_starts[-1] < 2**31:  # Or SciPy would widen the columns to match.
+        row_starts = row_starts.astype(np.int32)
+    return sparse.csr_array((values, columns, row_starts), shape=counts.shape)
+
+
+@kernel
+def _filled_rows(
+    row_starts: np.ndarray,
+    seen_columns: np.ndarray,
+    seen_counts: np.ndarray,
+    start: int,
+    stop: int,
+    first_draws: np.ndarray,
+    table: np.ndarray,
+    key: np.uint64,
+    unseen_count: float,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The lengths, columns and counts of the rows from `start` to `stop`."""
+    most = row_starts[stop] - row_starts[start] + first_draws[stop] - first_draws[start]
+    columns, counts = np.empty(most, np.int32), np.empty(most, np.float32)
+    lengths = np.empty(stop - start, np.int64)
+    last_taken_by = np.full(len(table), -1, np.int32)
+    end = 0
+    for word in range(start, stop):
+        row_start = end
+        for cell in range(row_starts[word], row_starts[word + 1]):
+            columns[end], counts[end] = seen_columns[cell], seen_counts[cell]
+            last_taken_by[seen_columns[cell]] = word
+            end += 1
+        for draw in range(first_draws[word], first_draws[word + 1]):
+            context = draw_word(table, random_bits(key, draw))
+            columns[end], counts[end] = context, unseen_count
+            end += last_taken_by[context] != word
+            last_taken_by[context] = word
+        lengths[word - start] = end - row_start
+    return lengths, columns[:end], counts[:end]
