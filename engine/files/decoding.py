@@ -118,7 +118,9 @@ class Decoder:
             if not (is_plain and block.isascii()):
                 ahead = [block, *islice(blocks, 1)]
                 if not marked_encoding(head):
-                    self._choose(_telling(head, b"".join(ahead)) if is_plain else b"".join(ahead))
+                    # Where the file ends, its last byte is not the start of a UTF-8 character.
+                    data = b"".join(ahead) + b"\n" * (is_plain and len(ahead) == 1)
+                    self._choose(_telling(head, data) if is_plain else data)
                 yield from codecs.iterdecode(chain(ahead, blocks), self.encoding, "embedlab")
                 return
             yield block.decode()

@@ -1,5 +1,6 @@
 """A file to read vectors from, and what is said when that fails."""
 
+import errno
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -112,11 +113,12 @@ def opened(name: str, content: Path | bytes, max_bytes: int = MAX_BYTES) -> Iter
             yield Source(stream, max_bytes, neighbour)
     except FileNotFoundError as error:
         raise Error(f"There is no file called {name}. Check its name and folder.") from error
-    except PermissionError as error:
-        raise Error(f"{name} cannot be read: {error.strerror}. Check the file.") from error
     except (Unreadable, *DAMAGE, ValueError, OverflowError, NotImplementedError) as error:
         if isinstance(error, Unreadable) and error.reason != DAMAGED:
             raise
+        # gzip and bz2 report bad data with no error number, and a bad ZIP makes a seek invalid.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise Error(f"{name} cannot be read: {error.strerror}. Check the file.") from error
         raise damaged(name, "it cannot be read to its end") from error
     except MemoryError as error:
         raise Error(f"{name} does not fit in memory. Use a file with fewer words.") from error

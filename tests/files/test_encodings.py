@@ -36,6 +36,7 @@ def test_one_text_in_many_encodings(tmp_path, content, encoding, guessed):
     ("text", "encoding"),
     [
         ("it’s “fine”", "cp1252"),
+        ("We met last night at the café", "cp1252"),
         ("She paid £5 for the café’s “special” – a naïve choice, said José.", "cp1252"),
         ("Però la città è più bella così, perché lì c’è già il caffè.", "cp1252"),
         ("Die Bären mögen süße Äpfel, aber Füchse fressen Mäuse.", "cp1252"),

@@ -29,6 +29,11 @@ def test_a_name_that_starts_with_a_tilde_is_a_name(tmp_path, monkeypatch):
     assert engine.evaluate(engine.load("~$w.vec"), ["~$pairs.txt"])["~$pairs"].covered == 3
 
 
+def test_a_name_that_the_system_refuses_is_not_called_damage(tmp_path):
+    with pytest.raises(engine.Error, match="cannot be read: File name too long"):
+        engine.load(tmp_path / ("a" * 300))
+
+
 def test_a_word_list_is_read_like_any_other_file(tmp_path, capsys):
     sheet = write(tmp_path, "a.xlsx", workbook(Words=[["the"], ["of", "and"]]))
     assert listed_words(str(sheet), "list") == ["the", "of", "and"]
