@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 import engine
 from dashboard.command import main
+from engine.cli.word_files import listed_words
 from engine.settings import SPECS
 from engine.training.pipeline import Pipeline
 from tests.processes import output_of, start_python
@@ -100,6 +101,23 @@ def test_words_takes_a_list_or_a_file(tmp_path, words):
     (tmp_path / "list.txt").write_text("dog\ncat\nking\n", "utf-16")
     run(f"{TOYLAND} --out toy.vec --words {words}")
     assert engine.load("toy.vec").words == ["dog", "cat", "king"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", '"dog"\n"cat"\n', "dog cat"),
+        ("a.csv", '"","word"\n"1","dog"\n"2","cat"\n', "dog cat"),
+        ("a.csv", "sep=;\nWord;Remark\ndog;barks a lot\ncat;\n", "dog cat"),
+        ("a.tsv", "My pets\t\n\t\nterm\tn\ndog\t4\ncat\t2\n", "dog cat"),
+        ("a.csv", "dog\nword\ncat\n", "dog word cat"),
+        ("a.csv", "dog,word,cat\n", "dog word cat"),
+        ("a.txt", '```\nword\n"\ncat | a pet\n```\n', 'word " cat'),
+    ],
+)
+def test_a_word_list_as_spreadsheets_and_r_save_it(tmp_path, name, content, expected):
+    (tmp_path / name).write_text(content)
+    assert listed_words(name, "word list") == expected.split()
 
 
 def test_notes_and_unreadable_lines_go_to_standard_error(tmp_path):

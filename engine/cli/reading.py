@@ -2,22 +2,16 @@
 
 import dataclasses
 import functools
-import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from engine.cli.output import print_notes
+from engine.cli.word_files import listed_words
 from engine.errors import Error
-from engine.files.lists import read_lists
-from engine.files.paths import as_path
-from engine.runtime.limits import TEST_SET_BYTES
 from engine.text.languages import LANGUAGES
 from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions, lowercase_by_default
-from engine.text.word_lists import split_words
 
 _DEFAULTS = ReadingOptions()
 
@@ -82,20 +76,6 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for flag in reversed(_FLAGS):
         flag(with_reading)
     return with_reading
-
-
-def listed_words(value: str, kind_of_file: str) -> list[str]:
-    """The words of a FILE_OR_LIST flag."""
-    if os.path.isfile(as_path(value)):  # noqa: PTH113 (Path's raises on a long list.)
-        text = ""
-        for _, lines, notes in read_lists(as_path(value), TEST_SET_BYTES):
-            text += "\n".join([*lines, ""])
-            print_notes([f"{Path(value).name}: {note}" for note in notes])
-        # Published lists mark their comments with # or |.
-        value = re.sub(r"(?m)(^|\s)[#|](\s.*|$)", " ", text)
-    elif re.fullmatch(r"[^,]*([/\\][^,]+|\w\.(txt|csv|tsv|lst))", value):
-        raise Error(f"There is no {kind_of_file} “{value}”. Give a file, or a list such as the,of.")
-    return split_words(value)
 
 
 def _is_a_language(value: str) -> bool:

@@ -6,8 +6,9 @@ import click
 
 from engine.cli import flags
 from engine.cli.output import print_notes, print_scores, progress_bars
-from engine.cli.reading import listed_words, reading_options
+from engine.cli.reading import reading_options
 from engine.cli.terminal import say
+from engine.cli.word_files import listed_words
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all

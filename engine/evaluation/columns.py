@@ -13,12 +13,13 @@ Column = Sequence[str]
 
 # Narrower than float(), to which "nan" and "infinity" are numbers.
 _NUMBER = re.compile(r"[-+]?([0-9]++([.,][0-9]*+)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+_AS_ASCII = str.maketrans("−－．，％０１２３４５６７８９", "--.,%0123456789")
 _MOST_TAGS = 12
 
 
 def number(cell: str) -> float | None:
     """The number in `cell`, with a decimal point or a decimal comma."""
-    cell = cell.replace("−", "-").removesuffix("%").rstrip()
+    cell = (cell if cell.isascii() else cell.translate(_AS_ASCII)).removesuffix("%").rstrip()
     if not _NUMBER.fullmatch(cell):
         return None
     value = float(cell.replace(",", "."))

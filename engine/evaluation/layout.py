@@ -145,6 +145,8 @@ def _holds_analogies(table: _Table) -> bool:
     words = [column for column in table.words if column not in table.sections]
     if not table.numbers or len(table.named) == 4 or (not ratings and len(words) >= 4):
         return True
+    if not ratings and len(words) == 3 and all(_is_label(table.labels[c]) for c in words):
+        return not any(is_part_of_speech(table.columns[c]) for c in words)  # It lacks a column.
     four = [table.columns[column] for column in words]
     if len(four) != 4 or len(table.named) == 2 or any(map(is_part_of_speech, four)):
         return False
@@ -171,6 +173,9 @@ def _analogies(table: _Table) -> Layout:
         words, guessed = [column for column in words if column not in tags], tags[::-1]
     if len(words) != 4:
         raise not_a_test_set(table.name)
+    if [table.labels[column][-1] for column in table.named] in (list("123"), list("abc")):
+        # The answer, headed like target, may stand anywhere.
+        words.sort(key=lambda column: (column not in table.named, table.labels[column]))
     section, note = next(iter(table.sections + guessed), None), None
     if not table.sections and section is not None:
         note = f"column {section + 1} was taken as the sections. To choose otherwise, {_ADD_HEADER}"

@@ -86,8 +86,7 @@ def _separator_of_bare_pairs(sample: list[str]) -> str | None:
     def share(separator: str) -> float:
         return sum(_is_bare_pair(_cells(text, separator)) for text in sample) / len(sample)
 
-    best = max("\t;,| ", key=share)
-    return best if share(best) >= 0.7 else None
+    return next((separator for separator in "\t;,| " if share(separator) >= 0.7), None)
 
 
 def _is_bare_pair(cells: Cells) -> bool:

@@ -48,6 +48,7 @@ FORMS = {
     "a label first": "relation,target,probe,score\n"
     + "".join(f"hyper,{a},{b},{r}\n" for a, b, r in ROWS),
     "a label first, no header": "".join(f"hypernym,{a},{b},{r}\n" for a, b, r in ROWS),
+    "full-width digits": SPACED.replace("7.5", "７．５"),
     "per cent": SPACED.replace("\n", "%\n"),
     "reordered": "score;word2;word1\n" + "".join(f"{r};{b};{a}\n" for a, b, r in ROWS),
     "remarks": "word1,word2,score,remark\n" + COMMAS.replace("8", '8,"so\nclose"'),
@@ -155,6 +156,7 @@ QUESTIONS = tuple(first + second for first, second in permutations(RELATED, 2))
     ("header", "line", "sections", "is_noted"),
     [
         (",type,word1,word2,word3,target", "{i},{n},{0},{1},{2},{3}", "0 1 2", False),
+        ("target,word3,word2,word1,type", "{3},{2},{1},{0},{n}", "0 1 2", False),
         ("set,w1,w2,w3,answer", "{n},{0},{1},{2},{3}", "0 1 2", True),
         ("", "{n} {0} {1} {2} {3}", "0 1 2", True),
         ("", "{0}\t{1}\t{2}\t{3}\t{n}", "0 1 2", True),
@@ -212,6 +214,10 @@ def test_every_two_bare_pairs_make_a_question(header, separator):
     assert [line for line, _ in found.unreadable] == [8]
 
 
+def test_a_title_of_two_words_is_no_pair_between_tabs():
+    assert parse(["Regular plurals", *map("\t".join, RELATED)]).items == QUESTIONS
+
+
 def test_bare_pairs_in_several_files_or_sections_do_not_mix(tmp_path):
     nouns = "".join(f"{a}\t{b}\n" for a, b in RELATED)
     kinds = "".join(f"{a}\tbig {a}/animal\n" for a, _ in RELATED)
@@ -250,9 +256,10 @@ def test_an_unreadable_analogy(tmp_path):
         ("word1,word2,score\n", "is not a test set"),
         ("cat dog\ncar owl\n", "is not a test set: line 2 is “car owl”"),
         ("The owl flew out of the barn.\n" * 20 + "Nobody was up then.", "is not a test set"),
+        ("type,word1,word2,target\n0,ant,ants,bees\n1,elk,elks,gnus", "is not a test set"),
         (workbook(One=ROWS, Two=ROWS), "holds 2 test sets"),
     ],
-    ids=["empty", "image", "header", "no ratings", "prose", "two sheets"],
+    ids=["empty", "image", "header", "no ratings", "prose", "a word short", "two sheets"],
 )  # fmt: skip
 def test_what_is_no_test_set(tmp_path, content, message):
     with pytest.raises(Error, match=f"^mine.txt {message}"):

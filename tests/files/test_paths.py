@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 import engine
-from engine.cli.reading import listed_words
 from engine.cli.train import train
+from engine.cli.word_files import listed_words
 from engine.files.paths import as_path
 from tests.text.helpers import workbook, write
 
