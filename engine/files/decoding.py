@@ -4,7 +4,6 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, islice
 
 from engine.files.streams import Stream, Unreadable
@@ -61,10 +60,6 @@ def marked_encoding(head: bytes) -> str | None:
 
 def guess_encoding(data: bytes, language: str | None = None) -> str | None:
     """`None` if `data` is not text."""
-    # chardet would say the same, but its millisecond a file slows a folder of short texts by half.
-    with suppress(UnicodeDecodeError):
-        if not (data.isascii() or b"\0" in data) and codecs.utf_8_decode(data):
-            return "utf-8"
     import chardet
 
     old = old_encodings(language)
