@@ -40,15 +40,16 @@ class Record:
     waits: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: list[str] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)
+    stops: int = 0
     trained: Counter[str] = field(default_factory=Counter)
 
 
 async def follower(client: Client, chance: random.Random) -> Actions:
-    """Stays with the lesson: presets, p, the Words page and the lessons."""
+    """Stays with the lesson: questions, p, the Words page and the lessons."""
     while True:
-        yield "prepared", await client.pick("preset", chance.choice(client.options("preset")))
+        yield "prepared", await client.choose("question", chance.choice(client.options("question")))
         for _ in range(2):
-            yield "prepared", await client.slide("eig-B", chance.randrange(21) / 20)
+            yield "prepared", await client.slide("B", "eig", chance.randrange(21) / 20)
         yield "prepared", await client.go_to("Words")
         yield "prepared", await client.go_to("Learn")
         yield "prepared", await client.pick("lesson", chance.choice(client.options("lesson")))
@@ -58,9 +59,9 @@ async def follower(client: Client, chance: random.Random) -> Actions:
 async def explorer(client: Client, chance: random.Random) -> Actions:
     """Moves the sliders that need training, to anywhere."""
     while True:
-        yield "unprepared", await client.slide("window-B", chance.randint(1, 10))
-        yield "unprepared", await client.slide("alpha-B", chance.randint(10, 20) / 20)
-        yield "unprepared", await client.slide("shift-B", chance.randint(1, 8))
+        yield "unprepared", await client.slide("B", "window", chance.randint(1, 10))
+        yield "unprepared", await client.slide("B", "alpha", chance.randint(10, 20) / 20)
+        yield "unprepared", await client.slide("B", "shift", chance.randint(1, 8))
 
 
 async def uploader(client: Client, chance: random.Random) -> Actions:
@@ -88,6 +89,7 @@ async def _attend(link: str, number: int, pause: float, until: float, record: Re
     except Exception as error:
         client.errors.append(f"Student {number}: {error!r}")
     record.errors += client.errors
+    record.stops += client.stops_received
 
 
 async def _lesson(server: Server, students: int, pause: float, length: float) -> Record:
@@ -131,6 +133,7 @@ def _report(together: Record, alone: Record) -> None:
     errors = together.errors + alone.errors
     print(f"\n95th percentile for prepared settings: {slowdown:.1f}x that of a lone user.")
     print(f"Stages trained: {together.trained.total()}, of which {len(together.trained)} distinct.")
+    print(f"Messages about tracks received: {together.stops:,}.")
     print(f"Peak MB in each fifth of the lesson: {fifths}.")
     print(f"Errors: {len(errors)}.", *dict.fromkeys(errors), sep="\n")
 

@@ -1,11 +1,13 @@
 """A browser without the drawing: it speaks Streamlit's protocol to a server on loopback."""
 
 import asyncio
+import json
 import time
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -18,6 +20,7 @@ _WHOLE_RUN = ForwardMsg.FINISHED_SUCCESSFULLY
 class Client:
     def __init__(self, link: str) -> None:
         self.errors: list[str] = []
+        self.stops_received = 0
         self._link = urlsplit(link)
         assert self._link.hostname == "127.0.0.1"
         self._http = requests.Session()
@@ -25,37 +28,42 @@ class Client:
         self._query, self._page, self._session = self._link.query, "", ""
         self._widgets: dict[str, Any] = {}
         self._pages: dict[str, str] = {}
+        self._scene: dict[str, Any] = {}
+        self._tracks: Any = None
 
     async def open(self) -> float:
         """Follow the teacher's link. Every action returns the seconds until all is shown."""
         origin = f"http://{self._link.netloc}"
         for address in (self._link.geturl(), f"{origin}/_stcore/health"):
             (await asyncio.to_thread(self._http.get, address)).raise_for_status()
-        cookies = "; ".join(f"{name}={value}" for name, value in self._http.cookies.items())
-        self._socket = await connect(
-            f"ws://{self._link.netloc}/_stcore/stream",
-            subprotocols=["streamlit", self._http.cookies["_streamlit_xsrf"]],
-            additional_headers={"Cookie": cookies, "Origin": origin},
-            max_size=None,
-            proxy=None,
-        )
+        protocols = ["streamlit", self._http.cookies["_streamlit_xsrf"]]
+        self._socket = await self._connect("_stcore/stream", subprotocols=protocols)
         return await self._act()
 
     async def close(self) -> None:
+        await self._hang_up_tracks()
         await self._socket.close()
 
     async def go_to(self, page: str) -> float:
+        await self._hang_up_tracks()
         self._page = self._pages[page]
         return await self._act()
 
-    async def slide(self, key: str, value: float) -> float:
-        return await self._act(self._state(key, double_array_value={"data": [value]}))
+    async def slide(self, panel: str, name: str, value: float) -> float:
+        """Hold a thumb of Compare's on `value`, and let go."""
+        await self._tracks.send(json.dumps(["ABCD".index(panel), name, value]))
+        action = {"serial": self._scene["acknowledged"] + 1, "slide": [panel, name, value]}
+        trigger = WidgetState(
+            id=_make_trigger_id(self._widget("summary").id, "events"),
+            json_trigger_value=json.dumps([{"event": "actions", "value": [action]}]),
+        )
+        return await self._act(trigger)
+
+    async def choose(self, key: str, label: str) -> float:
+        return await self._act(self._state(key, string_value=label))
 
     async def pick(self, key: str, label: str) -> float:
         return await self._act(self._state(key, string_array_value={"data": [label]}))
-
-    async def type(self, key: str, text: str) -> float:
-        return await self._act(self._state(key, string_value=text))
 
     async def press(self, label: str, *others: WidgetState) -> float:
         button = next(
@@ -87,7 +95,31 @@ class Client:
         return await self.press("Add", chosen)
 
     def options(self, key: str) -> list[str]:
-        return [option.content for option in self._widget(key).options]
+        return [getattr(option, "content", option) for option in self._widget(key).options]
+
+    async def _connect(self, path: str, **options: Any) -> Any:
+        cookies = "; ".join(f"{name}={value}" for name, value in self._http.cookies.items())
+        headers = {"Cookie": cookies, "Origin": f"http://{self._link.netloc}"}
+        address = f"ws://{self._link.netloc}/{path}"
+        return await connect(
+            address, additional_headers=headers, max_size=None, proxy=None, **options
+        )
+
+    async def _follow_tracks(self) -> None:
+        """While Compare is open, take whatever the server has filled, as its script does."""
+
+        async def receive(socket: Any) -> None:
+            async for _ in socket:
+                self.stops_received += 1
+
+        if self._scene and self._tracks is None:
+            self._tracks = await self._connect(f"live/tracks/{self._scene['token']}")
+            self._receiving = asyncio.create_task(receive(self._tracks))
+
+    async def _hang_up_tracks(self) -> None:
+        if self._tracks:
+            await self._tracks.close()
+        self._tracks, self._scene = None, {}
 
     def _widget(self, key: str) -> Any:
         """An id ends in the widget's key, to which the dashboard may add a number."""
@@ -119,7 +151,9 @@ class Client:
             elif kind == "auto_rerun":
                 poll, due = message.auto_rerun, time.perf_counter() + message.auto_rerun.interval
             elif kind == "script_finished" and message.script_finished == _WHOLE_RUN and not poll:
-                return time.perf_counter() - start
+                wait = time.perf_counter() - start
+                await self._follow_tracks()
+                return wait
             self._note(message)
         raise TimeoutError(f"The page never finished: {self._query}")
 
@@ -149,3 +183,5 @@ class Client:
                 self.errors.append(str(element)[:300])
             elif getattr(element, "id", ""):
                 self._widgets[element.id] = element
+                if name == "bidi_component" and element.id.endswith("-summary"):
+                    [self._scene] = json.loads(element.json)

@@ -1,4 +1,4 @@
-"""What a user waits for in Chromium: the first result, and from a slider to a new picture.
+"""What a user waits for on Compare, in Chromium: the first result, and the picture under a thumb.
 
 python -m benchmarks.paint
 """
@@ -13,69 +13,106 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.measuring import hardware, print_table, seconds
 from tests.browser import driving
+from tests.browser.live import Thumb, shows_its_model
 from tests.browser.server import Server
 
-_MOVES = 5
-# Resolves at the first frame that shows both another MEN score and other points on panel B's map.
-_UNTIL_REPAINTED = """() => {
-  const panel = () => document.querySelector(".st-key-panel-B")
-  const look = () => [
-    panel().querySelector("[data-score=men]")?.title.split("items")[0],
-    JSON.stringify(panel().querySelector(".js-plotly-plot")?._fullData?.[0]?.x),
-  ]
-  const before = look()
-  window.repainted = new Promise(resolve => {
-    let start
-    const begin = () => { start = performance.now() }
-    document.addEventListener("keydown", begin, {once: true, capture: true})
-    const check = () => look().every((now, i) => now && now !== before[i])
-      ? requestAnimationFrame(() => resolve((performance.now() - start) / 1000))
-      : requestAnimationFrame(check)
-    check()
-  })
+_COARSE_STOPS = 5
+_WINDOWS = 15
+_SWEEPS = 4
+# From each input that moves the thumb until the frame after the one that draws that stop's model.
+_WATCH = """slider => {
+  const panel = slider.closest(".panel")
+  const painted = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
+  window.waits = []
+  window.frameTimes = []
+  window.watching?.abort()
+  const { signal } = window.watching = new AbortController()
+  const lap = async event => {
+    const before = slider.ariaValueNow
+    await painted()
+    if (slider.ariaValueNow === before) return
+    while (panel.dataset.match !== "exact") await painted()
+    waits.push((performance.now() - event.timeStamp) / 1000)
+  }
+  for (const kind of ["pointermove", "keydown"]) slider.addEventListener(kind, lap, { signal })
+  const tick = time => signal.aborted || (frameTimes.push(time), requestAnimationFrame(tick))
+  requestAnimationFrame(tick)
 }"""
 
 
-def _first_result(browser: Browser, server: Server) -> tuple[float, Page]:
-    """From typing the command until both panels show a map."""
-    page = browser.new_page(viewport={"width": 1440, "height": 900})
+def _first_result(browser: Browser, server: Server) -> tuple[float, float, Page]:
+    """From typing the command until there is something to read, and until both maps are there."""
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
     start = time.perf_counter()
     server.start()
     page.goto(server.url)
+    page.locator(".meanwhile:visible, [data-word]").first.wait_for(timeout=driving.PATIENCE_MS)
+    readable = time.perf_counter() - start
     for letter in "AB":
-        label = driving.panel(page, letter).locator(".textpoint").first
-        label.wait_for(timeout=driving.PATIENCE_MS)
-    return time.perf_counter() - start, page
+        word = driving.panel(page, letter).locator("[data-word]").first
+        word.wait_for(timeout=driving.PATIENCE_MS)
+    return readable, time.perf_counter() - start, page
 
 
-def _slide(page: Page, label: str, direction: int) -> float:
+def _untrained_stop(page: Page, server: Server, label: str, setting: str) -> float:
+    """A key press, on panels whose seed is new so that no stop is cached."""
     laps = []
-    for _ in range(_MOVES):
-        driving.settle(page)
-        page.evaluate(_UNTIL_REPAINTED)
-        driving.slide(page, label, direction, driving.panel(page, "B"), wait=False)
-        laps.append(page.evaluate("window.repainted"))
+    for seed in (10, 20, 30):
+        driving.visit(page, f"{server.url}/?a=wordnet&b=wordnet~seed-{seed}{setting}&word=bank&v=1")
+        shows_its_model(page, "B")
+        slider = Thumb(page, "B", label).slider
+        slider.evaluate(_WATCH)
+        slider.press("ArrowRight")
+        page.wait_for_function("waits.length", timeout=driving.PATIENCE_MS)
+        laps += page.evaluate("waits")
     return statistics.median(laps)
+
+
+def _coarse_stops(page: Page, server: Server, label: str) -> float:
+    driving.visit(page, f"{server.url}/?a=wordnet&b=wordnet~seed-40&word=bank&v=1")
+    shows_its_model(page, "B")
+    thumb, start = Thumb(page, "B", label), time.perf_counter()
+    thumb.hover()
+    # The window rests on a fine stop, and the others on a coarse one.
+    thumb.wait_for_stops(_COARSE_STOPS + (label == "Window"))
+    return time.perf_counter() - start
+
+
+def _drag(page: Page) -> tuple[list[float], float]:
+    """Back and forth over the filled window track, while the server fills the others."""
+    thumb = Thumb(page, "B", "Window")
+    thumb.hover()
+    thumb.wait_for_stops(_WINDOWS)
+    thumb.hold()
+    thumb.slider.evaluate(_WATCH)
+    for window in [*range(9, 0, -1), *range(2, 11)] * _SWEEPS:
+        thumb.go_to(window)
+        page.wait_for_timeout(60)
+    waits, times = page.evaluate("[waits, frameTimes]")
+    page.mouse.up()
+    return waits, 1000 * (len(times) - 1) / (times[-1] - times[0])
 
 
 def _rows(browser: Browser, folder: Path) -> Iterator[tuple[str, str]]:
     server = Server(folder / "home", environment={"NUMBA_CACHE_DIR": str(folder / "compiled")})
     try:
-        elapsed, page = _first_result(browser, server)
+        readable, elapsed, page = _first_result(browser, server)
         yield "First result on a new install, compiling included", seconds(elapsed)
+        yield "Something to read meanwhile", seconds(readable)
+        driving.settle(page)
         page.close()
         server.stop()
-        elapsed, page = _first_result(browser, server)
+        _, elapsed, page = _first_result(browser, server)
         yield "First result on a second start", seconds(elapsed)
-        for label, name, direction in (
-            ("Eigenvalue", "p", 1),
-            ("Shift", "k", 1),
-            ("Smoothing", "α", -1),
-            ("Window", "window", 1),
-        ):
-            yield f"Slider to paint: {name}", seconds(_slide(page, label, direction))
-            back = _slide(page, label, -direction)
-        yield "Slider to paint: back to a setting already seen", seconds(back)
+        waits, rate = _drag(page)
+        median, worst = map(seconds, (statistics.median(waits), max(waits)))
+        yield "Drag to paint on a filled track: median, worst", f"{median}, {worst}"
+        yield "Frames a second during that drag", f"{rate:.0f}"
+        for label, setting in (("Window", ""), ("Shift", "~shift-4"), ("Smoothing", "~alpha-0.8")):
+            wait = _untrained_stop(page, server, label, setting)
+            yield f"{label}: a stop not yet trained", seconds(wait)
+        for label in ("Window", "Shift", "Smoothing", "Eigenvalue"):
+            yield f"{label}: coarse stops from cold", seconds(_coarse_stops(page, server, label))
     finally:
         server.stop()
 
