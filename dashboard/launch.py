@@ -7,6 +7,7 @@ import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from threading import Thread
 from urllib.parse import urlencode
 
@@ -15,12 +16,10 @@ import psutil
 import streamlit as st
 from starlette.middleware import Middleware
 
-from dashboard import app
-from dashboard.compare.component import SCRIPTS
+from dashboard.opening import Opening
 from dashboard.server.guard import CODE_PARAMETER, Guard
-from dashboard.server.lab import lab
 from dashboard.server.live.routes import routes
-from dashboard.state.sources import read_ahead
+from dashboard.server.mode import MODE
 from dashboard.ui.style import THEME
 from engine.errors import Error
 
@@ -58,9 +57,11 @@ def serve(
     address = (host or _EVERYWHERE) if classroom else _LOOPBACK
     port = _free_port(address, port)
     if classroom:
-        lab().access_code = code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
-    query = f"?{urlencode({CODE_PARAMETER: lab().access_code})}" if classroom else ""
+        MODE.access_code = code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
+    query = f"?{urlencode({CODE_PARAMETER: MODE.access_code})}" if classroom else ""
     links = [f"http://{name}:{port}/{query}" for name in _names(address)]
+
+    opening = Opening()
 
     @asynccontextmanager
     async def lifespan(_: object) -> AsyncIterator[None]:
@@ -68,23 +69,23 @@ def serve(
         click.echo("\n".join(f"  {link}" for link in links) + "\nPress Ctrl-C to stop.")
         if open_browser:
             Thread(target=webbrowser.open, args=(links[0],), daemon=True).start()
-        read_ahead()
+        opening.begin()
         try:
             yield
         finally:
-            lab().queue.close()
+            opening.close()
 
     server = st.App(
-        app.main,
+        opening.draw,
         lifespan=lifespan,
-        routes=routes(SCRIPTS),
-        middleware=[Middleware(Guard, access_code=lab().access_code)],
-        on_script_error=app.explain_failure,
+        routes=routes(Path(__file__).parent / "compare" / "scripts"),
+        middleware=[Middleware(Guard, access_code=MODE.access_code)],
+        on_script_error=opening.explain_failure,
     )
     listening = {
         "server.address": address,
         "server.port": port,
-        "server.maxUploadSize": lab().allowance.upload_megabytes,
+        "server.maxUploadSize": MODE.allowance.upload_megabytes,
     }
     # Training needs the GIL briefly, thousands of times. At the usual 5 ms a turn, pages being
     # drawn for other people would make it crawl.

@@ -16,8 +16,8 @@ import streamlit as st
 from dashboard.compare import presenting
 from dashboard.compare.maps import Maps
 from dashboard.compare.scores import Board
-from dashboard.server.lab import lab
 from dashboard.server.live import messages
+from dashboard.server.live.routes import CHANNELS
 from dashboard.server.live.scene import Channel, Scene
 from dashboard.state import actions
 from dashboard.state.panels import PanelState
@@ -30,10 +30,8 @@ from dashboard.ui.widgets import attempt
 from engine.analysis.comparison import describe, setting_in_words
 from engine.analysis.glimpse import RINGS, Framing, Glimpse
 from engine.analysis.headlines import plain_title
-from engine.experiments.tracks import SLIDERS, stops
+from engine.experiments.tracks import SLIDERS, on_panel, stops
 from engine.settings import SPECS, why_ignored
-
-SCRIPTS = Path(__file__).with_name("scripts")
 
 _LOADER = """
 const { mount } = await import(location.origin + "/live/scripts/main.js")
@@ -68,7 +66,7 @@ def show_summary(board: Board, maps: Maps, glimpses: Mapping[int, Slot[Glimpse]]
     link = visit().kept(_Link)
     if link.channel is None:
         link.channel = Channel(visit().person, visit().tab)
-        lab().channels[link.channel.token] = link.channel
+        CHANNELS[link.channel.token] = link.channel
     # Until the panels' own maps are there, the direction of all others is still open.
     if len(seen) == len(board.scores) > 0:
         link.channel.publish(scene)
@@ -88,11 +86,12 @@ def show_summary(board: Board, maps: Maps, glimpses: Mapping[int, Slot[Glimpse]]
         "isPresenting": presenting.is_on(),
         "messages": told,
     }
-    _component()(key="summary", data=data, on_actions_change=attempt(_apply_actions))
+    # In a list, since Streamlit would import pandas to see whether anything else is a table.
+    _component()(key="summary", data=[data], on_actions_change=attempt(_apply_actions))
 
 
 def show_panel(state: PanelState) -> None:
-    _component()(key=f"live-{state.letter}", data=state.letter)
+    _component()(key=f"live-{state.letter}", data=[state.letter])
 
 
 def _apply_actions() -> None:
@@ -130,8 +129,13 @@ def _scene(board: Board, maps: Maps) -> Scene:
 
 def _panel(board: Board, state: PanelState) -> dict[str, Any]:
     panel = state.panel
+    shown = list(filter(presenting.shows, on_panel(panel.settings)))
     tracks = [
-        {"stops": stops(panel.settings, name), "whyIgnored": why_ignored(panel.settings, name)}
+        {
+            "stops": stops(panel.settings, name),
+            "whyIgnored": why_ignored(panel.settings, name),
+            "isShown": name in shown,
+        }
         for name in (() if panel.is_read_only else SLIDERS)
     ]
     trained_with = "" if panel.is_read_only else f": {describe(panel.settings)}"
@@ -154,7 +158,6 @@ def _slider(name: str) -> dict[str, Any]:
         "shortTitle": f"{spec.label.split()[0]} {spec.symbol}".strip(),
         "prefix": setting_in_words(name, 1).removesuffix("1"),
         "help": spec.help,
-        "isShown": presenting.shows(name),
     }
 
 

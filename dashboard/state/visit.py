@@ -12,6 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard.server.guard import BROWSER_COOKIE, CODE_PARAMETER, is_browser_id
 from dashboard.server.lab import lab
+from dashboard.server.mode import MODE
 from dashboard.state import links
 from dashboard.state.view import View
 from engine.workspace import Workspace
@@ -63,7 +64,7 @@ class Visit:
             self.follow_link(st.query_params.to_dict())
 
     def write_link(self) -> None:
-        code = {CODE_PARAMETER: code} if (code := lab().access_code) else {}
+        code = {CODE_PARAMETER: code} if (code := MODE.access_code) else {}
         parameters = code | links.encode(self.view)
         if st.query_params.to_dict() != parameters:
             st.query_params.from_dict(parameters)

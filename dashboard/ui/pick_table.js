@@ -18,12 +18,12 @@ function makeStop(body, index) {
 export default function ({ data, parentElement, setTriggerValue }) {
   const frame = parentElement.querySelector("div")
   const body = frame.querySelector("tbody")
-  const pick = event => {
+  const pick = (event) => {
     const row = event.target.closest("tr")
     if (row) setTriggerValue("picked", row.sectionRowIndex)
   }
   body.onclick = pick
-  body.onkeydown = event => {
+  body.onkeydown = (event) => {
     if (event.key === "Enter" || event.key === " ") pick(event)
     else if (event.key in STEPS) {
       const wanted = event.target.sectionRowIndex + STEPS[event.key]
@@ -40,7 +40,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const hadFocus = body.contains(parentElement.activeElement)
   frame.style.maxHeight = data.height ? `${data.height}px` : ""
   frame.querySelector("thead").replaceChildren(line("th", data.columns, data.numeric))
-  body.replaceChildren(...data.rows.map(texts => line("td", texts, data.numeric)))
+  body.replaceChildren(...data.rows.map((texts) => line("td", texts, data.numeric)))
   frame.scrollTop = 0
   makeStop(body, 0)
   if (hadFocus) body.rows[0]?.focus({ preventScroll: true })

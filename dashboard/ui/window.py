@@ -1,6 +1,7 @@
 """The browser's window: its width, what fits in that, its history and its connection."""
 
 from functools import cache
+from importlib.resources import files
 from typing import Any
 
 import streamlit as st
@@ -13,50 +14,11 @@ _PANEL_PADDING = 26
 _WIDEST_PHONE = 640
 _ROOM_FOR_HALVES = 1300
 
-_SCRIPT = """
-// Streamlit adds an entry to the history for each rewrite of the address, and one click can make
-// three. Only the first after a click or a key stays an entry, so that Back undoes one action.
-function oneEntryForEachAction() {
-  const push = history.pushState.bind(history)
-  let hasActed = false
-  for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => hasActed = true, true)
-  addEventListener("popstate", () => hasActed = false, true)
-  history.pushState = (...entry) => {
-    if (hasActed && new URL(entry[2], location).href !== location.href) {
-      hasActed = false
-      push(...entry)
-    } else history.replaceState(...entry)
-  }
-  return true
-}
-
-export default function ({ data, setStateValue, setTriggerValue }) {
-  window.labHistory ??= oneEntryForEachAction()
-  let timer
-  const measure = () => {
-    if (Math.abs(window.innerWidth - data) > 20) setStateValue("width", window.innerWidth)
-  }
-  const resized = () => { clearTimeout(timer); timer = setTimeout(measure, 300) }
-  measure()
-  window.addEventListener("resize", resized)
-
-  // A restarted server knows no widget's callback until it has drawn the page, and Streamlit does
-  // not ask it to. The user's first action would be lost.
-  window.labConnection?.disconnect()
-  const app = document.querySelector("[data-testid=stApp]")
-  window.labConnection = new MutationObserver(() => {
-    if (app.dataset.testConnectionState === "CONNECTED") setTriggerValue("connected", true)
-  })
-  window.labConnection.observe(app, { attributeFilter: ["data-test-connection-state"] })
-  return () => window.removeEventListener("resize", resized)
-}
-"""
-
 
 def listen() -> None:
     told = _component()(
         key="window",
-        data=visit().width,
+        data=[visit().width],
         on_width_change=lambda: None,
         on_connected_change=lambda: None,
     )
@@ -99,4 +61,5 @@ def panel_columns(count: int, narrowest: int = _NARROWEST_COLUMN) -> list[Any]:
 
 @cache
 def _component() -> Any:
-    return st.components.v2.component("embedlab_window", js=_SCRIPT)
+    script = (files("dashboard.ui") / "window.js").read_text("utf-8")
+    return st.components.v2.component("embedlab_window", js=script)

@@ -33,7 +33,7 @@ def plainest_word(first: Model, second: Model, test_sets: Iterable[TestSet]) -> 
     after = np.array([[first.find(second.words[r]) if r >= 0 else -1 for r in e] for e in after])
     changed = 1 - is_kept(before, after).sum(axis=1) / np.maximum((before >= 0).sum(axis=1), 1)
     # Loose neighbours change with any seed, and mean nothing to a reader.
-    closeness = np.minimum(ranks(near_before.mean(axis=1)), ranks(near_after.mean(axis=1)))
+    closeness = np.minimum(*(ranks(near.mean(1, float)) for near in (near_before, near_after)))
     # Rows run from frequent to rare, so they serve for imported vectors too.
     rarer = np.median(np.log(after + 2), axis=1) - np.median(np.log(before + 2), axis=1)
     typical = 1 + np.clip(rarer * np.median(rarer), -0.5, 2) / 2

@@ -6,9 +6,22 @@ import numpy as np
 
 from engine.settings import SPECS, Settings, why_ignored
 
-SLIDERS = tuple(name for name, spec in SPECS.items() if spec.slider)
+_IN_PLACE_OF = {"unseen": "shift"}
+"""Sliders that do for some methods what another does for the rest, and share its place."""
+_PLACES = {name: list(SPECS).index(_IN_PLACE_OF.get(name, name)) for name in SPECS}
+
+SLIDERS = tuple(sorted((name for name in SPECS if SPECS[name].slider), key=_PLACES.__getitem__))
 
 _COARSE = 5
+
+
+def on_panel(settings: Settings) -> list[str]:
+    """The sliders that a panel shows, one for each place."""
+    left_out = [
+        usual if settings.method in SPECS[name].methods else name
+        for name, usual in _IN_PLACE_OF.items()
+    ]
+    return [name for name in SLIDERS if name not in left_out]
 
 
 def movable(settings: Settings) -> list[str]:

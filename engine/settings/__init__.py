@@ -97,7 +97,7 @@ class Settings:
     unseen: int = _setting(
         0, "Unseen pairs", "Pairs drawn at random for each seen one, and kept apart if they never "
         "met: negative samples for GloVe. 0 is plain GloVe.",
-        high=100, group="log counts", stage="fit")
+        high=100, slider=(0, 10, 1), group="log counts", stage="fit")
     seed: int = _setting(
         0, "Seed", "Fixes every random choice, so that a run can be repeated.",
         stage="pairs")

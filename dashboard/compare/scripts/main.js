@@ -11,7 +11,7 @@ const unmounts = new WeakMap()
 let summaries = 0
 
 /** @param {Component} component */
-export function mount({ data, parentElement, setTriggerValue }) {
+export function mount({ data: [data], parentElement, setTriggerValue }) {
   const isSummary = typeof data !== "string"
   if (!unmounts.has(parentElement)) {
     const view = isSummary ? createSummary() : createPanel(data)

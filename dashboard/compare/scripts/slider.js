@@ -1,6 +1,6 @@
 // One slider, for a mouse, a finger, a keyboard and a screen reader. It reports while it is held.
 
-/** @import { Slider } from "./types.js" */
+/** @import { Slider, Track } from "./types.js" */
 import { createCurve } from "./curve.js"
 import { html, set, write } from "./dom.js"
 
@@ -95,7 +95,7 @@ export function createSlider(on) {
 
   /**
    * @param {Slider} slider
-   * @param {{stops: number[], whyIgnored: string | null}} track
+   * @param {Track} track
    * @param {number} value
    */
   function draw(slider, track, value) {
@@ -106,7 +106,7 @@ export function createSlider(on) {
     write(shortTitle, slider.shortTitle)
     write(figure, isDisabled ? "not used" : String(value))
     thumb.style.left = `${(100 * place) / (stops.length - 1)}%`
-    root.hidden = !slider.isShown
+    root.hidden = !track.isShown
     root.classList.toggle("disabled", isDisabled)
     set(isDisabled ? root : heading, { title: track.whyIgnored ?? slider.help })
     set(isDisabled ? heading : root, { title: null })

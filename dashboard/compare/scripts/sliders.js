@@ -29,7 +29,7 @@ export function createSliders(letter) {
       const isOutdated = values.some((value, at) => at !== index && value !== panel.spot[1][at])
       slider.curve.draw(course, range, isOutdated)
     })
-    set(root, { "data-count": scene.sliders.filter(({ isShown }) => isShown).length })
+    set(root, { "data-count": panel.tracks.filter(({ isShown }) => isShown).length })
   }
   return { root, draw }
 }
@@ -40,8 +40,8 @@ export function createSliders(letter) {
  * @returns {import("./curve.js").Course[]}
  */
 function courses(scene, panel) {
-  return panel.tracks.map(({ stops, whyIgnored }, index) =>
-    (whyIgnored || !scene.sliders[index].isShown ? [] : stops).map((stop) => {
+  return panel.tracks.map(({ stops, whyIgnored, isShown }, index) =>
+    (whyIgnored || !isShown ? [] : stops).map((stop) => {
       const scores = store.scores.get(keyOf(moved(panel.spot, index, stop)))
       return { stop, score: scores?.find(({ name }) => name === scene.score) }
     }),

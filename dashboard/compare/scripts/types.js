@@ -51,8 +51,9 @@
  * @property {string} shortTitle
  * @property {string} prefix Stands before a value in a sentence.
  * @property {string} help
- * @property {boolean} isShown
  */
+
+/** @typedef {{stops: number[], whyIgnored: string | null, isShown: boolean}} Track */
 
 /**
  * @typedef {object} Panel
@@ -60,7 +61,7 @@
  * @property {string} color
  * @property {Spot} spot
  * @property {string} description
- * @property {{stops: number[], whyIgnored: string | null}[]} tracks None for saved vectors.
+ * @property {Track[]} tracks One for each slider; none for saved vectors.
  * @property {string} meanwhile What it says while it is empty.
  * @property {boolean} isBlank Whether what it showed before must go, as when that was deleted.
  */
@@ -91,7 +92,7 @@
 
 /**
  * @typedef {object} Component What Streamlit hands to a component on each run.
- * @property {Scene | string} data The scene for the summary, and its letter for a panel.
+ * @property {[Scene | string]} data The scene for the summary, and its letter for a panel.
  * @property {ShadowRoot} parentElement
  * @property {(name: string, value: unknown) => void} setTriggerValue
  */

@@ -1,6 +1,8 @@
 """The order in which a scene's stops are filled: the slider in use first, coarse before fine."""
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from dashboard.server.jobs import LONG_SECONDS
@@ -30,6 +32,15 @@ class Stop(NamedTuple):
     is_reseeded: bool = False
     """Whether it is the panel's own model under another seed."""
     most_seconds: float = LONG_SECONDS
+
+
+def read_focus(text: str) -> Focus | None:
+    """From what a browser sent, which may be anything."""
+    with suppress(ValueError, RecursionError):
+        match json.loads(text):
+            case [int(panel), str(slider), None | int() | float() as thumb] if panel >= 0:
+                return Focus(panel, slider, thumb)
+    return None
 
 
 def plan(scene: Scene, focus: Focus | None) -> list[Stop]:

@@ -4,10 +4,11 @@ The guard has checked the access code and the origin before a request gets here.
 """
 
 import asyncio
-import json
 import mimetypes
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, WebSocketRoute
@@ -16,10 +17,13 @@ from starlette.types import Scope
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from dashboard.server.guard import BROWSER_COOKIE
-from dashboard.server.lab import lab
-from dashboard.server.live.feed import Feed
-from dashboard.server.live.plan import Focus
-from engine.experiments.tracks import SLIDERS
+from dashboard.server.mode import MODE
+
+if TYPE_CHECKING:
+    from dashboard.server.live.scene import Channel
+
+CHANNELS: "WeakValueDictionary[str, Channel]" = WeakValueDictionary()
+"""By their tokens, for as long as their tabs are kept."""
 
 _REFUSED = 1008
 
@@ -42,11 +46,15 @@ class _AlwaysFresh(StaticFiles):
 
 
 async def _tracks(socket: WebSocket) -> None:
-    channel = lab().channels.get(socket.path_params["token"])
+    channel = CHANNELS.get(socket.path_params["token"])
     person = socket.cookies.get(BROWSER_COOKIE)
-    if channel is None or (lab().is_classroom and person != channel.person):
+    if channel is None or (MODE.is_classroom and person != channel.person):
         await socket.close(_REFUSED)
         return
+    # They need the engine, and the server listens before that is imported.
+    from dashboard.server.live.feed import Feed
+    from dashboard.server.live.plan import read_focus
+
     await socket.accept()
 
     async def send(message: object) -> None:
@@ -57,14 +65,6 @@ async def _tracks(socket: WebSocket) -> None:
     async with asyncio.TaskGroup() as tasks:
         feeding = tasks.create_task(feed.run())
         while (message := await socket.receive())["type"] == "websocket.receive":
-            if focus := _focus(message.get("text") or ""):
+            if focus := read_focus(message.get("text") or ""):
                 feed.look_at(focus)
         feeding.cancel()
-
-
-def _focus(text: str) -> Focus | None:
-    with suppress(ValueError, RecursionError):
-        match json.loads(text):
-            case [int(panel), str(slider), None | int() | float() as thumb]:
-                return Focus(panel, slider, thumb) if panel >= 0 and slider in SLIDERS else None
-    return None
