@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, count
 
 import numpy as np
@@ -152,9 +152,15 @@ def with_free_names(own: Iterable[TestSet], others: Iterable[TestSet]) -> list[T
         names = chain([test_set.name], (f"{test_set.name} ({number})" for number in count(2)))
         rules = tuple(f"_{rule}" for rule in RULES)
         name = next(name for name in names if name not in taken and not name.endswith(rules))
-        renamed.append(test_set if name == test_set.name else replace(test_set, name=name))
+        renamed.append(test_set if name == test_set.name else _renamed(test_set, name))
         taken.add(name)
     return renamed
+
+
+@lru_cache(maxsize=256)
+def _renamed(test_set: TestSet, name: str) -> TestSet:
+    """The same object each time, since the dashboard's tasks tell test sets apart by identity."""
+    return replace(test_set, name=name)
 
 
 def item_outcomes(

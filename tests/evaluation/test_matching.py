@@ -184,6 +184,7 @@ def test_a_score_on_no_items_names_the_likely_cause(model, test_set, cause):
 def test_own_sets_are_scored_whatever_their_names():
     built_in = load_test_sets(["google", "mturk"])
     own = [pairs_of(WORDS, name) for name in ("google_add", "q_mul", "mturk", "mine")]
+    assert with_free_names(own, built_in) == with_free_names(own, built_in)  # By identity.
     own = with_free_names([*own, analogies()], built_in)
     scores = score_all(model_of(VECTORS, WORDS), [*own, *built_in], Workers())
     assert [name for name in scores if name.endswith("_add")] == ["q_add", "google_add"]
