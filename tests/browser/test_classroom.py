@@ -177,10 +177,10 @@ def test_a_class_behind_the_documented_nginx(page, classroom, tmp_path):
         assert [row["File"] for row in table_rows(page, "files")] == ["long.txt"]
 
 
-def test_ctrl_c_stops_training_and_an_open_tab_goes_on_after_a_restart(new_page, server, workspace):
+def test_ctrl_c_stops_training_and_an_open_tab_goes_on_after_a_restart(new_page, server):
     training, idle = new_page(), new_page()
-    workspace.add_text("the cat sat", "My essay")
-    visit(idle, f"{server.url}/data?{TINY}&v=1")
+    visit(idle, f"{server.url}/data?{TINY}~window-3&v=1")
+    visit(idle, idle.url)  # A tab that has waited for work would redraw on reconnecting anyway.
     visit(training, f"{server.url}/?a=toyland~method-sgns~epochs-99999&v=1")
     cached = set(server.home.rglob("sgns-*"))
     training.get_by_role("button", name="Train (about").click()
@@ -193,6 +193,6 @@ def test_ctrl_c_stops_training_and_an_open_tab_goes_on_after_a_restart(new_page,
     settle(idle)
     slide(training, "Window", 1, wait=False)
     training.wait_for_url("**window-6**")
-    choose(idle, "Corpus", "My essay")
-    expect(idle.locator(".lab-tokens")).to_contain_text("the cat sat")
-    assert "x.text=upload." in idle.url
+    # Every widget's first change would be lost, but only a click is sure never to be sent again.
+    click(idle, "Add as a panel")
+    assert "&b=blackboard" in idle.url
