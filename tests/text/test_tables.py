@@ -150,7 +150,7 @@ def test_a_formatted_empty_cell_does_not_widen_its_row(tmp_path):
     book.active.append(["fox", None, 2])
     book.active["XFD1"].number_format = "0.0"
     book.save(tmp_path / "a.xlsx")
-    assert read_lists(tmp_path / "a.xlsx", 10**6) == [(["fox\t\t2"], [])]
+    assert read_lists(tmp_path / "a.xlsx", 10**6) == [("Sheet", ["fox\t\t2"], [])]
 
 
 def test_records_with_keys_of_their_own_are_all_read(tmp_path):
