@@ -1,5 +1,6 @@
 """Six short lessons, of which only the open one is drawn."""
 
+from dataclasses import replace
 from importlib.resources import files
 
 import streamlit as st
@@ -7,13 +8,15 @@ import streamlit as st
 from dashboard.learn import counting, glove, ppmi, scoring, sgns, svd
 from dashboard.learn.study import open_study
 from dashboard.state.choices import LearnChoice
+from dashboard.state.panels import current_corpus, with_suggestions
+from dashboard.state.view import View
 from dashboard.state.visit import visit
 from dashboard.ui.corpus_picker import corpus_picker
 from dashboard.ui.status import status
 from dashboard.ui.widgets import segments
 from engine.experiments.presets import TEXTBOOK
 from engine.methods.lookup import plain_source
-from engine.settings import METHOD_NAMES
+from engine.settings import METHOD_NAMES, Settings
 
 # The keys stand in links, so they never change.
 _LESSONS = {
@@ -64,9 +67,13 @@ def _source(name: str) -> None:
 
 
 def _is_untouched() -> bool:
-    """Whether the first panel is still the textbook model that the dashboard opens with."""
-    settings = visit().view.panels[0].settings
-    return all(settings.value(name) == value for name, value in TEXTBOOK.items())
+    """Whether the first panel is as the dashboard opens it, or as it did in older links."""
+    panel = visit().view.panels[0]
+    is_textbook = all(panel.settings.value(name) == value for name, value in TEXTBOOK.items())
+    opening = View().panels[0].own_values
+    corpus = current_corpus().result  # A link also holds the settings that its corpus suggests.
+    as_linked = corpus and replace(with_suggestions(Settings(), corpus), **opening)
+    return is_textbook or panel.own_values == opening or panel.settings == as_linked
 
 
 def _switch(label: str, choice: LearnChoice, titles: dict[str, str], value: str) -> None:

@@ -113,7 +113,10 @@ def _heat_maps(asked: Request, averages: Sequence[Average], score: str, width: i
         margin={"l": 0, "r": 0, "t": 30, "b": 0},
         showlegend=False,
         dragmode=False,
-        coloraxis={"colorscale": _SHADES, "colorbar": {"title": score[:14], "thickness": 12}},
+        coloraxis={
+            "colorscale": _SHADES,
+            "colorbar": {"title": {"text": score[:30], "side": "right"}, "thickness": 12},
+        },
     )
     for order, method in enumerate(methods):
         axis, start, share = order + 1, order / len(methods), 1 / len(methods)

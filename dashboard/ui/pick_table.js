@@ -16,7 +16,7 @@ function makeStop(body, index) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const frame = parentElement.querySelector("div")
+  const frame = parentElement.querySelector(".frame")
   const body = frame.querySelector("tbody")
   const pick = (event) => {
     const row = event.target.closest("tr")

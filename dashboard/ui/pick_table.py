@@ -52,5 +52,5 @@ def _component() -> Any:
     css, js = (
         (files("dashboard.ui") / f"pick_table.{kind}").read_text("utf-8") for kind in ("css", "js")
     )
-    html = "<div><table><thead></thead><tbody></tbody></table></div>"
+    html = '<div class="frame"><table><thead></thead><tbody></tbody></table></div>'
     return st.components.v2.component("embedlab_pick_table", html=html, css=css, js=js)

@@ -51,7 +51,8 @@ def experiment(page):
 
 
 def test_counting(page, server):
-    open_lesson(page, server, "counting")
+    open_lesson(page, server, "counting", f"{TOYLAND}~window-2")
+    expect(page.get_by_role("radio", name="Default settings")).to_be_checked()
     driving.type_into(page, "Your text", "a b c d\na b odd c d")
     contexts = page.locator(".lesson-line .context b")
     expect(contexts).to_have_text(["a", "odd", "c"])
@@ -85,10 +86,12 @@ def test_the_other_lessons_on_a_phone(page, server):
         driving.click(page, lesson)
         return panels
 
-    page.set_viewport_size({"width": 390, "height": 800})
     text = {"lesson-text": "a b\na b\na b\na c\nd e\nd e"}
     open_lesson(page, server, "ppmi", f"{TOYLAND}~method-glove", **text)
     driving.click_point(page, "counts", 0, 1)  # Row a, column b: 3 against 4 · 3/12 by chance.
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.locator(".katex-display .mtable")).to_have_count(0)
+    driving.settle(page)
     driving.slide(page, "Shift k", 1)
     assert r"\max(0,\ 1.1 - 0.69) = \mathbf{0.41}" in formulas(page)
     assert len(driving.traces(page, "survival")) == 3

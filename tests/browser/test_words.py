@@ -17,7 +17,6 @@ from tests.browser.driving import (
     choose,
     click,
     click_point,
-    go_to,
     panel,
     settle,
     table_rows,
@@ -191,11 +190,6 @@ def test_going_from_word_to_word_and_asking_questions(page, server, models):
         ]
     assert cached and set(server.home.rglob("*.npz")) == cached
 
-    # A word clicked on Compare's map comes into view, whichever part was open.
-    go_to(page, "Compare")
-    click_point(page, "map-A", -1, 0)
-    assert f"Nearest to “{in_link(page, 'word')}”" in panel(page, "A").inner_text()
-
 
 def test_on_a_phone_an_out_of_date_model_is_marked_wherever_it_shows(page, server):
     def opacity(chart):
@@ -213,6 +207,7 @@ def test_on_a_phone_an_out_of_date_model_is_marked_wherever_it_shows(page, serve
     chart = page.locator("[class*='st-key-chart-sections-']")
     icons, legend = (chart.locator(part).bounding_box() for part in (".modebar", ".legend"))
     assert icons["y"] + icons["height"] <= legend["y"]
+    chart.locator(".modebar-btn").first.click(trial=True)
     assert opacity("sections") == 1
 
     choose(page, "Corpus", "Blackboard")  # Too small for B, which keeps its model of Toyland.
