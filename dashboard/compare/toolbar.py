@@ -36,7 +36,9 @@ def show() -> None:
 
 def _question(current: str | None) -> None:
     about = "Sets up the panels, and finds the word and the score that show the answer best."
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", wrap=False
+    ):
         st.markdown(
             "Question", width="content", help=QUESTIONS[current].description if current else about
         )
@@ -49,12 +51,14 @@ def _question(current: str | None) -> None:
             placeholder="Your own; or choose one",
             label_visibility="collapsed",
             filter_mode=None,
-            width=265,
+            width=255,
         )
 
 
 def _word(word: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", wrap=False
+    ):
         st.markdown("Follow the word", width="content")
         st.text_input(
             "Follow the word",

@@ -157,7 +157,7 @@ def test_bad_settings_get_a_plain_message(page, server):
 
 def test_the_address_restores_the_view(new_page, server):
     page, other = new_page(), new_page()
-    visit(page, f"{server.url}/?a={TOY}&v=1")
+    visit(page, f"{server.url}/?a={TOY}&word=cat&score=toyland_pairs&v=1")
     alone = page.url
     page.get_by_role("button", name="Panel", exact=True).click()
     settle(page)

@@ -67,7 +67,7 @@ def _caption(seen: Glimpse, asked: str) -> str:
     if not seen.layout:
         return ""
     if seen.layout == "rings":
-        return "The further out, the lower a word ranks. Larger dots are commoner words."
+        return "Further out: ranks lower. Larger: commoner."
     name = LAYOUTS[seen.layout]
     if asked not in (seen.layout, "rings"):
         return f"{name}, since {LAYOUTS[asked]} needs five different words."
