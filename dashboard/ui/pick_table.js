@@ -1,5 +1,23 @@
+// A table whose rows can be picked with the mouse or the keyboard.
+
+/**
+ * @typedef {object} Component
+ * @property {{columns: string[], rows: string[][], numeric: boolean[], height: number | null}} data
+ * @property {ShadowRoot} parentElement
+ * @property {(name: string, value: unknown) => void} setTriggerValue
+ */
+
+/** @type {Record<string, number>} */
 const STEPS = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity }
 
+/** @type {WeakMap<ShadowRoot, string>} */
+const shown = new WeakMap()
+
+/**
+ * @param {"th" | "td"} tag
+ * @param {string[]} texts
+ * @param {boolean[]} numeric
+ */
 function line(tag, texts, numeric) {
   const row = document.createElement("tr")
   texts.forEach((text, column) => {
@@ -10,23 +28,32 @@ function line(tag, texts, numeric) {
   return row
 }
 
-// One row at a time is a stop for Tab, so a long table is passed with one key.
+/**
+ * One row at a time is a stop for Tab, so a long table is passed with one key.
+ * @param {HTMLTableSectionElement} body
+ * @param {number} index
+ */
 function makeStop(body, index) {
   for (const row of body.rows) row.tabIndex = row.sectionRowIndex === index ? 0 : -1
 }
 
+/** @param {Event} event */
+const rowOf = ({ target }) => (target instanceof Element ? target.closest("tr") : null)
+
+/** @param {Component} component */
 export default function ({ data, parentElement, setTriggerValue }) {
-  const frame = parentElement.querySelector(".frame")
-  const body = frame.querySelector("tbody")
-  const pick = (event) => {
-    const row = event.target.closest("tr")
+  const [frame, head, body] = /** @type {HTMLTableSectionElement[]} */ (
+    [".frame", "thead", "tbody"].map((part) => parentElement.querySelector(part))
+  )
+  const pick = (/** @type {Event} */ event) => {
+    const row = rowOf(event)
     if (row) setTriggerValue("picked", row.sectionRowIndex)
   }
   body.onclick = pick
   body.onkeydown = (event) => {
     if (event.key === "Enter" || event.key === " ") pick(event)
     else if (event.key in STEPS) {
-      const wanted = event.target.sectionRowIndex + STEPS[event.key]
+      const wanted = (rowOf(event)?.sectionRowIndex ?? 0) + STEPS[event.key]
       const index = Math.max(0, Math.min(body.rows.length - 1, wanted))
       makeStop(body, index)
       body.rows[index].focus()
@@ -35,11 +62,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   const content = JSON.stringify(data)
-  if (frame.content === content) return
-  frame.content = content
+  if (shown.get(parentElement) === content) return
+  shown.set(parentElement, content)
   const hadFocus = body.contains(parentElement.activeElement)
   frame.style.maxHeight = data.height ? `${data.height}px` : ""
-  frame.querySelector("thead").replaceChildren(line("th", data.columns, data.numeric))
+  head.replaceChildren(line("th", data.columns, data.numeric))
   body.replaceChildren(...data.rows.map((texts) => line("td", texts, data.numeric)))
   frame.scrollTop = 0
   makeStop(body, 0)
