@@ -9,7 +9,7 @@ from pathlib import PurePath
 import streamlit as st
 
 import sample_corpora
-from dashboard.state.panels import PanelState
+from dashboard.state.panels import PanelState, Trained, analogy_slot
 from dashboard.state.sources import item_of, title_of
 from dashboard.state.visit import visit
 from dashboard.ui.downloads import download_button
@@ -19,6 +19,7 @@ from engine.analysis.comparison import describe
 from engine.analysis.map_words import listed
 from engine.errors import Error
 from engine.formats.catalogue import FORMATS, refusal
+from engine.formats.methods_paragraph import methods_paragraph
 from engine.formats.reproduce import command_line, python_lines
 from engine.formats.saving import export_bytes
 from engine.model import Model
@@ -46,13 +47,15 @@ def show(state: PanelState, map_words: Sequence[str]) -> None:
         notice("There is nothing to export until this panel has finished training.")
         return
     model = state.trained.model
-    download, save, reproduce = st.tabs(["Download", "Save here", "Reproduce"])
+    download, save, reproduce, cite = st.tabs(["Download", "Save here", "Reproduce", "Methods"])
     with download:
         _download(model, state, map_words)
     with save:
         _save(model, state)
     with reproduce:
         _reproduce(model, state.panel.source)
+    with cite:
+        _methods(state.trained, state)
 
 
 def _download(model: Model, state: PanelState, map_words: Sequence[str]) -> None:
@@ -143,6 +146,18 @@ def _reproduce(model: Model, source: str) -> None:
     st.code(python_lines(sources, reading, model.settings), "python")
     if model.settings.hogwild:
         st.caption("With lock-free threads, each run gives slightly different vectors.")
+
+
+def _methods(trained: Trained, state: PanelState) -> None:
+    analogies = analogy_slot(state)
+    if analogies.is_working:
+        small("This follows when the analogies have been scored.")
+        return
+    text = methods_paragraph(trained.model, trained.similarities | (analogies.result or {}))
+    st.caption("For a paper's methods section, with its references below.")
+    st.code(text, None, wrap_lines=True, height=300)
+    name = f"{_file_stem(state)}-methods.txt"
+    download_button("Download as text", f"methods-{state.letter}", name, text.encode)
 
 
 def _named_sources(corpus_name: str, source: str) -> tuple[list[str | PurePath], str | None]:

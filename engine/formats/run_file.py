@@ -151,11 +151,15 @@ def record_from(kind: type[_Record], values: dict[str, Any] | None, name: str) -
         raise from_newer_release(name, f"here, {str(error).rstrip('.')}") from error
 
 
-def _describe(model: Model) -> dict[str, Any]:
+def installed_versions() -> dict[str, str]:
     versions = {"python": platform.python_version()}
     for library in _LIBRARIES:
         with suppress(metadata.PackageNotFoundError):
             versions[library] = metadata.version(library)
+    return versions
+
+
+def _describe(model: Model) -> dict[str, Any]:
     return {
         "format": _FORMAT,
         "version": VERSION,
@@ -165,7 +169,7 @@ def _describe(model: Model) -> dict[str, Any]:
         "reading": model.reading and dataclasses.asdict(model.reading),
         "origin": model.origin and dataclasses.asdict(model.origin),
         "notes": model.notes,
-        "versions": versions,
+        "versions": installed_versions(),
     }
 
 
