@@ -9,6 +9,7 @@ import streamlit as st
 from dashboard.server.lab import lab
 from dashboard.state.visit import visit
 from dashboard.ui import downloads, refusals, status, window
+from dashboard.ui.chart_files import charts_are_about
 from dashboard.ui.style import CSS, ICON, LOGO
 from dashboard.ui.text import notice
 from engine.errors import Error
@@ -46,6 +47,7 @@ def main() -> None:
     with (hidden := top.container(key="hidden-window")):
         window.listen()
     status.start_watching()
+    charts_are_about(None)
     try:
         with lab().queue.drawing_page():
             page.run()

@@ -4,7 +4,9 @@ from dashboard.command import main
 from engine.cli import prepare
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.questions import QUESTIONS
-from engine.experiments.trial import Trial
+from engine.experiments.standings import argument
+from engine.experiments.study import Setup
+from engine.experiments.trial import trial
 from engine.lessons.plan import lesson_settings
 from engine.settings import Settings
 from engine.text.suggestions import suggested_values
@@ -12,7 +14,7 @@ from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
 
 
-def test_afterwards_questions_their_tracks_lessons_and_claims_train_nothing(
+def test_afterwards_questions_their_tracks_lessons_and_experiments_train_nothing(
     embedlab_home, toyland, monkeypatch
 ):
     projected = []  # UMAP's own tests compile it.
@@ -28,5 +30,6 @@ def test_afterwards_questions_their_tracks_lessons_and_claims_train_nothing(
         Pipeline(toyland, settings, cache).model()
     assert not cache.computed
     test_sets = load_test_sets(["toyland_pairs", "toyland_analogies"])
-    sweep = Trial(toyland, Settings(**suggested), test_sets, cache).sweep
-    assert sweep.models_done == sweep.model_count > 20
+    for design in (trial, argument):
+        study = design(Setup(toyland, Settings(**suggested), test_sets, cache))
+        assert study.models_done == study.model_count > 20

@@ -8,6 +8,7 @@ from dashboard.compare import (
     all_scores,
     component,
     controls,
+    five_seeds,
     following,
     history_table,
     map_controls,
@@ -40,6 +41,7 @@ def show() -> None:
     with st.container(gap="xsmall", key="compare"):
         toolbar.show()
         component.show_summary(board, maps, glimpses)
+        five_seeds.show(board)
         for state, column in zip(states, panel_columns(len(states), _NARROWEST_PANEL), strict=True):
             with column.container(border=True, key=f"panel-{state.letter}", gap=None):
                 controls.show(state, width, maps.words.words)

@@ -14,9 +14,10 @@ from dashboard.server.jobs import Task
 from dashboard.server.wording import for_page
 from dashboard.state.panels import with_suggestions
 from dashboard.state.slots import Area, Place, Slot, enter, need, slot_at
-from dashboard.state.sources import owners_of, test_sets_for
+from dashboard.state.sources import owners_of, test_sets_for, title_of
 from dashboard.state.view import Panel
 from dashboard.state.visit import visit
+from dashboard.ui.chart_files import charts_are_about
 from dashboard.ui.setting_inputs import setting_input
 from dashboard.ui.status import status
 from dashboard.ui.style import MUTED, PANEL_COLORS
@@ -44,6 +45,7 @@ class _Reported:
 def show(source: str, reading: Slot[Corpus]) -> None:
     """While the corpus is read in another way, the report before stays, marked as out of date."""
     enter(Area.REPORT, source)
+    charts_are_about(title_of(source))
     slot: Slot[_Reported] = slot_at(Place(Area.REPORT, "report"))
     tried = visit().kept(_Tried).thresholds.setdefault(source, {})
     if reading.result:

@@ -9,11 +9,14 @@ from dashboard.learn.layout import heading, part
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
 from dashboard.ui.results import answer, latest, progress
+from dashboard.ui.seed_check import CHECK
+from dashboard.ui.status import status
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import plain, small
 from dashboard.ui.widgets import chart, new_figure, select
 from engine.analysis.comparison import describe
 from engine.evaluation.test_sets import SimilaritySet
+from engine.experiments.wording import over_five_seeds
 from engine.lessons import plan, scoring
 from engine.lessons.questions import Question
 from engine.lessons.scoring import Contest, Trial
@@ -52,6 +55,12 @@ def show(study: Study, panels: list[Settings], test_set: SimilaritySet | None) -
             return None
         if slot.result:
             answer(f"You bet “{_BETS[bet]}”. {scoring.outcome(contest)}")
+            checked = study.five_seeds("contest", panels, [test_set])
+            status(
+                checked, CHECK, "Redrawing the pairs leaves out the luck of training.", quiet=True
+            )
+            for differences in checked.result or ():
+                plain(over_five_seeds("A", "B", differences, {test_set.name: test_set.title}))
     with text:
         sizes = list(contest.trials)
         size = choices.slider("Pairs in the test", LearnChoice.SCORING_PAIRS, sizes, sizes[-1])

@@ -11,6 +11,7 @@ from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, chart
+from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.lessons import counting, plan
 from engine.lessons.counting import Tally, Token
@@ -98,7 +99,8 @@ def _picture(counted: Tally) -> Question:
     heading(f"The counts {'so far' if so_far else 'of the whole text'}: words by their contexts")
     top = float(counted.counts.max())
     figure = heat_map(matrix[rows][:, rows], words, words, 410, marked, top, is_half_width=False)
-    chart("counts", figure, "How often each word has each context in its window")
+    about = f"The lesson's typed text, counted for {describe(counted.settings)}."
+    chart("counts", figure, "How often each word has each context in its window", about=about)
     note = "This window adds to the outlined cells." if cells else "This window adds nothing."
     if len(rows) < len(counted.words):
         note += f" The picture has room for {len(rows)} of the {len(counted.words)} words."

@@ -1,11 +1,11 @@
-"""Lesson 5: GloVe's weights, its fit, and the context vectors."""
+"""Lesson 5: GloVe's weights, its fit, the pairs that never met, and the context vectors."""
 
 from dataclasses import replace
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.learn import choices
+from dashboard.learn import choices, glove_unseen
 from dashboard.learn.figures import BLUE, axis, log_axis, word_lists
 from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, term, tex
@@ -66,6 +66,8 @@ def show(study: Study) -> None:
             rows = [[band.title, band.size, band.typical_error] for band in fitted.fit.bands]
             formats = {"Pairs": "%,d", "Typical miss": "%.2f"}
             table("misses", ["Count", *formats], rows, formats)
+
+    glove_unseen.show(study, settings, is_trained=slot.result is not None)
 
     panels = plan.glove_experiment(settings)
     text, picture = part("Add the context vectors", _CONTEXTS)
@@ -145,7 +147,7 @@ def _with_contexts(study: Study, panels: list[Settings], word: str) -> None:
             }
             word_lists("neighbours", lists)
     with right.container(gap=None):
-        _scores(study, panels)
+        glove_unseen.score_changes(study, "scores", panels, "w", "w + c")
     if added:
         if added.example.note:
             notice(added.example.note)
@@ -158,26 +160,3 @@ def _with_contexts(study: Study, panels: list[Settings], word: str) -> None:
             rf"&= {tex(same)} + {term(alike)} + {term(one_way)} + {term(other_way)} = "
             + tex(added.product),
         )
-
-
-def _scores(study: Study, panels: list[Settings]) -> None:
-    changes = latest(study.compute(log_counts.score_changes, panels, study.similarity_sets()))
-    if changes is None:
-        return
-    heading("Similarity scores")
-    if not changes:
-        small(
-            "No test set applies to this vocabulary, so the neighbours are all there is to go by."
-        )
-        return
-    rows = [
-        [
-            before.title,
-            before.value,
-            after.value,
-            before.show(change.value, signed=True) + "*" * change.beyond_chance,
-        ]
-        for before, after, change in changes
-    ]
-    table("scores", ["Test set", "w", "w + c", "Change"], rows, {"w": "%.3f", "w + c": "%.3f"})
-    small("A * marks a change beyond chance. Lesson 6 explains the scores.")

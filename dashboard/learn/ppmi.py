@@ -10,10 +10,12 @@ from dashboard.learn.figures import BLUE, ORANGE, axis, heat_map, label, log_axi
 from dashboard.learn.layout import ending, formula, heading, matrix_places, part, tex
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.chart_files import charts_are_about
 from dashboard.ui.results import latest
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, select
+from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.lessons import association, plan
 from engine.lessons.association import SHIFTS, Cell, Survival, Weighed
@@ -78,6 +80,8 @@ def _on_typed_text() -> Question | None:
             select(asked[choice], choice.value, titles, place[-1], choice.keep)
     cell = weighed.cell(*place)
     with picture:
+        weighed_with = replace(counted.settings, alpha=settings.alpha, shift=settings.shift)
+        charts_are_about(f"The lesson's typed text: {describe(weighed_with)}.")
         _heat_maps(weighed, counted.shown(place), *place)
         _worked(cell, weighed)
     return association.question(cell)

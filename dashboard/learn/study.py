@@ -12,6 +12,8 @@ from dashboard.state.panels import current_corpus, with_suggestions
 from dashboard.state.slots import Area, Place, Slot, enter, need, slot_at
 from dashboard.state.view import LETTERS
 from dashboard.state.visit import visit
+from dashboard.ui.chart_files import charts_are_about
+from dashboard.ui.seed_check import Verdicts, seed_check
 from dashboard.ui.status import status
 from dashboard.ui.text import small
 from engine.analysis.comparison import describe
@@ -53,9 +55,14 @@ class Study:
         models: Sequence[Settings],
         *inputs: Hashable,
         trains: bool = True,
+        name: str = "",
     ) -> Slot[Result]:
-        """`function` of a pipeline for each of `models`, followed by `inputs`."""
-        place = Place(Area.LESSON, f"{function.__name__} {self.source}")
+        """`function` of a pipeline for each of `models`, followed by `inputs`.
+
+        `name` tells apart two uses of one function. The charts that follow are of these models.
+        """
+        place = Place(Area.LESSON, f"{function.__name__}{name} {self.source}")
+        self.label_charts(*models)
         recipes = [stage_keys(self.corpus, settings)["model"] for settings in models]
         key = ("lesson", function, self.source, self.corpus.name, *recipes, *inputs)
         seconds = _SECONDS_PER_TOKEN * len(self.corpus.tokens)
@@ -73,6 +80,15 @@ class Study:
             return function(*pipelines, *inputs)
 
         return need(place, Task(key, run, seconds, sources.owners_of(self.source)))
+
+    def label_charts(self, *models: Settings) -> None:
+        charts_are_about(f"On {self.corpus.name}: {'; '.join(map(describe, models))}.")
+
+    def five_seeds(
+        self, name: str, models: Sequence[Settings], test_sets: Sequence[SimilaritySet]
+    ) -> Slot[Verdicts]:
+        place, trained = Place(Area.LESSON, f"seeds {name}"), [(self.corpus, m) for m in models]
+        return seed_check(place, trained, test_sets, sources.owners_of(self.source))
 
     def similarity_sets(self) -> tuple[SimilaritySet, ...]:
         return tuple(s for s in sources.test_sets_for(self.source) if isinstance(s, SimilaritySet))

@@ -50,6 +50,7 @@ def show(study: Study) -> None:
             notice(note)
     if factors:
         with picture:
+            study.label_charts(settings)
             _truncation(factors, kept)
 
     text, picture = part("How much should each dimension count?", _WEIGHT)
@@ -58,6 +59,7 @@ def show(study: Study) -> None:
         word = choices.word_box()
     with picture:
         mark_stale("weights", is_stale(slot))
+        study.label_charts(settings)
         if factors:
             left, right = st.columns([3, 2])
             with left.container(gap=None):

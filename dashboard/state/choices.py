@@ -82,6 +82,9 @@ class SweepChoice(Choice):
     BASE = "base"
     SCORE = "score"
     CLAIM = "claim"
+    CLAIM_PART = "claim.part"
+    STEP = "step"
+    KIND = "kind"
     STOPPED = "stopped"
 
 
@@ -114,6 +117,7 @@ class LearnChoice(Choice):
     SGNS_DRAW = "sgns.draw"
     SGNS_PAIR = "sgns.pair"
     GLOVE_X_MAX = "glove.x_max"
+    GLOVE_UNSEEN = "glove.unseen"
     GLOVE_PAIR = "glove.pair"
     SCORING_SET = "scoring.set"
     SCORING_DRAW = "scoring.draw"

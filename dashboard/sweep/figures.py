@@ -1,8 +1,7 @@
-"""The pictures of sweeps and claims. A point's `customdata` is its number among the averages."""
+"""The pictures of sweeps. A point's `customdata` is its number among the averages."""
 
 from collections.abc import Sequence
 from itertools import cycle
-from textwrap import wrap
 from typing import Any
 
 import plotly.graph_objects as go
@@ -11,10 +10,10 @@ from dashboard.sweep.form import Request
 from dashboard.ui.style import GROUP_SYMBOLS, MUTED, PANEL_COLORS
 from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure
-from engine.experiments.judging import Finding
+from engine.experiments.grid import grid
 from engine.experiments.results import Average
 from engine.experiments.variance import Shares
-from engine.settings import METHOD_NAMES, SPECS
+from engine.settings import METHOD_NAMES, SPECS, why_ignored
 
 _HEIGHT = 370
 _CELL_WIDTH, _CELL_HEIGHT = 40, 30
@@ -22,10 +21,9 @@ _CELL_WIDTH, _CELL_HEIGHT = 40, 30
 _AXES_WIDTH = 130
 _AXES_HEIGHT = 80
 # The same colours as when Compare shows the four methods.
-_COLORS = dict(zip(METHOD_NAMES, cycle((*PANEL_COLORS, MUTED)), strict=False))
-_SYMBOLS = dict(zip(METHOD_NAMES, cycle(GROUP_SYMBOLS), strict=False))
+METHOD_COLORS = dict(zip(METHOD_NAMES, cycle((*PANEL_COLORS, MUTED)), strict=False))
+METHOD_SYMBOLS = dict(zip(METHOD_NAMES, cycle(GROUP_SYMBOLS), strict=False))
 _SHADES = [[0, "#f7fbff"], [1, "#5aa5d8"]]  # All light enough for dark figures on top.
-_OUTCOME_COLORS = {"won": PANEL_COLORS[2], "lost": PANEL_COLORS[1]}
 
 
 def sweep_figure(asked: Request, averages: Sequence[Average], score: str, width: int) -> go.Figure:
@@ -50,6 +48,12 @@ def _axis(asked: Request, name: str, margin: float) -> dict[str, Any]:
         "showgrid": False,
         "zeroline": False,
     }
+
+
+def _ignores(asked: Request, method: str, name: str) -> bool:
+    """Whether it does so throughout the sweep. GloVe reads α only where it draws unseen pairs."""
+    points = grid(asked.base, dict(asked.values) | {"method": [method], "seed": [0]})
+    return all(why_ignored(point.settings, name) for point in points if point.settings)
 
 
 def _tooltip(average: Average) -> str:
@@ -78,7 +82,7 @@ def _curves(asked: Request, averages: Sequence[Average], score: str) -> go.Figur
             for index, average in enumerate(averages)
             if average.settings.method == method
         )
-        ignores = "" if method in SPECS[name].methods else " (ignores this setting)"
+        ignores = " (ignores this setting)" if _ignores(asked, method, name) else ""
         figure.add_scatter(
             name=METHOD_NAMES[method] + ignores,
             # Each method a little aside, so that intervals do not hide each other.
@@ -94,8 +98,8 @@ def _curves(asked: Request, averages: Sequence[Average], score: str) -> go.Figur
             text=[_tooltip(average) for _, _, average in own],
             hoverinfo="text+name",
             mode="lines+markers",
-            line={"color": _COLORS[method], "dash": "dot" if ignores else "solid"},
-            marker={"size": 10, "symbol": _SYMBOLS[method]},
+            line={"color": METHOD_COLORS[method], "dash": "dot" if ignores else "solid"},
+            marker={"size": 10, "symbol": METHOD_SYMBOLS[method]},
         )
     return figure
 
@@ -137,7 +141,7 @@ def _heat_maps(asked: Request, averages: Sequence[Average], score: str, width: i
                 "domain": y_domain,
                 "anchor": f"x{axis}",
             }
-        idle = [SPECS[name] for name in asked.axes if method not in SPECS[name].methods]
+        idle = [SPECS[name] for name in asked.axes if _ignores(asked, method, name)]
         ignores = " and ".join(spec.symbol or spec.label.lower() for spec in idle)
         figure.add_annotation(
             text=f"<b>{METHOD_NAMES[method]}</b>" + (ignores and f" (ignores {ignores})"),
@@ -199,43 +203,5 @@ def shares_figure(shares: Shares) -> go.Figure:
         textposition="outside",
         marker_color="#6f82d6",
         hoverinfo="skip",
-    )
-    return figure
-
-
-def claim_figure(finding: Finding, is_narrow: bool) -> go.Figure:
-    measured = finding.comparisons
-    differences = [each.difference for each in measured]
-    letters = 20 if is_narrow else 80
-    labels = [wrap(each.label, letters) + wrap(each.scope[:40], letters) for each in measured]
-    figure = new_figure(
-        80 + 19 * max(map(len, labels)) * len(measured),
-        xaxis={"title": "Points (95% interval)", "zeroline": False},
-        yaxis={
-            "tickvals": list(range(len(measured))),
-            "ticktext": ["<br>".join(map(for_chart, lines)) for lines in labels],
-            "range": [len(measured) - 0.5, -0.5],
-            "zeroline": False,
-        },
-        dragmode=False,
-        showlegend=False,
-    )
-    figure.add_vline(100 * finding.claim.bar, line={"color": MUTED, "dash": "dash"})
-    figure.add_scatter(
-        x=[100 * each.value for each in differences],
-        y=list(range(len(measured))),
-        error_x={
-            "array": [100 * (each.high - each.value) for each in differences],
-            "arrayminus": [100 * (each.value - each.low) for each in differences],
-            "width": 0,
-            "color": MUTED,
-        },
-        mode="markers+text",
-        text=[each.outcome for each in measured],
-        textposition="top center",
-        cliponaxis=False,
-        hovertext=[each.shown for each in measured],
-        hoverinfo="text",
-        marker={"size": 10, "color": [_OUTCOME_COLORS.get(e.outcome, MUTED) for e in measured]},
     )
     return figure

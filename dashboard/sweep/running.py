@@ -7,6 +7,7 @@ from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state.slots import Area, Place, Slot, need, request, slot_at
 from dashboard.state.sources import owners_of
+from engine.experiments.study import Sweeps
 from engine.experiments.sweep import Sweep
 from engine.runtime.threads import Workers
 from engine.training.costs import check_memory
@@ -40,19 +41,19 @@ def experiment(
     name: str,
     key: Hashable,
     source: str,
-    plan: Callable[[], Sweep],
+    plan: Callable[[], Sweep | Sweeps],
     run: Callable[[Workers], Iterator[Any]],
     start_below: float,
 ) -> Slot[Any]:
     """The slot to show. Work expected to take `start_below` seconds or more waits for a click."""
 
     def estimate() -> float:
-        sweep = plan()
+        planned = plan()
         if lab().is_classroom:  # Alone, the configurations that do not fit fail one by one.
-            for point in sweep.configurations:
-                if point.settings:
-                    check_memory(sweep.corpus, point.settings, lab().job_bytes)
-        return sweep.seconds_left
+            for sweep in planned.sweeps if isinstance(planned, Sweeps) else [planned]:
+                for settings in filter(None, (point.settings for point in sweep.configurations)):
+                    check_memory(sweep.corpus, settings, lab().job_bytes)
+        return planned.seconds_left
 
     place = Place(Area.SWEEP, name)
     planning = look_in_cache(f"{name} plan", key, source, estimate)

@@ -11,16 +11,18 @@ from dashboard.server.lab import lab
 from dashboard.state import actions
 from dashboard.state.choices import SweepChoice
 from dashboard.state.slots import Area, Place, Slot, need, slot_at
-from dashboard.state.sources import owners_of, test_sets_for
+from dashboard.state.sources import owners_of, test_sets_for, title_of
 from dashboard.state.view import Panel
 from dashboard.state.visit import visit
 from dashboard.sweep import figures, form
 from dashboard.sweep.running import NOTHING_LEFT, experiment, look_in_cache
+from dashboard.ui.chart_files import charts_are_about
 from dashboard.ui.downloads import download_button
 from dashboard.ui.results import answer, mark_stale, progress
+from dashboard.ui.seed_check import CHECK, seed_check
 from dashboard.ui.status import status, watch
 from dashboard.ui.style import PAGE_MARGIN
-from dashboard.ui.text import notice, small
+from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, select, table
 from engine.analysis.comparison import in_words, short_name
 from engine.errors import Error
@@ -31,14 +33,16 @@ from engine.experiments.sweep import Sweep
 from engine.experiments.tidy import tidy_csv
 from engine.experiments.tuning import Best, best_settings
 from engine.experiments.variance import Shares, variance_shares
+from engine.experiments.wording import over_five_seeds
 from engine.runtime.fingerprints import fingerprint
-from engine.settings import METHOD_NAMES, SPECS, Settings
+from engine.settings import METHOD_NAMES, SPECS, Settings, changed
 from engine.text.corpus import Corpus
 
 _LISTED_FAILURES = 3
 _COLUMNS = (1, 3.4)
 _ONE_COLUMN = 640
 """Up to this width of window, Streamlit stacks columns."""
+_FIVE_SEEDS = Place(Area.SWEEP, "five seeds")
 _SUMMARY = Place(Area.SWEEP, "summary")
 
 
@@ -130,7 +134,9 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
     else:
         waited_for = earlier if earlier.is_working else summarizing
         progress(waited_for, "Draw", stale=summarizing.last is not None)
+    charts_are_about(_about(summary.subject))
     _picture(summary)
+    _five_seeds(summary, corpus)
     _problems(points, score)
     if summary.best:
         _conclusions(summary.subject.source, summary)
@@ -175,6 +181,29 @@ def _picture(summary: _Summary) -> None:
     )
 
 
+def _about(subject: _Subject) -> str:
+    asked = subject.asked
+    varied = "; ".join(f"{n} = {', '.join(map(SPECS[n].show, v))}" for n, v in asked.values)
+    others = {name: value for name, value in changed(asked.base).items() if name not in asked.axes}
+    rest = f"the defaults, with {describe(others)}" if others else "the defaults"
+    return f"{title_of(subject.source)}, scored on {subject.title}. Varied: {varied}. Else {rest}."
+
+
+def _five_seeds(summary: _Summary, corpus: Corpus) -> None:
+    """Whether the leader's place is safe from the runner-up."""
+    subject, ranked = summary.subject, sorted(summary.averages, key=lambda each: -each.value)
+    models = {_name(each): each.settings for each in ranked}  # Ignored settings make twins.
+    if not summary.is_whole or len(models) < 2 or subject.source != visit().view.corpus:
+        slot_at(_FIVE_SEEDS).refuse(None)
+        return
+    leader, runner_up = list(models)[:2]
+    pair = [(corpus, models[runner_up]), (corpus, models[leader])]
+    slot = seed_check(_FIVE_SEEDS, pair, test_sets_for(subject.source), owners_of(subject.source))
+    status(slot, CHECK, f"Is its lead over {runner_up} real?", quiet=True)
+    for differences in slot.result or ():
+        plain(over_five_seeds(runner_up, leader, differences, {subject.score: subject.title}))
+
+
 def _picture_width() -> int:
     room = visit().width - 2 * PAGE_MARGIN
     return room if visit().width <= _ONE_COLUMN else int(room * _COLUMNS[1] / sum(_COLUMNS))
@@ -184,14 +213,17 @@ def _leader(summary: _Summary) -> str:
     if not summary.averages:
         return "No scores yet."
     best, worst = (pick(summary.averages, key=lambda each: each.value) for pick in (max, min))
-    varied = effective_choices(Point(best.choices, best.settings))
-    details = [f"{short_name(n)} = {SPECS[n].show(v)}" for n, v in varied.items() if n != "method"]
-    model = METHOD_NAMES[best.settings.method] + (f" with {in_words(details)}" if details else "")
     gap = 100 * (best.value - worst.value)
     return (
-        f"{model} does best{'' if summary.is_whole else ' so far'}: {best.value:.3f} on "
+        f"{_name(best)} does best{'' if summary.is_whole else ' so far'}: {best.value:.3f} on "
         f"{summary.subject.title}" + (f", {gap:.1f} points above the worst." if gap else ".")
     )
+
+
+def _name(average: Average) -> str:
+    varied = effective_choices(Point(average.choices, average.settings))
+    details = [f"{short_name(n)} = {SPECS[n].show(v)}" for n, v in varied.items() if n != "method"]
+    return METHOD_NAMES[average.settings.method] + (f" with {in_words(details)}" if details else "")
 
 
 def _has(point: Point, score: str) -> bool:

@@ -48,12 +48,16 @@ def download_button(
     label: str, key: str, file_name: str, make: Callable[[], bytes], **appearance: Any
 ) -> None:
     """`make` may refuse with an error."""
+    st.button(label, key=key, on_click=press, args=(key,), **appearance)
+    make_if_pressed(key, file_name, make)
+
+
+def press(key: str) -> None:
+    visit().kept(_Downloads).pressed, visit().messages = key, []
+
+
+def make_if_pressed(key: str, file_name: str, make: Callable[[], bytes]) -> None:
     downloads = visit().kept(_Downloads)
-
-    def press() -> None:
-        downloads.pressed, visit().messages = key, []
-
-    st.button(label, key=key, on_click=press, **appearance)
     if downloads.pressed == key:
         try:
             downloads.file = _File(file_name, make())

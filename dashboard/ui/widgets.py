@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.state.visit import visit
+from dashboard.ui.chart_files import about_page, file_buttons
 from dashboard.ui.downloads import download_button
 from dashboard.ui.pick_table import pick_table
 from dashboard.ui.refusals import Refusal, attempt, refusals, show_refusal
@@ -183,10 +184,12 @@ def chart(
     figure: go.Figure,
     description: str,
     on_pick: Callable[[Any], None] | None = None,
+    about: str | None = None,
 ) -> None:
-    """A chart with a button that saves it as an image. `name` is unique on the page.
+    """A chart with buttons that save it and its data. `name` is unique on the page.
 
-    `on_pick` gets the `customdata` of the point that is clicked.
+    `on_pick` gets the `customdata` of the point that is clicked. `about` names the corpus and the
+    settings below the saved picture, where they are not the page's.
     """
     key = widget_key(f"chart-{name}")
 
@@ -197,18 +200,16 @@ def chart(
             attempt(lambda: on_pick(points[0]["customdata"]))()
 
     picking: dict[str, Any] = {"on_select": pick, "selection_mode": "points"}
-    st.plotly_chart(
-        figure,
-        key=key,
-        alt=description,
-        height=figure.layout.height or "content",
-        config={
-            "displaylogo": False,
-            "modeBarButtons": [["toImage", "resetScale2d"]],
-            "toImageButtonOptions": {"filename": name, "scale": 2},
-        },
-        **(picking if on_pick else {}),
-    )
+    with st.container(key=f"figure-{name}", gap=None):
+        st.plotly_chart(
+            figure,
+            key=key,
+            alt=description,
+            height=figure.layout.height or "content",
+            config={"displaylogo": False, "modeBarButtons": [["resetScale2d"]]},
+            **(picking if on_pick else {}),
+        )
+        file_buttons(name, figure, description, about or about_page())
 
 
 def new_figure(height: int, **layout: Any) -> go.Figure:

@@ -1,44 +1,75 @@
 """`embedlab claims`."""
 
 import sys
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
 
 import click
 from tqdm import tqdm
 
 import sample_corpora
-from engine.cli import flags
-from engine.cli.output import print_notes, print_table, progress_bars
+from engine.cli import claim_reports, flags
+from engine.cli.claim_reports import NUMBERS, paragraph
+from engine.cli.output import print_notes, progress_bars
 from engine.cli.reading import reading_options
 from engine.cli.sweep import announce, given_settings, refuse_flags
 from engine.cli.terminal import say
+from engine.evaluation.differences import SEEDS
 from engine.evaluation.reading import load_test_sets
-from engine.experiments.claims import CAVEAT, CLAIMS, PAPER
+from engine.experiments.claims import CLAIMS, PAPER
+from engine.experiments.explaining import inquiry
 from engine.experiments.grid import describe
-from engine.experiments.judging import Finding
-from engine.experiments.trial import Trial
+from engine.experiments.sizes import COLUMNS, size_study, tidy_rows
+from engine.experiments.study import Setup, Study
+from engine.experiments.trial import both_sizes, trial
+from engine.experiments.verdicts import Verdict
+from engine.experiments.wording import caveat
+from engine.files.paths import as_path
+from engine.formats.saving import check_target
+from engine.formats.tables import csv_bytes
+from engine.runtime.atomic import replacing
 from engine.runtime.folders import cache_folder
 from engine.runtime.threads import working
+from engine.runtime.writing import write_or_set_aside
 from engine.settings import Settings
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.text.suggestions import suggested_values
 from engine.training.cache import Cache
 
-_WIDTH = 100
-_NUMBERS = {name: number for number, name in enumerate(CLAIMS, 1)}
+Result = TypeVar("Result")
 
 
 @click.command()
 @flags.corpus_argument
+@click.option(
+    "--claim",
+    "numbers",
+    type=click.IntRange(1, len(CLAIMS)),
+    multiple=True,
+    metavar="NUMBER",
+    help="Check only this claim. May be given several times.",
+)
+@click.option("--explain", is_flag=True, help="Try to explain each claim that does not hold.")
+@click.option(
+    "--size-curves",
+    type=Path,
+    metavar="FILE",
+    help="Also use an eighth, a quarter and half of the text, and write the curves to this CSV.",
+)
+@click.option("--five-seeds", is_flag=True, help="Train each model with five seeds.")
 @flags.setting_options
 @reading_options
 @flags.test_set_option
 @flags.threads_option
 def claims(
     corpus: tuple[str, ...],
+    numbers: tuple[int, ...],
+    explain: bool,
+    size_curves: Path | None,
+    five_seeds: bool,
     settings: Settings,
     reading: ReadingOptions,
     test_sets: tuple[str, ...],
@@ -49,71 +80,61 @@ def claims(
     Each claim changes a few settings. The rest are those suggested for the corpus, or the flags'.
     """
     refuse_flags(["method"], "each claim")
+    if size_curves:
+        check_target(size_curves, "csv")
+        flags.check_output(size_curves, inputs=(*corpus, *test_sets))
     usual = sample_corpora.usual_test_sets(corpus[0] if len(corpus) == 1 else None)
     with progress_bars() as progress:
         sets = load_test_sets(test_sets or usual, progress)
         text = read_corpus(corpus, reading, progress=progress)
     print_notes(text.notes)
     base = suggested_values(text) | {name: getattr(settings, name) for name in given_settings()}
-    trial = Trial(text, Settings(**base), sets, Cache(cache_folder(), memory_limit=0))
+    cache = Cache(cache_folder(), memory_limit=0)
+    setup = Setup(text, Settings(**base), sets, cache, SEEDS if five_seeds else 1)
+    names = [name for name, number in NUMBERS.items() if number in numbers or not numbers]
 
-    _say(f"The claims of {PAPER}, on {text.name}. {trial.sizes}")
-    _say(f"Base settings: the defaults{f', with {describe(base)}' if base else ''}.")
-    _say(f"Test sets: {', '.join(each.title for each in sets)}.")
-    _say(CAVEAT)
-    _say(announce(trial.sweep))
-    findings = []
+    paragraph(f"The claims of {PAPER}, on {text.name}. {both_sizes(setup)}")
+    paragraph(f"Base settings: the defaults{f', with {describe(base)}' if base else ''}.")
+    paragraph(f"Test sets: {', '.join(each.title for each in sets)}.")
+    paragraph(caveat(setup.seeds))
+    findings = _run(trial(setup, names), threads, claim_reports.print_finding)
+    print_notes(list(dict.fromkeys(note for finding in findings for note in finding.notes)))
+
+    explanations = []
+    departing = [f.name for f in findings if f.verdict in (Verdict.REVERSED, Verdict.TOO_CLOSE)]
+    if explain and departing:
+        say("\nWhy some claims do not hold")
+        explanations = _run(inquiry(setup, departing), threads, claim_reports.print_explanation)
+    if size_curves:
+        say("\nSize curves")
+        curves = _run(size_study(setup, names), threads)
+        claim_reports.print_curves(curves)
+        _save(csv_bytes(COLUMNS, tidy_rows(curves)), size_curves)
+    claim_reports.print_summary(findings, explanations)
+
+
+def _run(
+    study: Study[Result], threads: int | None, report: Callable[[Result], None] | None = None
+) -> list[Result]:
+    paragraph(announce(study))
+    found = []
     with (
         progress_bars() as progress,
         working(threads, progress) as workers,
-        closing(trial.run(workers)) as results,
+        closing(study.run(workers)) as results,
     ):
-        for finding in results:
-            findings.append(finding)
-            with tqdm.external_write_mode(file=sys.stdout):
-                _print_finding(finding)
-    print_notes([f"{point.label}: {note}" for point in trial.sweep.points for note in point.notes])
-    _print_summary(findings)
+        for result in results:
+            found.append(result)
+            if report:
+                with tqdm.external_write_mode(file=sys.stdout):
+                    report(result)
+    return found
 
 
-def _print_finding(finding: Finding) -> None:
-    claim = finding.claim
-    say(f"\n{_NUMBERS[finding.name]}. {claim.statement}: {finding.verdict}")
-    _say(claim.paper, "Paper")
-    _say(claim.design, "Design")
-    for number, choices in enumerate(claim.configurations):
-        _say(describe(choices), "" if number else "Models", hanging=True)
-    _say(claim.rule_text, "Rule")
-    _say(finding.summary, "Here")
-    if finding.left_out:
-        _say(f"Left out for lack of coverage: {', '.join(finding.left_out)}.", hanging=True)
-    rows = [
-        (
-            f"  {each.label}, {each.scope}",
-            f"{100 * each.favoured:.1f} - {100 * each.other:.1f}",
-            each.shown,
-            each.outcome,
-        )
-        for each in finding.comparisons
-    ]
-    if rows:
-        print_table(("  Comparison", "Points", "Difference (95%)", "Outcome"), rows)
+def _save(content: bytes, out: Path) -> None:
+    def write(path: Path) -> None:
+        with replacing(path) as file:
+            file.write(content)
 
-
-def _print_summary(findings: Sequence[Finding]) -> None:
-    rows = [
-        (
-            f"{_NUMBERS[finding.name]:>2}. {finding.claim.statement}",
-            ", ".join(each.shown for each in finding.deciding) or "-",
-            str(finding.verdict),
-        )
-        for finding in sorted(findings, key=lambda finding: _NUMBERS[finding.name])
-    ]
-    say()
-    print_table(("Claim", "Deciding difference", "Verdict"), rows)
-
-
-def _say(text: str, label: str = "", hanging: bool = False) -> None:
-    indent = " " * 10 if label or hanging else ""
-    first = f"  {label}".ljust(10) if label else indent
-    say(textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=indent))
+    write_or_set_aside(as_path(out), write)
+    say(f"Saved the size curves in {out}.", err=True)

@@ -15,10 +15,12 @@ from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
 from engine.experiments.questions import QUESTIONS
-from engine.experiments.trial import Trial
+from engine.experiments.standings import argument
+from engine.experiments.study import Setup
+from engine.experiments.trial import trial
 from engine.lessons.plan import lesson_settings
 from engine.runtime.folders import cache_folder
-from engine.runtime.progress import Progress
+from engine.runtime.progress import Progress, under
 from engine.runtime.threads import working
 from engine.settings import METHODS, Settings
 from engine.text.corpus import Corpus
@@ -34,7 +36,7 @@ from engine.training.stages import stage_keys
 @click.argument("corpora", metavar="[CORPUS]...", nargs=-1)
 @reading_options
 def prepare(corpora: tuple[str, ...], reading: ReadingOptions) -> None:
-    """Compile everything, and compute the questions, lessons and claims ahead of a class.
+    """Compile everything, and compute the questions, lessons, argument and claims ahead.
 
     Each CORPUS is prepared on its own; without any, WordNet is.
     """
@@ -70,13 +72,14 @@ def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
     suggested = suggested_values(corpus)
     base = Settings(**suggested)
 
-    # The claims go first: theirs are the models that the cache may drop if it runs out of room.
+    # These go first: theirs are the models that the cache may drop if it runs out of room.
     problems = []
-    with working(progress=lambda _, done: progress("Claims", done)) as workers:
-        try:
-            deque(Trial(corpus, base, test_sets, cache).run(workers), maxlen=0)
-        except Error as error:
-            problems.append(f"{corpus.name}: {error}")
+    for title, study in (("Claims", trial), ("The argument", argument)):
+        with working(progress=under(title, progress)) as workers:
+            try:
+                deque(study(Setup(corpus, base, test_sets, cache)).points(workers), maxlen=0)
+            except Error as error:
+                problems.append(f"{corpus.name}: {error}")
 
     # Lessons start from the defaults, or from the first panel of whichever question is on show.
     starts = base, *(question.settings(suggested)[0] for question in QUESTIONS.values())

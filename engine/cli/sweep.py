@@ -19,6 +19,7 @@ from engine.experiments.cluster import Cluster, connected
 from engine.experiments.grid import Point, describe, distinct, grid, parse_varied
 from engine.experiments.paper_grid import SET_BY_GRID, paper_grid, paper_test_sets
 from engine.experiments.paper_tables import paper_tables
+from engine.experiments.study import Sweeps
 from engine.experiments.sweep import Sweep
 from engine.experiments.tidy import tidy_csv
 from engine.experiments.tuning import best_settings
@@ -125,7 +126,7 @@ def refuse_flags(names: Iterable[str], set_by: str) -> None:
         raise Error(f"{name} is set by {set_by}. Leave out --{name.replace('_', '-')}.")
 
 
-def announce(planned: Sweep, is_local: bool = True) -> str:
+def announce(planned: Sweep | Sweeps, is_local: bool = True) -> str:
     """How much there is to do."""
     text = _models(planned.model_count)
     if planned.models_done:

@@ -12,6 +12,8 @@ from engine.experiments.verdicts import Rule
 from engine.settings import Settings
 
 Kind = Literal["similarity", "analogy", "test"]
+KINDS: tuple[Kind, ...] = ("test", "similarity", "analogy")
+Identity = frozenset[tuple[str, object]]
 
 
 def best(scores: np.ndarray) -> np.ndarray:
@@ -42,6 +44,7 @@ class Comparison:
     """Which of the test sets count; "test" is all of them."""
     each_set: bool = False
     """Whether each test set is a comparison of its own, or their mean is the only one."""
+    verb: str = "scores"
 
     @property
     def label(self) -> str:
@@ -55,6 +58,8 @@ class Comparison:
 @dataclass(frozen=True, kw_only=True)
 class Claim:
     statement: str
+    meaning: str
+    """The statement in a student's words."""
     paper: str
     """What Levy, Goldberg and Dagan (2015) found."""
     design: str
@@ -79,6 +84,18 @@ class Claim:
         listed = [choices for side in sides for choices in side.configurations]
         return list({identity(choices): choices for choices in listed}.values())
 
+    def varied(self, change: Callable[[Choices], Choices]) -> "Claim":
+        """The same experiment and rule, with each model changed."""
+
+        def side(own: Side) -> Side:
+            return dataclasses.replace(own, configurations=tuple(map(change, own.configurations)))
+
+        comparisons = tuple(
+            dataclasses.replace(each, favoured=side(each.favoured), other=side(each.other))
+            for each in self.comparisons
+        )
+        return dataclasses.replace(self, comparisons=comparisons)
+
     def key_settings(self, base: Settings) -> tuple[Settings, Settings]:
         """The two models that show the claim best; the one that it favours is second."""
         first = self.comparisons[0]
@@ -89,5 +106,5 @@ class Claim:
         return dataclasses.replace(base, **one), dataclasses.replace(base, **two)
 
 
-def identity(choices: Choices) -> frozenset[tuple[str, object]]:
+def identity(choices: Choices) -> Identity:
     return frozenset(choices.items())

@@ -15,11 +15,6 @@ PAPER = "Levy, Goldberg and Dagan (2015)"
 PAPER_CORPUS = "English Wikipedia"
 PAPER_TOKENS = 1_500_000_000
 PAPER_WORDS = 189_533
-CAVEAT = (
-    "Differences are in points (hundredths), on the items that all of a claim's models cover, "
-    "with analogies by 3CosMul. The 95% intervals cover the choice of test items, not the seed or "
-    "the corpus; “beyond chance” also allows for the number of comparisons in the claim."
-)
 
 _TUNED = "each method at the better, on each test set, of the base and the recommended settings"
 
@@ -53,35 +48,31 @@ def _against_the_rest(method: str, kind: Kind) -> list[Comparison]:
     return [Comparison(_tuned(method), _tuned(rival), kind) for rival in rivals]
 
 
-_SCENARIOS = _vanilla, _recommended
-_CHANGE_OF_SETTINGS = Side(
-    "changing the settings",
-    tuple(scenario(method) for method in FOUR_METHODS for scenario in _SCENARIOS),
-    mean_gap,
-)
-_CHANGE_OF_METHOD = Side(
-    "changing the method",
-    tuple(
-        scenario(method)
-        for scenario in _SCENARIOS
-        for pair in combinations(FOUR_METHODS, 2)
-        for method in pair
-    ),
-    mean_gap,
-)
+def settings_against_method(*methods: str) -> Comparison:
+    scenarios, pairs = (_vanilla, _recommended), list(combinations(methods, 2))
+    settings = tuple(scenario(method) for method in methods for scenario in scenarios)
+    rivals = tuple(scenario(method) for scenario in scenarios for pair in pairs for method in pair)
+    return Comparison(
+        Side("changing the settings", settings, mean_gap),
+        Side("changing the method", rivals, mean_gap),
+        verb="moves a score",
+    )
+
 
 CLAIMS = {
     "settings": Claim(
         statement="Settings often matter more than the method",
+        meaning="How you set a method up changes its score more than which method you pick.",
         paper="Tuning added over 6 points to the vanilla settings on average, and up to 15.7.",
         design="Four methods, each with vanilla and with recommended settings. How far a score "
         "moves on average when only the settings change, against when only the method does.",
-        comparisons=(Comparison(_CHANGE_OF_SETTINGS, _CHANGE_OF_METHOD),),
+        comparisons=(settings_against_method(*FOUR_METHODS),),
         rule=WON,
         key_pair=(_vanilla("svd"), _recommended("svd")),
     ),
     "no-winner": Claim(
         statement="Counting and predicting have no consistent winner",
+        meaning="Neither counting words nor predicting them is better on every test.",
         paper="Once tuned, each family led on some test sets; on MSR, predicting led clearly "
         "(Table 5).",
         design=f"The better of PPMI and SVD against the better of SGNS and GloVe, {_TUNED}.",
@@ -96,6 +87,7 @@ CLAIMS = {
     ),
     "specialists": Claim(
         statement="SVD is best on similarity, SGNS on analogy",
+        meaning="SVD is best at telling which words are alike, and SGNS at solving analogies.",
         paper="So it was on average, for SVD at windows 2 and 5.",
         design=f"SVD against each rival on similarity, and SGNS on analogy, {_TUNED}.",
         comparisons=(
@@ -107,6 +99,7 @@ CLAIMS = {
     ),
     "more-data": Claim(
         statement="Tuning can beat more data",
+        meaning="Good settings on less text can do better than poor settings on more.",
         paper="Tuning beat seven times the text on 3 of 6 similarity sets; the larger corpus won "
         "both analogy sets.",
         design="SGNS with recommended settings on half of the text, against vanilla SGNS on all "
@@ -122,6 +115,7 @@ CLAIMS = {
     ),
     "sgns-glove": Claim(
         statement="SGNS beats GloVe",
+        meaning="word2vec's skip-gram gives better vectors than GloVe from the same text.",
         paper="SGNS led on every task, given 3CosMul and each method's best window.",
         design=f"SGNS against GloVe, {_TUNED}.",
         comparisons=(Comparison(_tuned("sgns"), _tuned("glove")),),
@@ -129,6 +123,7 @@ CLAIMS = {
     ),
     "cbow": Claim(
         statement="CBOW is no better than SGNS",
+        meaning="Guessing a word from its neighbours works no better than the other way round.",
         paper="With word2vec's settings CBOW led on MEN, Rare Words and MSR (Table 3); against "
         "tuned SGNS, only on Rare Words (Table 4).",
         design="Both at the base settings. A lead of up to 1 point for CBOW counts as no better.",
@@ -140,6 +135,7 @@ CLAIMS = {
     ),
     "shift": Claim(
         statement="Do not shift PPMI before SVD",
+        meaning="Dropping weak associations, as negative samples do, makes SVD worse.",
         paper="Shifting cost SVD 1.7 to 4.6 points on similarity, and up to 14.9 on analogies "
         "(Table 8).",
         design="SVD without a shift, against SVD with word2vec's k = 5.",
@@ -148,6 +144,7 @@ CLAIMS = {
     ),
     "eig": Claim(
         statement="Do not use SVD “correctly” (p = 1)",
+        meaning="SVD does better if its strongest dimensions count for less than textbooks say.",
         paper="p = 1 cost 6 to 8 points of similarity on average (Table 6), and over 15 at worst.",
         design="One factorisation, weighted by p = 0.5 and by p = 1.",
         comparisons=(_changing("svd", "eig", 0.5, 1, kind="similarity"),),
@@ -155,6 +152,7 @@ CLAIMS = {
     ),
     "window": Claim(
         statement="PPMI and SVD prefer short windows",
+        meaning="Counting does better with two words on each side than with ten.",
         paper="For each of them, window 2 was best on 7 of 8 tasks.",
         design="Each of them with window 2 and with window 10.",
         comparisons=tuple(_changing(method, "window", 2, 10) for method in ("svd", "ppmi")),
@@ -162,6 +160,7 @@ CLAIMS = {
     ),
     "negatives": Claim(
         statement="SGNS likes many negatives",
+        meaning="SGNS learns more if each real pair is set against many made-up ones.",
         paper="More than one negative sample gained 0.5 to 3.3 points, on every task (Table 8).",
         design="SGNS with 15 negative samples and with 1.",
         comparisons=(_changing("sgns", "shift", 15, 1),),
@@ -169,6 +168,7 @@ CLAIMS = {
     ),
     "smoothing": Claim(
         statement="Always smooth contexts with α = 0.75",
+        meaning="Distrusting rare contexts a little helps, and never hurts.",
         paper="It gained up to 9.2 points for PPMI, less for SVD and SGNS, and never cost more "
         "than 0.3 (Table 8). GloVe has no such setting.",
         design="PPMI, SVD and SGNS, each with and without smoothing.",
@@ -177,6 +177,7 @@ CLAIMS = {
     ),
     "add-context": Claim(
         statement="Try w+c with SGNS and GloVe",
+        meaning="Adding a word's two vectors together sometimes helps, and needs no training.",
         paper="It gained up to 4.7 points on some tasks, and lost up to 8.9 on others (Table 8).",
         design="One training of each, with and without the context vectors added. It is worth a "
         "try if it helps anywhere.",
@@ -188,6 +189,7 @@ CLAIMS = {
     ),
     "baseline": Claim(
         statement="SGNS is a robust baseline",
+        meaning="SGNS may not win, but it is never far behind the winner.",
         paper="SGNS was never far behind, and at that scale it was the cheapest to train.",
         design="Robust means never more than 5 points behind the best of PPMI, SVD and GloVe, "
         f"{_TUNED}. Cost is not judged.",

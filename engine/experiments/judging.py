@@ -1,15 +1,18 @@
 """From a claim's scored models to its differences and its verdict."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.evaluation.differences import Difference, corrected, from_resamples, shared_items
-from engine.evaluation.intervals import bootstrap, statistic
-from engine.evaluation.scores import FEWEST_ITEMS, Score, score_titles
-from engine.experiments.claim import Claim, Comparison, Kind, Side, identity
-from engine.experiments.grid import Point, distinct
+from engine.errors import Error
+from engine.evaluation.differences import Difference, corrected, from_runs
+from engine.evaluation.scores import FEWEST_ITEMS
+from engine.experiments.claim import Claim, Comparison, Side
+from engine.experiments.claims import CLAIMS
+from engine.experiments.grid import distinct
+from engine.experiments.outcomes import TOO_FEW, Outcomes, Shared, scope_of
+from engine.experiments.paper_figures import IN_THE_PAPER, TEST_SETS, mean_on
 from engine.experiments.verdicts import Tally, Verdict
 
 
@@ -17,7 +20,7 @@ from engine.experiments.verdicts import Tally, Verdict
 class Measured:
     """One comparison as it came out. Figures are on the scores' scale, so 0.01 is a point."""
 
-    label: str
+    comparison: Comparison
     scope: str
     """The test set's title, or which of them were averaged."""
     favoured: float
@@ -26,11 +29,16 @@ class Measured:
     """`favoured` minus `other`. Its `beyond_chance` is about the distance from the claim's bar."""
     outcome: str
     """"won", "lost" or "within chance"."""
+    paper: float | None
+    """The same difference in the paper's tables."""
+
+    @property
+    def label(self) -> str:
+        return self.comparison.label
 
     @property
     def shown(self) -> str:
-        each = self.difference
-        return f"{100 * each.value:+z.1f} ({100 * each.low:+z.1f} to {100 * each.high:+z.1f})"
+        return self.difference.in_points
 
 
 @dataclass(frozen=True)
@@ -38,113 +46,118 @@ class Finding:
     name: str
     claim: Claim
     verdict: Verdict
-    summary: str
-    """What this corpus shows, or why the claim cannot be judged."""
+    problem: str = ""
+    """Why the claim cannot be judged."""
     comparisons: Sequence[Measured] = ()
     deciding: Sequence[Measured] = ()
     """The comparison that the verdict turns on, or two if the claim is that each side wins one."""
+    margin: Difference | None = None
+    """One figure for the whole claim, which is above 0 where the scores go the claim's way."""
     left_out: Sequence[str] = ()
     """The titles of the test sets on which its models share too few items."""
+    notes: Sequence[str] = ()
+    seeds: int = 1
 
 
-@dataclass(frozen=True)
-class _Resampled:
-    """One test set: for each model, its score and then its score on each resample."""
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """A comparison on one test set, or on the mean of several. Rows are as `resampled_runs`."""
 
-    title: str
-    is_analogy: bool
-    items: int
-    rows: Mapping[object, np.ndarray]
+    comparison: Comparison
+    sets: Sequence[Shared]
+    favoured: np.ndarray
+    other: np.ndarray
 
-    def of(self, side: Side) -> np.ndarray:
-        return side.combine(np.array([self.rows[identity(each)] for each in side.configurations]))
+    @property
+    def items(self) -> int:
+        return sum(each.items for each in self.sets)
 
 
-def judge(name: str, claim: Claim, points: Iterable[Point]) -> Finding:
-    """`points` must include one for each of the claim's configurations."""
-    available = {identity(point.choices): point for point in points}
-    models = {key: available[key] for key in map(identity, claim.configurations)}
+def judge(name: str, claim: Claim, outcomes: Outcomes) -> Finding:
+    """`claim` is the one called `name`, or a variation of it."""
+    models = claim.configurations
+    notes, seeds = outcomes.notes(*models), len(outcomes.points(models[0]))
+    try:
+        usable, left_out = common_ground([claim], outcomes)
+        if len(distinct(outcomes.points(choices)[0] for choices in models)) == 1:
+            raise Error("With these base settings both sides are the same model.")
+        held = contests(claim, outcomes, usable)
+    except Error as error:
+        return Finding(name, claim, Verdict.NOT_JUDGED, str(error), notes=notes, seeds=seeds)
 
-    def not_judged(reason: str) -> Finding:
-        return Finding(name, claim, Verdict.NOT_JUDGED, reason)
-
-    if failed := next((point for point in models.values() if point.error), None):
-        return not_judged(f"The model with {failed.label} failed. {failed.error}")
-    if len(distinct(models.values())) == 1:
-        return not_judged("With these base settings both sides are the same model.")
-
-    usable, left_out = _resample(models, {each.kind for each in claim.comparisons})
-    parts: list[tuple[Comparison, Sequence[_Resampled]]] = []
-    for comparison in claim.comparisons:
-        sets = [each for each in usable if _counts(comparison.kind, each.is_analogy)]
-        if not sets:
-            return not_judged(
-                f"No {comparison.kind} set has {FEWEST_ITEMS} items that all its models can "
-                "score. Use more text, a lower min_count, or test sets that suit this corpus."
-            )
-        groups = [[each] for each in sets] if comparison.each_set else [sets]
-        parts += [(comparison, group) for group in groups]
-
-    measured = _measure(parts, claim.bar)
-    tally = Tally.of([each.difference for each in measured], claim.bar)
-    verdict = claim.rule.verdict(tally)
-    if verdict is Verdict.NOT_JUDGED:
-        return not_judged(f"It takes {claim.rule.fewest} test sets that its models can score.")
+    measured = _measure(name, claim, held)
+    verdict = claim.rule.verdict(Tally.of([each.difference for each in measured], claim.bar))
+    margin = from_runs(margin_rows(claim, held), sum(each.items for each in usable))
     deciding = _deciding(measured, claim, verdict)
-    figures = "; ".join(f"{each.scope}: {each.shown} points" for each in deciding)
-    summary = f"{deciding[0].label}, {figures}."
-    if tally.count > 1:
-        summary = f"{tally.won} of {tally.count} comparisons won, {tally.lost} lost; {summary}"
-    summary = summary[0].upper() + summary[1:]
-    return Finding(name, claim, verdict, summary, measured, deciding, left_out)
+    return Finding(name, claim, verdict, "", measured, deciding, margin, left_out, notes, seeds)
 
 
-def _counts(kind: Kind, is_analogy: bool) -> bool:
-    return kind == "test" or is_analogy == (kind == "analogy")
+def common_ground(claims: Sequence[Claim], outcomes: Outcomes) -> tuple[list[Shared], list[str]]:
+    """`Outcomes.shared` for all the models of `claims`."""
+    models = [choices for claim in claims for choices in claim.configurations]
+    if failure := outcomes.failure(*models):
+        raise Error(failure)
+    return outcomes.shared(models, (each.kind for claim in claims for each in claim.comparisons))
 
 
-def _resample(
-    models: Mapping[frozenset[tuple[str, object]], Point], kinds: set[Kind]
-) -> tuple[list[_Resampled], list[str]]:
-    usable, left_out = [], []
-    for name, first in next(iter(models.values())).scores.items():
-        is_last_rule = name == list(score_titles(first.test_set))[-1]  # 3CosMul, for analogies.
-        if not is_last_rule or not any(_counts(kind, first.is_analogy) for kind in kinds):
-            continue
-        scores = {key: point.scores[name] for key, point in models.items()}
-        chosen, title = shared_items(list(scores.values())), first.test_set.title
-        if chosen.sum() >= FEWEST_ITEMS:
-            rows: dict[object, np.ndarray] = {k: _row(s, chosen) for k, s in scores.items()}
-            if not any(np.isnan(row[0]) for row in rows.values()):
-                usable.append(_Resampled(title, first.is_analogy, int(chosen.sum()), rows))
-                continue
-        left_out.append(title)
-    return usable, left_out
+def contests(claim: Claim, outcomes: Outcomes, usable: Sequence[Shared]) -> list[Contest]:
+    def mean(side: Side, sets: Sequence[Shared]) -> np.ndarray:
+        rows = ([outcomes.rows(choices, each) for choices in side.configurations] for each in sets)
+        return np.mean([side.combine(np.array(models)) for models in rows], axis=0)
+
+    held = []
+    for each in claim.comparisons:
+        if not (sets := [shared for shared in usable if shared.is_of(each.kind)]):
+            raise Error(TOO_FEW.format(each.kind, FEWEST_ITEMS))
+        for group in [[one] for one in sets] if each.each_set else [sets]:
+            held.append(Contest(each, group, mean(each.favoured, group), mean(each.other, group)))
+    if len(held) < claim.rule.fewest:
+        raise Error(f"It takes {claim.rule.fewest} test sets that its models can score.")
+    return held
 
 
-def _row(score: Score, chosen: np.ndarray) -> np.ndarray:
-    arguments = score.test_set, score.items, chosen
-    return np.append(statistic(*arguments), bootstrap(*arguments))
+def margin_rows(claim: Claim, held: Sequence[Contest]) -> np.ndarray:
+    leads = [each.favoured - each.other - claim.bar for each in held]
+    index, sign = claim.rule.margin([lead[:, 0].mean() for lead in leads])
+    return sign * leads[index]
 
 
-def _measure(
-    parts: Sequence[tuple[Comparison, Sequence[_Resampled]]], bar: float
-) -> list[Measured]:
-    sides, leads = [], {}
-    for number, (comparison, sets) in enumerate(parts):
-        favoured = np.mean([each.of(comparison.favoured) for each in sets], axis=0)
-        other = np.mean([each.of(comparison.other) for each in sets], axis=0)
-        lead, items = favoured - other - bar, sum(each.items for each in sets)
-        leads[str(number)] = from_resamples(float(lead[0]), lead[1:], items)
-        sides.append((float(favoured[0]), float(other[0])))
+def paper_margin(name: str) -> float:
+    """The margin that the claim has in the paper's own tables."""
+    claim, leads = CLAIMS[name], []
+    for each, row in zip(claim.comparisons, IN_THE_PAPER[name].differences, strict=True):
+        leads += list(row - claim.bar) if each.each_set else [mean_on(row, each.kind) - claim.bar]
+    index, sign = claim.rule.margin(leads)
+    return sign * float(leads[index])
 
-    measured = []
-    for (comparison, sets), side, over in zip(parts, sides, corrected(leads).values(), strict=True):
-        scope = sets[0].title if len(sets) == 1 else f"mean of {len(sets)} {comparison.kind} sets"
-        difference = replace(over, value=over.value + bar, low=over.low + bar, high=over.high + bar)
-        outcome = ("won" if over.value > 0 else "lost") if over.beyond_chance else "within chance"
-        measured.append(Measured(comparison.label, scope, *side, difference, outcome))
+
+def _measure(name: str, claim: Claim, held: Sequence[Contest]) -> list[Measured]:
+    leads = {
+        str(number): from_runs(each.favoured - each.other - claim.bar, each.items)
+        for number, each in enumerate(held)
+    }
+    measured, bar = [], claim.bar
+    for each, over in zip(held, corrected(leads).values(), strict=True):
+        measured.append(
+            Measured(
+                each.comparison,
+                scope_of(each.sets, each.comparison.kind),
+                float(each.favoured[:, 0].mean()),
+                float(each.other[:, 0].mean()),
+                replace(over, value=over.value + bar, low=over.low + bar, high=over.high + bar),
+                ("won" if over.value > 0 else "lost") if over.beyond_chance else "within chance",
+                _in_the_paper(name, each) if claim is CLAIMS[name] else None,
+            )
+        )
     return measured
+
+
+def _in_the_paper(name: str, contest: Contest) -> float | None:
+    comparison, names = contest.comparison, [each.test_set.name for each in contest.sets]
+    if comparison.each_set and names[0] not in TEST_SETS:
+        return None
+    row = IN_THE_PAPER[name].differences[CLAIMS[name].comparisons.index(comparison)]
+    return mean_on(row, comparison.kind, names)
 
 
 def _deciding(measured: Sequence[Measured], claim: Claim, verdict: Verdict) -> list[Measured]:

@@ -36,6 +36,18 @@ class Tally:
         return len(self.leads)
 
 
+def _weakest(leads: Sequence[float]) -> tuple[int, int]:
+    return leads.index(min(leads)), 1
+
+
+def _strongest(leads: Sequence[float]) -> tuple[int, int]:
+    return leads.index(max(leads)), 1
+
+
+def _smaller_best_lead(leads: Sequence[float]) -> tuple[int, int]:
+    return _strongest(leads) if max(leads) < -min(leads) else (leads.index(min(leads)), -1)
+
+
 @dataclass(frozen=True)
 class Rule:
     text: str
@@ -44,6 +56,8 @@ class Rule:
     turns_on: Literal["weakest", "strongest", "both"] = "weakest"
     """Which of several comparisons tells whether the claim holds."""
     fewest: int = 1
+    margin: Callable[[Sequence[float]], tuple[int, int]] = _weakest
+    """Which lead, and with which sign, sums up the claim in one figure. No verdict rests on it."""
 
     def verdict(self, tally: Tally) -> Verdict:
         if tally.count < self.fewest:
@@ -77,6 +91,7 @@ SOME_WON = Rule(
     holds=lambda tally: tally.won > 0,
     reversed=lambda tally: 2 * tally.lost >= tally.count,
     turns_on="strongest",
+    margin=_strongest,
 )
 SPLIT = Rule(
     "Holds if each side wins a comparison; reversed if one side is ahead in all and wins at least "
@@ -85,4 +100,5 @@ SPLIT = Rule(
     reversed=_one_side_sweeps,
     turns_on="both",
     fewest=2,
+    margin=_smaller_best_lead,
 )

@@ -15,6 +15,7 @@ ON_THE_BLACKBOARD = Settings(
 
 RIVALS = {"window": "a window one wider", "eig": "p moved by 0.1", "method": "SGNS for SVD"}
 OPENING_RIVAL = "window"
+OPENING_UNSEEN = 1
 
 _NARROW, _WIDE = 2, 10
 _USUAL_ALPHA = SPECS["alpha"].default
@@ -29,7 +30,7 @@ def for_method(base: Settings, method: str) -> Settings:
     """
     is_kin = METHODS[base.method].defaults == METHODS[method].defaults
     own = {name: None for name, spec in SPECS.items() if spec.method_defaults and not is_kin}
-    return replace(base, **own, method=method, add_context=False, normalize="row")  # type: ignore[arg-type]
+    return replace(base, **own, method=method, add_context=False, normalize="row", unseen=0)  # type: ignore[arg-type]
 
 
 def smoothed(base: Settings) -> Settings:
@@ -86,6 +87,7 @@ def lesson_settings(base: Settings) -> list[Settings]:
         *svd_experiment(svd),
         *sgns_experiment(for_method(base, "sgns")),
         *glove_experiment(for_method(base, "glove")),
+        replace(for_method(base, "glove"), unseen=OPENING_UNSEEN),
         rival(svd, OPENING_RIVAL),
     ]
     return list({tuple(in_effect(model).items()): model for model in models}.values())

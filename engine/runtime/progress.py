@@ -8,3 +8,8 @@ Progress = Callable[[str, float], object]
 
 def silent(stage: str, fraction: float) -> None:
     """Report nothing and never cancel."""
+
+
+def under(title: str, progress: Progress) -> Progress:
+    """Reports every stage by that one name."""
+    return lambda _, fraction: progress(title, fraction)

@@ -1,4 +1,4 @@
-"""Corpora drawn from a corpus: a share of it, a bootstrap resample, or its words shuffled."""
+"""Corpora drawn from a corpus: a share of it, a resample, or its words shuffled or regrouped."""
 
 import dataclasses
 
@@ -33,9 +33,21 @@ def shuffled(corpus: Corpus, seed: int) -> Corpus:
     return _derived(corpus, np.random.default_rng(seed).permutation(corpus.tokens), corpus.bounds)
 
 
+def regrouped(corpus: Corpus, length: int) -> Corpus:
+    """The same text in documents of about `length` tokens: long ones cut, and short ones joined."""
+    starts = _cut_at(corpus, length)[:-1]
+    _, firsts = np.unique(starts // length, return_index=True)
+    bounds = np.append(starts[firsts], len(corpus.tokens))
+    identity = fingerprint(corpus.fingerprint, bounds)
+    return dataclasses.replace(corpus, fingerprint=identity, bounds=bounds, sources=())
+
+
 def _block_bounds(corpus: Corpus) -> np.ndarray:
     """Document bounds, with long documents cut up: one line may hold the whole corpus."""
-    longest = min(_LONGEST_BLOCK, max(len(corpus.tokens) // 20, 20))
+    return _cut_at(corpus, min(_LONGEST_BLOCK, max(len(corpus.tokens) // 20, 20)))
+
+
+def _cut_at(corpus: Corpus, longest: int) -> np.ndarray:
     long_documents = np.flatnonzero(np.diff(corpus.bounds) > longest)
     starts, stops = corpus.bounds[long_documents], corpus.bounds[long_documents + 1]
     cuts = [np.arange(a + longest, b, longest) for a, b in zip(starts, stops, strict=True)]

@@ -1,5 +1,6 @@
 import csv
 import io
+import struct
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +9,9 @@ import engine
 from dashboard.sweep.figures import sweep_figure
 from dashboard.sweep.form import Request
 from engine.evaluation.reading import load_test_sets
-from engine.experiments.trial import Trial
+from engine.experiments.standings import argument
+from engine.experiments.study import Setup
+from engine.experiments.trial import trial
 from engine.runtime.threads import working
 from tests.browser.driving import (
     PATIENCE_MS,
@@ -90,10 +93,10 @@ def test_finished_points_outlast_cancel_a_reload_and_another_method(page, server
 def test_the_claims_show_the_engines_verdicts(page, server, toyland):
     visit(page, f"{server.url}/sweep?{TOY}&x.sweep=claims&v=1")
     expect(page.get_by_text("257,249 tokens")).to_contain_text("1.5 billion tokens")
-    assert table_rows(page, "claims")[0]["Here"] == "not checked yet"
+    expect(page.get_by_text("not checked yet").first).to_be_visible(timeout=PATIENCE_MS)
     page.get_by_role("button", name="Check this claim").click()
     settle(page)
-    choose(page, "Claim", "SGNS beats GloVe")
+    choose(page, "Claim", "5. SGNS beats GloVe")
     checked = table_rows(page, "claims")
     visit(page, page.url)
     expect(page.get_by_role("button", name="Check all 13")).to_be_visible()
@@ -103,9 +106,46 @@ def test_the_claims_show_the_engines_verdicts(page, server, toyland):
 
     test_sets = load_test_sets(["toyland_pairs", "toyland_analogies"])
     with working() as workers:
-        findings = list(Trial(toyland, engine.Settings(**SUGGESTED), test_sets).run(workers))
-    shown = {row["Claim"]: row["Here"] for row in table_rows(page, "claims")}
+        findings = list(trial(Setup(toyland, engine.Settings(**SUGGESTED), test_sets)).run(workers))
+    shown = {row["Claim"].partition(". ")[2]: row["Here"] for row in table_rows(page, "claims")}
     assert shown == {finding.claim.statement: finding.verdict for finding in findings}
+
+    page.get_by_role("button", name="Check with five seeds").click()
+    settle(page)
+    here, seeded, paper = (trace["x"] for trace in traces(page, "claim"))
+    assert here != seeded and paper == [pytest.approx(3.6, abs=0.05)]
 
     click(page, "Open its two key models on Compare")
     assert "a=toyland~method-glove" in page.url and "b=toyland~method-sgns" in page.url
+
+
+def test_the_argument_is_stepped_through_saved_and_opened_on_compare(page, server, toyland):
+    def saved(kind):
+        page.locator(".st-key-figure-argument").hover()
+        return download(page, page.get_by_role("button", name=f"Download this chart as {kind}"))
+
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visit(page, f"{server.url}/sweep?{TOY}&x.sweep=argument&x.kind=similarity&v=1")
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("heading", name="Hand over the wider window")).to_be_visible()
+    settle(page)
+    assert "x.step=window" in page.url
+    box = page.locator(".st-key-figure-argument").bounding_box()
+    assert box["y"] + box["height"] <= 720
+
+    setup = Setup(toyland, engine.Settings(**SUGGESTED), load_test_sets(["toyland_pairs"]))
+    with working() as workers:
+        found = {each.step: each for each in argument(setup, ["usual", "window"]).run(workers)}
+    gaps = [100 * found[step].tables["test"].gaps["svd"].value for step in ("usual", "window")]
+    rows = [row for row in csv.reader(io.StringIO(saved("CSV").decode())) if row[0] == "SVD"]
+    assert [row[1] for row in rows] == ["Textbook", "Window 5"]
+    assert [float(row[2]) for row in rows] == pytest.approx(gaps)
+    picture = saved("SVG").decode()
+    assert all(part in picture for part in ("word2vec (SGNS)", "257,249 tokens", "dim=32"))
+    assert struct.unpack(">I", saved("PNG")[16:20]) == (2100,)
+
+    click(page, "Open this step on Compare")
+    assert "a=toyland~method-sgns" in page.url and "d=toyland~method-glove" in page.url
+    page.get_by_role("button", name="Check with five seeds").click()
+    settle(page)
+    expect(page.get_by_text("Over five seeds, in points against A")).to_have_count(3)

@@ -9,9 +9,13 @@ from engine.evaluation.differences import Difference, paired_difference
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.claims import CLAIMS
 from engine.experiments.grid import configured
-from engine.experiments.judging import judge
-from engine.experiments.trial import Trial
+from engine.experiments.judging import judge as judge_outcomes
+from engine.experiments.judging import paper_margin
+from engine.experiments.outcomes import Outcomes
+from engine.experiments.study import Setup
+from engine.experiments.trial import both_sizes, trial
 from engine.experiments.verdicts import ALL_WON, NONE_LOST, SOME_WON, SPLIT, Tally, Verdict
+from engine.experiments.wording import reading
 from engine.runtime.threads import working
 from engine.settings import Settings, in_effect
 from engine.training.cache import Cache
@@ -59,6 +63,10 @@ def planted(name, quality, base=None):
     return points
 
 
+def judge(name, claim, points):
+    return judge_outcomes(name, claim, Outcomes.of(points))
+
+
 def finding(name, quality, base=None):
     return judge(name, CLAIMS[name], planted(name, quality, base))
 
@@ -103,6 +111,7 @@ def test_each_claim_follows_what_is_planted(name):
     for world, verdict in zip(WORLDS[name], (HOLDS, REVERSED), strict=True):
         found = finding(name, where(world))
         assert found.verdict is verdict
+        assert found.margin.value * (1 if verdict is HOLDS else -1) >= 0
         if name != "no-winner":
             assert [each.outcome for each in found.deciding] == [
                 "won" if verdict is HOLDS else "lost"
@@ -123,7 +132,9 @@ def test_a_split_shows_each_sides_win():
     found = finding("no-winner", where(WORLDS["no-winner"][0]))
     outcomes = [(each.scope, each.outcome) for each in found.deciding]
     assert outcomes == [("pairs", "won"), ("quiz", "lost")]
-    assert all(each.shown in found.summary for each in found.deciding)
+    assert reading(found).startswith("Of 2 comparisons, 1 won and 1 lost beyond chance. On pairs,")
+    assert reading(found).endswith("On quiz, counting scores 40.0 points less than predicting.")
+    assert found.margin.value == pytest.approx(min(abs(m.difference.value) for m in found.deciding))
 
 
 def test_the_difference_is_the_paired_bootstraps():
@@ -172,7 +183,7 @@ def test_lack_of_coverage_is_no_verdict():
         return judge(name, CLAIMS[name], [first, *rest])
 
     assert few_pairs("eig").verdict is NOT_JUDGED
-    assert "No similarity set" in few_pairs("eig").summary
+    assert "No similarity set" in few_pairs("eig").problem
     assert few_pairs("no-winner").verdict is NOT_JUDGED
     assert (few_pairs("shift").verdict, few_pairs("shift").left_out) == (TOO_CLOSE, ["pairs"])
 
@@ -180,7 +191,7 @@ def test_lack_of_coverage_is_no_verdict():
 def test_a_failed_model_or_a_cancelled_setting_is_no_verdict():
     first, second = planted("shift", lambda s: 0.5)
     failed = judge("shift", CLAIMS["shift"], [first, replace(second, scores={}, error="Empty.")])
-    assert (failed.verdict, failed.summary[-6:]) == (NOT_JUDGED, "Empty.")
+    assert (failed.verdict, failed.problem[-6:]) == (NOT_JUDGED, "Empty.")
     assert finding("eig", lambda s: 0.5, Settings(normalize="both")).verdict is NOT_JUDGED
 
 
@@ -195,16 +206,17 @@ def test_key_settings_are_two_of_the_claims_own_models(claim):
 
 def test_all_claims_run_on_shared_models(toyland):
     cache = Cache()
-    trial = Trial(toyland, SMALL, load_test_sets(TOY_SETS), cache)
-    assert trial.sweep.model_count < sum(len(c.configurations) for c in CLAIMS.values()) / 2
-    assert f"{len(toyland.tokens):,} tokens" in trial.sizes
+    setup = Setup(toyland, SMALL, load_test_sets(TOY_SETS), cache)
+    study = trial(setup)
+    assert study.model_count < sum(len(c.configurations) for c in CLAIMS.values()) / 2
+    assert f"{len(toyland.tokens):,} tokens" in both_sizes(setup)
     findings, models_done = {}, []
     with working(2) as workers:
-        for found in trial.run(workers):
+        for found in study.run(workers):
             findings[found.name] = found
-            models_done.append(trial.sweep.models_done)
+            models_done.append(study.models_done)
     assert len(models_done) == len(findings) == 13
-    assert models_done[0] < trial.sweep.model_count
+    assert models_done[0] < study.model_count
     assert NOT_JUDGED not in {found.verdict for found in findings.values()}
 
     other, favoured = (
@@ -213,26 +225,39 @@ def test_all_claims_run_on_shared_models(toyland):
     )
     assert findings["eig"].deciding[0].difference.value == pytest.approx(favoured - other)
 
-    alone = Trial(toyland, SMALL, load_test_sets(TOY_SETS), cache, ["window"])
-    assert (alone.sweep.model_count, alone.sweep.seconds_left) == (4, 0)
+    alone = trial(setup, ["window"])
+    assert (alone.model_count, alone.seconds_left) == (4, 0)
     with working(1) as workers:
         assert list(alone.run(workers)) == [findings["window"]]
 
 
 def test_claims_checked_one_by_one_are_found_in_the_cache(toyland):
-    def trial(*names):
-        return Trial(toyland, SMALL, load_test_sets(TOY_SETS), cache, names or CLAIMS)
-
     cache = Cache()
-    assert list(trial().cached_findings()) == []
+    setup = Setup(toyland, SMALL, load_test_sets(TOY_SETS), cache)
+    assert list(trial(setup).cached()) == []
     with working(1) as workers:
-        [checked] = trial("eig").run(workers)
+        [checked] = trial(setup, ["eig"]).run(workers)
     computed = cache.computed.copy()
-    found = list(trial().cached_findings())
+    found = list(trial(setup).cached())
     assert checked in found and len(found) < len(CLAIMS)
     assert cache.computed == computed
 
 
 def test_an_unknown_claim_is_an_error(toyland):
     with pytest.raises(Error, match="no claim “magic”"):
-        Trial(toyland, SMALL, load_test_sets(TOY_SETS), names=["magic"])
+        trial(Setup(toyland, SMALL, load_test_sets(TOY_SETS)), ["magic"])
+
+
+def test_the_papers_figures_by_hand():
+    # Table 8, more negatives for SGNS: WordSim-353's halves, then the other six sets.
+    assert paper_margin("negatives") == pytest.approx(
+        (2.2 + 2.3 + 0.5 + 1.5 + 1.1 + 3.3 + 2.1) / 700
+    )
+    # Table 5: on Rare Words SGNS's best is .454 and SVD's .508, where 5 points are allowed.
+    assert paper_margin("baseline") == pytest.approx(0.454 - 0.508 + 0.05)
+
+    men = similarity_set(400, "men")
+    points = [configured(Settings(), each) for each in CLAIMS["add-context"].configurations]
+    points = [scored(point, {men: NOISE, PAIRS: NOISE}) for point in points]
+    found = judge("add-context", CLAIMS["add-context"], points)
+    assert [each.paper for each in found.comparisons] == [0.012, None, 0.03, None]

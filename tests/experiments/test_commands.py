@@ -85,6 +85,7 @@ def test_scores_without_coverage_are_empty_cells(run, tmp_path):
         ("sweep toyland --vary window=2 --out .", "is a folder"),
         ("sweep a.csv --vary window=2 --out ./a.csv", "one of the inputs"),
         ("claims toyland --method svd", "Leave out --method"),
+        ("claims toyland --size-curves missing/a.csv", "does not exist"),
     ],
 )
 def test_mistakes_are_caught_before_any_work(run, monkeypatch, line, message):
@@ -175,3 +176,17 @@ def test_varying_a_setting_that_no_model_reads_is_pointed_out(run):
     result = run("sweep toyland --dim 8 --vary x_max=2,5 --vary eig=0,1 --out a.csv")
     assert "Varying x_max changes nothing. SVD ignores this" in result.stderr
     assert "Varying eig" not in result.stderr
+
+
+def test_one_claim_is_explained_and_its_size_curves_are_saved(run, toyland, tmp_path):
+    result = run(f"claims {TOYLAND} --subsample 0 --claim 9 --explain --size-curves sizes.csv")
+    assert "Documents of about 32 tokens" in result.stdout
+    assert result.stdout.splitlines()[-1].endswith("explained")
+    frame = pd.read_csv(tmp_path / "sizes.csv")
+    assert set(frame.curve) == {"PPMI", "SVD", "SGNS", "GloVe", "CBOW", CLAIMS["window"].statement}
+    assert list(frame[frame.source == "paper"].tokens) == [1_500_000_000]
+    svd = frame[(frame.curve == "SVD") & (frame.scope == "Toyland pairs")]
+    assert list(svd.tokens) == [round(len(toyland.tokens) / part) for part in (8, 4, 2, 1)]
+    half = engine.train(toyland, engine.Settings(dim=8, subsample=0, corpus_share=0.5))
+    expected = engine.evaluate(half, ["toyland_pairs"])["toyland_pairs"]
+    assert (svd.value.iloc[2], svd.low.iloc[2]) == pytest.approx((expected.value, expected.low))

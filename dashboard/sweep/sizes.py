@@ -1,0 +1,81 @@
+"""Size curves: each method's score, and each claim's margin, against the amount of text."""
+
+import streamlit as st
+
+from dashboard.server.jobs import LONG_SECONDS
+from dashboard.state.choices import SweepChoice
+from dashboard.sweep.claims import claim_picker
+from dashboard.sweep.paper_charts import margin_curve_figure, score_curves_figure
+from dashboard.sweep.studies import KIND_TITLES, Subject, show_notes, side_by_side
+from dashboard.ui.downloads import download_button
+from dashboard.ui.results import answer
+from dashboard.ui.status import status
+from dashboard.ui.text import line, small
+from dashboard.ui.widgets import chart, select
+from engine.experiments.claims import CLAIMS
+from engine.experiments.paper_figures import IN_THE_PAPER
+from engine.experiments.sizes import COLUMNS, MarginCurve, ScoreCurves, size_study, tidy_rows
+from engine.experiments.wording import gain_from_text, margin_by_size
+from engine.formats.tables import csv_bytes
+from engine.text.corpus import Corpus
+
+_WAITING = "This follows when its models are trained."
+
+
+def show(source: str, corpus: Corpus) -> None:
+    subject = Subject.of(source, corpus)
+    slot = subject.run("sizes", size_study, tuple(CLAIMS), LONG_SECONDS)
+    curves = slot.parts
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(key="status-sizes", vertical_alignment="center"):
+            if status(slot, "Train on an eighth, a quarter, half and all of the text"):
+                line("Each size is a random part of the documents, and holds the smaller ones.")
+        download_button(
+            "All curves as CSV",
+            "all-curves",
+            "size-curves.csv",
+            lambda: csv_bytes(COLUMNS, tidy_rows(curves)),
+            icon=":material/download:",
+            disabled=not curves,
+        )
+    left, right = side_by_side(1, 1)
+    with left.container(gap="xsmall"):
+        _scores(subject, next((each for each in curves if isinstance(each, ScoreCurves)), None))
+    with right.container(gap="xsmall"):
+        margins = {each.name: each for each in curves if isinstance(each, MarginCurve)}
+        _margin(subject, margins.get(claim_picker()))
+
+
+def _scores(subject: Subject, found: ScoreCurves | None) -> None:
+    kind = SweepChoice.KIND.one_of(KIND_TITLES)
+    select("Score", "kind", KIND_TITLES, kind, SweepChoice.KIND.keep, label_visibility="collapsed")
+    if found is None:
+        small(_WAITING)
+        return
+    if curves := [each for each in found.curves if each.kind == kind and each.scores]:
+        with st.container(key="size-answer-scores"):
+            answer(gain_from_text(curves))
+        description = "Each method's score against the amount of text"
+        chart("size-scores", score_curves_figure(curves), description, about=subject.about())
+        small(
+            "On the items that every size covers. The paper's points (Table 3) are on all items, "
+            "with 500 dimensions."
+        )
+    else:
+        small(f"No {kind} set gives a score at every size.")
+    show_notes(found.notes)
+
+
+def _margin(subject: Subject, curve: MarginCurve | None) -> None:
+    if curve is None:
+        small(_WAITING)
+        return
+    with st.container(key="size-answer-margin"):
+        answer(margin_by_size(curve))
+    description = f"“{CLAIMS[curve.name].statement}”: its margin against the amount of text"
+    chart("size-margin", margin_curve_figure(curve), description, about=subject.about())
+    small(
+        "Above 0, the scores go the claim's way. Each size is judged on the items that it covers. "
+        f"The paper's point: {IN_THE_PAPER[curve.name].source}."
+    )
+    show_notes(list(dict.fromkeys(note for each in curve.findings.values() for note in each.notes)))
