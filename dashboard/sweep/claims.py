@@ -40,6 +40,7 @@ _BADGES: dict[Verdict, Any] = {Verdict.HOLDS: "green", Verdict.REVERSED: "orange
 class _Checked:
     key: object = None
     findings: dict[str, Finding] = field(default_factory=dict)
+    has_looked: bool = False
 
 
 def show(source: str, corpus: Corpus) -> None:
@@ -47,7 +48,7 @@ def show(source: str, corpus: Corpus) -> None:
     # Findings stay when another claim is opened, and go when the corpus or the test sets change.
     checked = visit().kept(_Checked)
     if checked.key != subject.key:
-        checked.key, checked.findings = subject.key, {}
+        checked.key, checked.findings, checked.has_looked = subject.key, {}, False
     findings = checked.findings
     everything = subject.run("claims", trial, tuple(CLAIMS))
     findings.update((finding.name, finding) for finding in everything.parts)
@@ -65,13 +66,14 @@ def show(source: str, corpus: Corpus) -> None:
     )
     watch(earlier)
     findings.update((finding.name, finding) for finding in earlier.result or ())
+    checked.has_looked |= bool(rest) and earlier.result is not None
 
     left, right = side_by_side(1, 1.1)
     with left.container(gap="xxsmall"):
         with st.container(key="status-claims", vertical_alignment="center"):
             if status(everything, f"Check all {len(CLAIMS)}"):
                 line("All checked. Choose a claim for its details.")
-        is_looking = everything.is_working or earlier.is_working
+        is_looking = everything.is_working or (earlier.is_working and not checked.has_looked)
         _overview(findings, "…" if is_looking else "not checked yet")
         small(
             f"A margin above 0 goes the claim's way, here and in the tables of {PAPER}. "

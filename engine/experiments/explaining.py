@@ -4,6 +4,7 @@ The suspects were chosen after seeing where small corpora depart from the paper.
 never alters a claim's verdict.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -27,6 +28,7 @@ from engine.experiments.sizes import SHARES, MarginCurve, at_share, margin_curve
 from engine.experiments.study import DOCUMENT_LENGTH, Part, Setup, Study
 from engine.experiments.trial import claims_called
 from engine.experiments.verdicts import Verdict
+from engine.text.corpus import Corpus
 
 
 class Explained(StrEnum):
@@ -40,6 +42,11 @@ class Suspect:
     label: str
     reason: str
     vary: Callable[[Claim], Claim]
+    document_length: float = math.inf
+
+    def is_control(self, corpus: Corpus) -> bool:
+        """Shorter documents make all windows alike, whatever the cause, so they explain nothing."""
+        return self.document_length < len(corpus.tokens) / corpus.document_count
 
 
 def _giving(method: str | None, choices: Choices) -> Callable[[Claim], Claim]:
@@ -66,8 +73,10 @@ _LONGER = Suspect(
 _BY_LENGTH = tuple(
     Suspect(
         f"Documents of about {length} tokens",
-        "No window crosses a document's end, so in short ones a wide window adds little noise.",
+        "No window crosses a document's end, so in short ones a wide window adds little noise. "
+        "Only longer documents can explain anything: shorter ones make all windows alike.",
         _giving(None, {DOCUMENT_LENGTH: length}),
+        length,
     )
     for length in (8, 32, 512)
 )
@@ -139,8 +148,11 @@ def explain(name: str, setup: Setup, outcomes: Outcomes) -> Explanation:
     shifts = {label: _shift(*change, outcomes) for label, change in changes.items()}
     shifts |= corrected({label: shift for label, shift in shifts.items() if shift})
 
+    controls = {each.label for each in suspects if each.is_control(setup.corpus)}
+
     def attempt(label: str, reason: str, after: Finding | None) -> Attempt:
-        return Attempt(label, reason, after, shifts[label], _outcome(finding, after, shifts[label]))
+        explains = Explained.NOT if label in controls else _outcome(finding, after, shifts[label])
+        return Attempt(label, reason, after, shifts[label], explains)
 
     attempts = [
         attempt(each.label, each.reason, judge(name, each.vary(claim), outcomes))

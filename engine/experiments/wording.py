@@ -60,7 +60,7 @@ def conclusion(explanation: Explanation) -> str:
         )
     if not any(each.shift for each in explanation.attempts):
         return "Not explained: too few test items are covered to try any cause."
-    return "Not explained: nothing that was tried moves the margin the paper's way beyond chance."
+    return "Not explained: no suspected cause moves the margin the paper's way beyond chance."
 
 
 def shifts(explanation: Explanation) -> str:

@@ -116,10 +116,11 @@ def test_the_argument_measures_real_models_and_survives_a_lack_of_coverage(toyla
     ("lead", "explained", "cause"),
     [
         (lambda length, share: 0.2 if length == 512 else -0.2, "Explained", "about 512 tokens."),
-        (lambda length, share: -0.1 if length == 8 else -0.2, "Partly", "about 8 tokens, but"),
+        (lambda length, share: -0.1 if length == 32 else -0.2, "Partly", "about 32 tokens, but"),
+        (lambda length, share: 0 if length == 8 else -0.2, "Not", "no suspected cause"),
         (lambda length, share: -0.3 + 0.2 * share, "Partly", "way with more text, but"),
-        (lambda length, share: -0.3 if length else -0.2 * share, "Not", "nothing"),
-        (lambda length, share: -0.1975 if length else -0.2, "Not", "nothing"),
+        (lambda length, share: -0.3 if length else -0.2 * share, "Not", "no suspected cause"),
+        (lambda length, share: -0.1975 if length else -0.2, "Not", "no suspected cause"),
     ],
 )
 def test_a_cause_explains_only_as_much_as_it_does(toyland, lead, explained, cause):
@@ -127,7 +128,7 @@ def test_a_cause_explains_only_as_much_as_it_does(toyland, lead, explained, caus
         short = lead(choices.get(DOCUMENT_LENGTH), choices.get("corpus_share", 1))
         return right_answers(0.5 + short * (choices["window"] == 2), 400)
 
-    setup, claim = Setup(toyland, Settings(), [QUIZ]), CLAIMS["window"]
+    setup, claim = Setup(regrouped(toyland, 16), Settings(), [QUIZ]), CLAIMS["window"]
     varied = [each for suspect in SUSPECTS["window"] for each in suspect.vary(claim).configurations]
     found = explain("window", setup, planted([*needs_of("window", setup), *varied], answers))
     assert found.finding.verdict == "reversed"
