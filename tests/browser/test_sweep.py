@@ -110,10 +110,9 @@ def test_the_claims_show_the_engines_verdicts(page, server, toyland):
     shown = {row["Claim"].partition(". ")[2]: row["Here"] for row in table_rows(page, "claims")}
     assert shown == {finding.claim.statement: finding.verdict for finding in findings}
 
-    page.get_by_role("button", name="Check with five seeds").click()
-    settle(page)
-    here, seeded, paper = (trace["x"] for trace in traces(page, "claim"))
-    assert here != seeded and paper == [pytest.approx(3.6, abs=0.05)]
+    [found] = (each for each in findings if each.name == "sgns-glove")
+    drawn = [trace["x"][0] for trace in traces(page, "claim")]
+    assert drawn == pytest.approx([100 * found.margin.value, 3.6], abs=0.05)
 
     click(page, "Open its two key models on Compare")
     assert "a=toyland~method-glove" in page.url and "b=toyland~method-sgns" in page.url

@@ -101,7 +101,7 @@ def test_tuning_is_scored_on_items_that_did_not_choose(toyland):
     steady = np.mean([right_answers(0.4, 400)[half].mean() for half in (first, second)])
     expected = {"svd": 0} | dict.fromkeys(("ppmi", "glove", "sgns"), steady)
     assert found.tables["test"].scores == pytest.approx(expected)
-    assert found.settings["svd"].window in (2, 10)
+    assert found.settings["svd"].window == 5  # Over all the items, steadiness wins.
 
 
 def test_the_argument_measures_real_models_and_survives_a_lack_of_coverage(toyland):
