@@ -17,6 +17,8 @@ from dashboard.server.live.plan import Focus, Stop, plan
 from dashboard.server.live.scene import Channel, Scene, Subject, before_and_after
 from engine.analysis.contrast import Portrait
 
+_SECONDS_TO_CALM = 2
+
 
 class Feed:
     def __init__(self, channel: Channel, send: Callable[[messages.Message], Awaitable]) -> None:
@@ -24,7 +26,10 @@ class Feed:
         self._loop = asyncio.get_running_loop()
         self._news = asyncio.Event()
         self._focus: Focus | None = None
-        self._planned: tuple[Scene | None, Focus | None, list[Stop]] = None, None, []
+        self._scene: Scene | None = None
+        self._calm_at = 0.0
+        self._occasion: Hashable = None
+        self._stops: list[Stop] = []
         self._sent: set[Hashable] = set()
         self._given_up: set[Hashable] = set()
 
@@ -111,16 +116,20 @@ class Feed:
         return job.result
 
     def _plan(self) -> tuple[Scene | None, list[Stop]]:
-        scene, focus = self._channel.scene, self._focus
-        if self._planned[:2] != (scene, focus):
-            self._planned = scene, focus, plan(scene, focus) if scene else []
-        return scene, self._planned[2]
+        scene, now = self._channel.scene, self._loop.time()
+        if scene is not self._scene:
+            self._scene, self._calm_at = scene, now + _SECONDS_TO_CALM
+            self._loop.call_at(self._calm_at + 0.1, self._wake)
+        occasion = scene, self._focus, now >= self._calm_at
+        if occasion != self._occasion:
+            self._occasion, self._stops = occasion, plan(scene, *occasion[1:]) if scene else []
+        return scene, self._stops
 
     def _owed(self) -> list[Stop]:
         return [stop for stop in self._plan()[1] if self._owes(stop)]
 
     def _owes(self, stop: Stop) -> bool:
-        scene, key = self._planned[0], work.training_key(stop)
+        scene, key = self._scene, work.training_key(stop)
         if scene is None or key in self._given_up or (key, stop.most_seconds) in self._given_up:
             return False
         return any(key and key not in self._sent for key in self._keys(stop, scene))

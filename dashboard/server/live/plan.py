@@ -43,14 +43,15 @@ def read_focus(text: str) -> Focus | None:
     return None
 
 
-def plan(scene: Scene, focus: Focus | None) -> list[Stop]:
+def plan(scene: Scene, focus: Focus | None, is_calm: bool) -> list[Stop]:
+    """Untouched sliders wait until the page `is_calm`, as the next change would outdate them."""
     ready = [each for each in scene.panels if each.corpus and each.portrait]
     seeds = [Stop(each, each.spot, is_reseeded=True) for each in ready]
     before = [Stop(scene.before, scene.before.spot)] if scene.before else []
     guess = Focus(len(scene.panels) - 1, scene.slider) if scene.slider else None
     held, coarse, fine = _in_use(scene, focus or guess)
     first = [*held, *coarse, *seeds] if focus else [*seeds, *coarse]
-    return [*before, *first, *fine, *_others(ready)]
+    return [*before, *first, *fine, *_others(ready if is_calm else [])]
 
 
 def _in_use(scene: Scene, focus: Focus | None) -> tuple[list[Stop], list[Stop], list[Stop]]:
