@@ -5,11 +5,13 @@ from functools import lru_cache
 import plotly.graph_objects as go
 
 from dashboard.compare.scores import Board
+from dashboard.server.wording import for_page
 from dashboard.ui.interval_chart import Series, dots, interval_figure
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import chart, table
 from dashboard.ui.window import halves
 from engine.analysis.comparison import describe, in_words
+from engine.evaluation.scores import remarks
 
 
 def show(board: Board) -> None:
@@ -48,7 +50,7 @@ def _table(board: Board) -> None:
                         score.high,
                         *((change.value, change.low, change.high) if change else (None,) * 3),
                         change and ("beyond *" if change.beyond_chance else "within"),
-                        score.note or f"{score.covered:,} of {score.total:,}",
+                        score.shortfall or f"{score.covered:,} of {score.total:,}",
                     ]
                 )
     columns = ["Test set", "Panel", "Score", "Low", "High"]
@@ -56,6 +58,8 @@ def _table(board: Board) -> None:
     formats = dict.fromkeys(columns[2:5], "%.3f") | dict.fromkeys(columns[5:8], "%+.3f")
     if rows:
         table("scores", columns, rows, formats, in_view=13)
+    for remark in remarks(score for own in board.scores.values() for score in own.values()):
+        small(for_page(remark))
     for test_set in dict.fromkeys(s.test_set for p in board.scores.values() for s in p.values()):
         if test_set.unreadable:
             count = len(test_set.unreadable)

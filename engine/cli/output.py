@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from tqdm import tqdm
 
 from engine.cli.terminal import harmless, say
-from engine.evaluation.scores import Score
+from engine.evaluation.scores import Score, remarks
 from engine.model import Model
 from engine.runtime.progress import Progress
 
@@ -69,10 +69,7 @@ def print_scores(model: Model, scores: Mapping[str, Score], as_json: bool) -> No
         print_notes([f"{test_set.title}, line {number}: {why}" for number, why in lines[:5]])
         if len(lines) > 5:
             print_notes([f"{test_set.title}: {len(lines) - 5:,} more lines could not be read."])
-    remarks: dict[str, dict[str, None]] = {}
-    for score in scores.values():
-        remarks.setdefault(score.remark, {})[score.test_set.title] = None
-    print_notes([f"{', '.join(titles)}: {remark}." for remark, titles in remarks.items() if remark])
+    print_notes(remarks(scores.values()))
     if as_json:
         settings = model.settings and dataclasses.asdict(model.settings)
         say(json.dumps({"settings": settings, "scores": _as_json(scores)}, indent=2))

@@ -129,6 +129,14 @@ def score_all(
     return scores
 
 
+def remarks(scores: Iterable[Score]) -> list[str]:
+    """Each distinct remark once, after the test sets that it is about."""
+    titles: dict[str, dict[str, None]] = {}
+    for score in scores:
+        titles.setdefault(score.remark, {})[score.test_set.title] = None
+    return [f"{', '.join(sets)}: {remark}." for remark, sets in titles.items() if remark]
+
+
 def score_titles(*test_sets: TestSet) -> dict[str, str]:
     """The key and title of each score that `test_sets` give."""
     titles: dict[str, str] = {}

@@ -120,6 +120,7 @@ def test_words_and_names_that_look_like_markup_stay_text(page, classroom):
     assert {"'=1+1", "'@home"} < {row["Word"] for row in table_rows(page, "frequent-words")}
 
     click(page, "Train on this")
+    assert shown_map(page, "A")[0] == sorted(ODD_WORDS)
     labels = panel(page, "A").locator("[data-word] text").all_text_contents()
     assert set(labels) == set(ODD_WORDS)
     for title in ("Compare", "Words", "Sweep", "Learn", "Data"):

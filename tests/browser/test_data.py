@@ -62,7 +62,7 @@ def test_from_a_zip_in_mixed_encodings_to_a_saved_run_and_its_script(
     assert [row["Encoding"][:6] for row in table_rows(page, "files")] == list(texts)
     type_into(page, "Stop words", "le, un")
     click(page, "Train on this")
-    expect(page.get_by_text("No test set applies")).to_be_visible()
+    expect(page.get_by_text("No test set covers this vocabulary")).to_be_visible()
     assert "café" in shown_map(page, "A")[0]
 
     click(page, "Export")
@@ -131,7 +131,7 @@ def test_each_panel_may_have_its_own_corpus(page, server):
     visit(page, f"{server.url}/?a=sotu-early&b=sotu-early&v=1")
     click(page, "More", panel(page, "B"))
     choose(page, "This panel's corpus", "State of the Union from 1913")
-    expect(page.get_by_role("status")).to_contain_text("They differ in corpus.")
+    expect(page.get_by_role("status")).to_contain_text("from 1913")
     assert shown_map(page, "A")[0] == shown_map(page, "B")[0]
 
 

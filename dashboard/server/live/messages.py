@@ -85,7 +85,7 @@ def _score(name: str, score: Score) -> Message:
     return {
         "name": name,
         "text": score.show(),
-        "details": details,
+        "details": for_page(details),
         "interval": None if score.value is None else (score.low, score.value, score.high),
     }
 
