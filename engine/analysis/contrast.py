@@ -12,6 +12,7 @@ from engine.model import Origin
 from engine.settings import METHOD_NAMES, Settings, changed, differing
 
 _NOTABLY_RARER = 1.3
+_WIDE_GAP = 0.05
 
 Differences = Mapping[str, Difference]
 
@@ -103,9 +104,12 @@ def _two(
     real = real or [name for name in differences if differences[name].beyond_chance][:1]
     if not real:
         largest = max(leading, key=lambda name: abs(differences[name].value))
+        gap = differences[largest]
+        # A wide gap that is still within chance needs its reason.
+        few = f", but on only {gap.items:,} items" if abs(gap.value) >= _WIDE_GAP else ""
         return (
             f"No difference in scores beyond chance between {first} and {second}: the gap on "
-            f"{titles[largest]} is {_points(differences[largest])}."
+            f"{titles[largest]} is {_points(gap)}{few}."
         )
     clauses = [
         f"{_gap(differences[name], first if name == real[0] else None)} on {titles[name]}"

@@ -82,6 +82,12 @@ def _given_differences(monkeypatch):
             "iPod reviews scores 5 points higher than WordNet on WordSim-353, which is beyond "
             "chance.",
         ),
+        (
+            portrait("0"),
+            portrait("15", seed=1),
+            "No difference in scores beyond chance between seed 0 and seed 1: the gap on "
+            "WordSim-353 is 15 points, but on only 99 items.",
+        ),
         (portrait(), portrait(), "No difference: A and B are the same model."),
         (
             portrait(""),
