@@ -23,6 +23,7 @@ from engine.runtime.threads import Workers
 from engine.text.corpus import Corpus
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
+from engine.training.samples import cached_sample
 from engine.workspace import Item
 from sample_corpora import Download
 from sample_corpora.word_groups import EVERYDAY
@@ -94,9 +95,7 @@ def corpus_task(source: str) -> Task[Corpus]:
             raise Error(f"{sample.title} is not here yet. Download it on the Data page.")
         return Task(
             ("corpus", source),
-            lambda workers: read_corpus(
-                source, ReadingOptions(), name=sample.title, progress=workers.progress
-            ),
+            lambda workers: cached_sample(source, lab().cache, workers.progress),
             lane="samples",
         )
     item, workspace, limits = item_of(source), visit().workspace, lab().allowance.reading

@@ -93,7 +93,11 @@ def click(page, name, within=None):
 
 
 def choose(page, label, option, within=None):
-    (within or page).get_by_role("combobox", name=label).first.click()
+    box = (within or page).get_by_role("combobox", name=label).first
+    # A scroll that is reported after the click would close the list again.
+    box.scroll_into_view_if_needed()
+    box.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 
