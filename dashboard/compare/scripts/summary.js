@@ -1,6 +1,6 @@
 // The sentences at the top, which follow the models on show while a slider is dragged.
 
-/** @import { Comparison } from "./types.js" */
+/** @import { Comparison, Scene } from "./types.js" */
 import { changeDetector, html, set, write } from "./dom.js"
 import { comparisonOf, referenceSpot, showings } from "./showing.js"
 import { keyOf, store } from "./store.js"
@@ -31,7 +31,7 @@ export function createSummary() {
     root.classList.toggle("waiting", !comparison && !isAlone)
     const hasReason = isAlone || !isCurrent || !isDragging
     const first = comparison?.onScores ?? ((hasReason && scene.standIn) || "Comparing…")
-    const second = comparison ? onNeighbors(comparison) : ""
+    const second = comparison ? onNeighbors(comparison, scene) : ""
     if (!isNew(first, second, scene.isPresenting, innerWidth)) return
     write(scores, first)
     write(neighbors, second)
@@ -44,11 +44,18 @@ export function createSummary() {
   return { root, draw }
 }
 
-/** @param {Comparison} comparison */
-function onNeighbors({ onNeighbors, onFrequency, spots }) {
+/**
+ * @param {Comparison} comparison
+ * @param {Scene} scene
+ */
+function onNeighbors({ onNeighbors, onFrequency, spots }, { panels }) {
   if (!onNeighbors) return onFrequency
   const kept = spots.flatMap((spot) => store.reseeded.get(keyOf(spot)) || [])
   const shares = [...new Set(kept)].sort((first, second) => parseInt(first) - parseInt(second))
   const range = shares.length > 1 ? `${shares[0]} to ${shares.at(-1)}` : shares[0]
-  return `${onNeighbors}${range ? `; another seed keeps ${range}` : ""}. ${onFrequency}`.trim()
+  // Until every model has been retrained, the share is said of those that have.
+  const known = panels.filter((_, index) => store.reseeded.get(keyOf(spots[index])))
+  const isPartial = panels.length > 1 && known.length < panels.length
+  const where = isPartial ? ` in ${known.map(({ letter }) => letter).join(" and ")}` : ""
+  return `${onNeighbors}${range ? `; another seed keeps ${range}${where}` : ""}. ${onFrequency}`.trim()
 }
