@@ -22,7 +22,7 @@ from typing import Any, Generic, TypeVar
 from dashboard.server.footprint import footprint
 from engine.errors import Error
 from engine.runtime.threads import Workers, working
-from engine.training.cache import WAITING, Recent
+from engine.training.cache import Recent
 
 QUICK_SECONDS = 0.2
 """Enough to score a cached model or draw a map, and too little to train any but a tiny one."""
@@ -97,8 +97,13 @@ class _Stopped(BaseException):
 
 
 class JobQueue:
-    def __init__(self, is_open: Callable[[str], bool] = lambda tab: True) -> None:
-        self._is_open = is_open
+    def __init__(
+        self,
+        is_open: Callable[[str], bool] = lambda tab: True,
+        is_awaited: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """While `is_awaited`, real work may be waiting for a stage that spare work has in hand."""
+        self._is_open, self._is_awaited = is_open, is_awaited
         self._changed = threading.Condition()
         self._waiting: dict[Job, Task] = {}
         self._running: set[Job] = set()
@@ -206,12 +211,8 @@ class JobQueue:
 
     def _give_way(self, spare: Job) -> None:
         with self._changed:
-            while not spare.is_stopped:
-                real = [job for job in self._running if not job.is_spare]
-                # What a real job waits for may be the very stage that this one is computing.
-                if any(job.stage == WAITING for job in real):
-                    return
-                if not (real or self._pages_being_drawn):
+            while not spare.is_stopped and not self._is_awaited():
+                if not self._pages_being_drawn and all(job.is_spare for job in self._running):
                     return
                 self._changed.wait(_GLANCE_SECONDS)
 

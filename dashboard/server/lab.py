@@ -18,7 +18,7 @@ class Lab:
         self.is_classroom, self.allowance = MODE.is_classroom, MODE.allowance
         self.cache = Cache(cache_folder(), memory_limit=400_000_000)
         self.spare_cache = self.cache.for_spare_work()
-        self.queue = JobQueue(is_open=_is_open)
+        self.queue = JobQueue(_is_open, is_awaited=lambda: self.cache.is_awaited)
 
     @property
     def job_bytes(self) -> float:

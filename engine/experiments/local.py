@@ -3,9 +3,7 @@
 Repeatable SGNS trains on one thread, so only whole models side by side can keep the cores busy.
 """
 
-import math
 import threading
-import time
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,11 +14,10 @@ from engine.experiments.execution import Allowance, Finished, Stages, Stopped, r
 from engine.experiments.plan import Batch, jobs_in, peak_bytes
 from engine.runtime.threads import Workers
 from engine.text.corpus import Corpus
-from engine.training.cache import WAITING, Cache
+from engine.training.cache import Cache
 from engine.training.costs import memory_limit
 
 _HEARTBEAT_SECONDS = 0.1
-_STILL_WAITING_SECONDS = 0.5
 # The estimates are rough, and the machine has other work.
 _SHARE_OF_MEMORY = 0.6
 
@@ -38,12 +35,7 @@ def run_locally(
     events: SimpleQueue[Finished | Future[None]] = SimpleQueue()
     allowance, stop = Allowance(cache), threading.Event()
 
-    last_waited = -math.inf
-
     def check_stop(stage: str, fraction: float) -> None:
-        nonlocal last_waited
-        if stage == WAITING:
-            last_waited = time.monotonic()
         if stop.is_set():
             raise Stopped
 
@@ -76,9 +68,6 @@ def run_locally(
                 if isinstance(event, Future):
                     del running[event]
                     event.result()
-                elif event is None and time.monotonic() - last_waited < _STILL_WAITING_SECONDS:
-                    # Whoever is computing that result may be standing still until told of this.
-                    workers.progress(WAITING, 0)
                 else:
                     yield event
         finally:

@@ -26,7 +26,6 @@ from engine.runtime.progress import Progress, silent
 
 MEMORY_LIMIT = 600_000_000
 DISK_LIMIT = 5_000_000_000
-WAITING = "Waiting for a shared result"
 
 _HASH = "[0-9a-f]" * 32
 _ENTRY = f"*-{_HASH}.npz"
@@ -105,6 +104,12 @@ class Cache:
         self._bookkeeping = threading.Lock()
         self._written_since_trim = disk_limit
         self._is_spare = False
+        self._waiting: set[int] = set()
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether some thread, other than spare work's, is waiting for another's result."""
+        return bool(self._waiting)
 
     def for_spare_work(self) -> "Cache":
         """The same cache, for results that nobody has asked for yet. Those are dropped first."""
@@ -119,8 +124,8 @@ class Cache:
         """The result for `key`. Threads that want the same one share a single computation."""
         with self._bookkeeping:
             lock = self._locks.setdefault(key, threading.Semaphore())
-        while not lock.acquire(timeout=0.1):
-            progress(WAITING, 0)
+        if not lock.acquire(blocking=False):
+            self._wait_for(lock, progress)
         try:
             arrays = self._memory.get(key) or self._read(key)
             if arrays is None:
@@ -154,6 +159,15 @@ class Cache:
     def _room(self) -> int:
         """What a trim leaves on disk. The rest of the limit is for what comes before the next."""
         return self.disk_limit * 99 // 100
+
+    def _wait_for(self, lock: threading.Semaphore, progress: Progress) -> None:
+        if not self._is_spare:
+            self._waiting.add(threading.get_ident())
+        try:
+            while not lock.acquire(timeout=0.1):
+                progress("Waiting for a shared result", 0)
+        finally:
+            self._waiting.discard(threading.get_ident())
 
     def _path(self, key: Key) -> Path:
         assert self.folder is not None

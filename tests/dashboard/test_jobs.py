@@ -200,19 +200,22 @@ def test_spare_work_stands_still_for_any_real_work_and_for_a_page(queue):
     assert steps.moves()
 
 
-def test_spare_work_goes_on_when_a_real_job_waits_for_its_stage(queue):
+def test_spare_work_goes_on_when_a_real_job_waits_for_its_stage():
     cache, key, work = Cache(), Key("owner", "svd", "digest"), Work()
+    queue = JobQueue(is_awaited=lambda: cache.is_awaited)
 
-    def fetch(workers):
-        return cache.get(key, lambda: {work(workers): np.ones(1)}, workers.progress)
+    def ahead(workers):
+        return cache.for_spare_work().get(key, lambda: {work(workers): np.ones(1)})
 
-    queue.submit(Task("spare", fetch, 5, is_spare=True), person("a"))
+    queue.submit(Task("spare", ahead, 5, is_spare=True), person("a"))
     assert work.began.wait(PATIENCE)
     occupy(queue, person("c"), seconds=100)
-    real = queue.submit(Task("real", fetch, 5), person("b"))
     time.sleep(0.05)  # For the spare job to come to a stand.
     work.may_end.set()
-    assert list(finish(queue, real)) == ["done"] and work.calls == 1
+    # It reports no progress, as a sweep's threads do not.
+    real = queue.submit(Task("real", lambda _: cache.get(key, dict), 5), person("b"))
+    assert list(finish(queue, real)) == ["done"] and not cache.is_awaited
+    queue.close()
 
 
 def test_spare_results_push_no_real_one_out(queue):

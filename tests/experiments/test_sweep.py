@@ -12,9 +12,9 @@ from engine.experiments.grid import distinct, grid, parse_varied
 from engine.experiments.pace import Pace
 from engine.experiments.sweep import Sweep
 from engine.methods.fast import glove, sgns, svd
-from engine.runtime.threads import Workers, working
+from engine.runtime.threads import working
 from engine.training import pipeline
-from engine.training.cache import WAITING, Cache
+from engine.training.cache import Cache
 from tests.experiments.helpers import SMALL, TOY_SETS, assert_same_points, finished, toy_sweep
 
 CUBE = {"eig": (0, 0.5, 1), "shift": (1, 2, 3), "window": (1, 2, 3)}
@@ -239,24 +239,3 @@ def test_bad_values_are_explained(texts, message):
 def test_an_absurd_grid_is_refused_before_it_is_built():
     with pytest.raises(Error, match="1,000,000,000 configurations"):
         grid(SMALL, dict.fromkeys(("window", "dim", "seed"), range(1, 1001)))
-
-
-def test_a_sweep_says_when_it_waits_for_a_stage_that_another_is_computing(toyland):
-    """The dashboard's spare work stands still until it hears that, holding on to its stage."""
-    cache, has_begun, is_told = Cache(), threading.Event(), threading.Event()
-    heard = []
-
-    def stand_still(*_):
-        has_begun.set()
-        if not heard:
-            heard.append(is_told.wait(20))
-
-    spare = threading.Thread(
-        target=pipeline.Pipeline(toyland, SMALL, cache, Workers(1, stand_still)).counts
-    )
-    spare.start()
-    has_begun.wait()
-    sweep = toy_sweep(toyland, {"eig": [0.5]}, cache)
-    finished(sweep, progress=lambda stage, _: stage == WAITING and is_told.set())
-    spare.join()
-    assert heard == [True]
