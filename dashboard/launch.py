@@ -78,7 +78,7 @@ def serve(
     server = st.App(
         opening.draw,
         lifespan=lifespan,
-        routes=routes(Path(__file__).parent / "compare" / "scripts"),
+        routes=routes(Path(__file__).parent),
         middleware=[Middleware(Guard, access_code=MODE.access_code)],
         on_script_error=opening.explain_failure,
     )

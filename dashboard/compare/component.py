@@ -171,11 +171,12 @@ def _headline(name: str, title: str) -> dict[str, str]:
 def _groups(maps: Maps) -> list[dict[str, Any]]:
     return [
         {
+            "name": name,
             "color": GROUP_COLORS[number % len(GROUP_COLORS)],
             "shape": GROUP_SYMBOLS[number % len(GROUP_SYMBOLS)],
             "words": words,
         }
-        for number, words in enumerate(maps.words.groups.values())
+        for number, (name, words) in enumerate(maps.words.groups.items())
     ]
 
 

@@ -1,9 +1,12 @@
 """Reading and dragging the live panels of the Compare page."""
 
+import csv
+import io
+
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driving import PATIENCE_MS, panel
+from tests.browser.driving import PATIENCE_MS, download, panel
 
 _POINTS = """words => words.map(word => {
   const { e, f } = word.transform.baseVal.getItem(0).matrix
@@ -32,6 +35,18 @@ def shown_map(page, letter):
     shows_its_model(page, letter)
     points = sorted(panel(page, letter).locator("[data-word]").evaluate_all(_POINTS))
     return [word for word, *_ in points], np.array([place for _, *place in points])
+
+
+def saved(page, letter, chart, kind):
+    """The file that a panel's Save menu gives."""
+    menu = panel(page, letter).locator(".save")
+    if menu.get_attribute("open") is None:
+        menu.locator("summary").click()
+    return download(page, menu.get_by_role("button", name=f"Save the {chart} as {kind}"))
+
+
+def saved_rows(page, letter, chart):
+    return list(csv.DictReader(io.StringIO(saved(page, letter, chart, "CSV").decode("utf-8-sig"))))
 
 
 class Thumb:

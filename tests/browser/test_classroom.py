@@ -4,6 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from engine.formats.tables import as_text
 from engine.workspace import Workspace
 from tests.browser.driving import (
     choose,
@@ -17,7 +18,7 @@ from tests.browser.driving import (
     upload,
     visit,
 )
-from tests.browser.live import Thumb, shown_map
+from tests.browser.live import Thumb, saved_rows, shown_map
 from tests.browser.nginx import find_nginx, nginx_before
 from tests.browser.server import Server
 
@@ -123,6 +124,7 @@ def test_words_and_names_that_look_like_markup_stay_text(page, classroom):
     assert shown_map(page, "A")[0] == sorted(ODD_WORDS)
     labels = panel(page, "A").locator("[data-word] text").all_text_contents()
     assert set(labels) == set(ODD_WORDS)
+    assert {row["word"] for row in saved_rows(page, "A", "map")} == set(map(as_text, ODD_WORDS))
     for title in ("Compare", "Words", "Sweep", "Learn", "Data"):
         go_to(page, title)
         assert not page.locator("strong, b").filter(has_text="name").count()

@@ -19,7 +19,7 @@ from tests.browser.driving import (
     type_into,
     visit,
 )
-from tests.browser.live import shown_map, shown_neighbors, shown_scores
+from tests.browser.live import saved, saved_rows, shown_map, shown_neighbors, shown_scores
 
 TOY = "toyland~subsample-0~dim-32"
 
@@ -31,14 +31,17 @@ def test_the_table_the_vectors_and_the_pictures_are_the_panels_own(page, server,
     listed = [float(row["Score"]) for row in table_rows(page, "scores") if row["Panel"] == "B"]
     assert listed == [score.value for score in scores.values()]
 
-    def picture(kind):
-        return download(
-            page, panel(page, "B").get_by_role("button", name=f"Save the map as {kind}")
-        )
-
-    written = "|".join(ElementTree.fromstring(picture("SVG")).itertext())
+    written = "|".join(ElementTree.fromstring(saved(page, "B", "map", "SVG")).itertext())
     assert "SVD, window 2" in written and f"|{model.neighbors('cat')[0][0]}|" in written
-    assert len(Image.open(io.BytesIO(picture("PNG"))).getcolors(1 << 20)) > 100
+    assert "|the followed word|" in written
+    picture = Image.open(io.BytesIO(saved(page, "B", "map", "PNG")))
+    assert picture.width == 2100 and len(picture.getcolors(1 << 20)) > 100
+    points = {row["word"]: row for row in saved_rows(page, "B", "map")}
+    assert sorted(points) == shown_map(page, "B")[0]
+    assert int(points["cat"]["count"]) == toyland.counts["cat"]
+    own = next(row for row in saved_rows(page, "B", "score curves") if row["stop"] == "2")
+    assert own["slider"] == "Window" and float(own["score"]) in listed
+    assert b">Window<" in saved(page, "B", "score curves", "SVG")
 
     click(page, "Export", panel(page, "B"))
     engine.save(model, tmp_path / "expected.vec")

@@ -4,10 +4,11 @@
 /** @import { Destination } from "./travellers.js" */
 import { changeDetector, html, set, svg } from "./dom.js"
 import { outerSide, placeLabels } from "./labels.js"
+import { SHAPES } from "./shapes.js"
 import { act, changed } from "./store.js"
 import { createTravellers } from "./travellers.js"
 
-/** @typedef {(word: string) => Pick<Destination, "color" | "shape" | "emphasis">} Palette */
+/** @typedef {(word: string) => Pick<Destination, "color" | "shape" | "meaning" | "emphasis">} Palette */
 /** @typedef {{width: number, height: number, lineHeight: number}} Room */
 
 const LONGEST_LABEL = 22
@@ -25,6 +26,8 @@ export function createMap() {
   const hasNewGuides = changeDetector()
   let size = [0, 0]
   let wasHeld = false
+  /** @type {{points: Point[], looks: ReturnType<Palette>[]}} */
+  let shown = { points: [], looks: [] }
   new ResizeObserver(([{ contentRect }]) => {
     size = [contentRect.width, contentRect.height]
     changed()
@@ -40,6 +43,7 @@ export function createMap() {
     if (isHeld !== wasHeld) travellers.leaveTrails((wasHeld = isHeld))
     const points = frame?.points ?? []
     const looks = points.map(([word]) => palette(word))
+    shown = { points, looks }
     if (!size[0] || !isNew(points, looks, size, scene.isPresenting)) return
     const { font, fontSize } = getComputedStyle(picture)
     const room = { width: size[0], height: size[1], lineHeight: parseFloat(fontSize) }
@@ -95,7 +99,26 @@ export function createMap() {
       if (placement) sides.set(to.word, placement.side)
     })
   }
-  return { root, picture, draw }
+
+  /** @returns {Omit<import("./saving.js").Chart, "caption">} */
+  function chart() {
+    const { points, looks } = shown
+    // The labels were placed for the page's font, and those of print run wider.
+    const copy = svg("g", { "font-size": 0.85 * parseFloat(getComputedStyle(picture).fontSize) })
+    copy.append(...[...picture.children].map((child) => child.cloneNode(true)))
+    const kinds = new Map(looks.map((look) => [look.meaning, look]))
+    return {
+      content: [copy],
+      width: size[0],
+      height: size[1],
+      keys: [...kinds].map(([name, { color, shape }]) => ({ name, color, outline: SHAPES[shape] })),
+      table: [
+        ["word", "x", "y", "count", "group"],
+        ...points.map((point, index) => [...point, looks[index].meaning]),
+      ],
+    }
+  }
+  return { root, draw, chart }
 }
 
 /**

@@ -7,7 +7,7 @@ const NOBODYS = "#8a8f98"
 /**
  * @param {Scene} scene
  * @param {string} followed
- * @param {{color: string, frame: Frame | undefined}[]} holders The models that are compared.
+ * @param {{name: string, color: string, frame: Frame | undefined}[]} holders The models that are compared.
  * @returns {import("./map.js").Palette}
  */
 export function paletteFor(scene, followed, holders) {
@@ -15,11 +15,17 @@ export function paletteFor(scene, followed, holders) {
   return (word) => {
     const emphasis = word === followed ? "followed" : "plain"
     const group = groups.get(word)
-    if (group) return { color: group.color, shape: group.shape, emphasis }
-    if (word === followed) return { color: "currentColor", shape: "star", emphasis }
+    if (group) return { color: group.color, shape: group.shape, meaning: group.name, emphasis }
+    if (word === followed) {
+      return { color: "currentColor", shape: "star", meaning: "the followed word", emphasis }
+    }
     const near = holders.filter(({ frame }) => frame?.neighbors.some(([each]) => each === word))
-    if (!near.length) return { color: NOBODYS, shape: "circle", emphasis: "faint" }
-    return { color: near[1] ? "currentColor" : near[0].color, shape: "circle", emphasis }
+    if (!near.length) {
+      return { color: NOBODYS, shape: "circle", meaning: "further off", emphasis: "faint" }
+    }
+    const color = near[1] ? "currentColor" : near[0].color
+    const whose = near[1] ? `in ${holders.length > 2 ? "several" : "both"}` : near[0].name
+    return { color, shape: "circle", meaning: `nearest ten ${whose}`, emphasis }
   }
 }
 

@@ -1,15 +1,15 @@
 // The live part of a panel: sliders, scores, map and neighbours.
 
-/** @import { Scene } from "./types.js" */
+/** @import { Panel, Scene } from "./types.js" */
 /** @import { Showing } from "./showing.js" */
 import { html, set, write } from "./dom.js"
-import { saveImage } from "./image.js"
 import { createMap } from "./map.js"
 import { createNeighbors } from "./neighbors.js"
 import { EARLIER, paletteFor } from "./palette.js"
+import { createSaveMenu } from "./saving.js"
 import { createScores } from "./scores.js"
 import { comparisonOf, frameAt, referenceSpot, showings } from "./showing.js"
-import { createSliders } from "./sliders.js"
+import { createSliders, curvesChart } from "./sliders.js"
 import { keyOf, store } from "./store.js"
 
 /** @param {string} letter */
@@ -22,22 +22,15 @@ export function createPanel(letter) {
   const meanwhile = html("p", { class: "meanwhile" })
   const caption = html("span", { class: "caption" })
   const stage = html("div", { class: "stage" }, map.root, neighbors.root, caveat, meanwhile)
-  const footer = html("div", { class: "footer" }, caption, saver("png"), saver("svg"))
+  const menu = createSaveMenu(letter)
+  const footer = html("div", { class: "footer" }, caption, menu.root)
   const root = html("div", { class: "panel" }, sliders.root, scores.root, stage, footer)
   /** @type {string[]} */
   let legend = []
-
-  /** @param {"png" | "svg"} format */
-  function saver(format) {
-    const label = format.toUpperCase()
-    const button = html(
-      "button",
-      { type: "button", "aria-label": `Save the map as ${label}` },
-      label,
-    )
-    button.onclick = () => saveImage(map.picture, legend, `map-${letter}`, format)
-    return button
-  }
+  /** @type {[Scene, Panel]} */
+  let latest
+  menu.offer("Map", () => ({ ...map.chart(), caption: legend }))
+  const curves = menu.offer("Score curves", () => curvesChart(...latest))
 
   function draw() {
     const { scene } = store
@@ -48,8 +41,12 @@ export function createPanel(letter) {
     const isAlone = shown.length === 1
     const isCompared = (isAlone || own !== shown[0]) && match !== "outdated"
     const reference = frameAt(scene, referenceSpot(scene, shown))
-    const holders = shown.map((each) => ({ color: each.panel.color, frame: each.frame }))
-    if (isAlone) holders.push({ color: EARLIER, frame: reference })
+    const holders = shown.map(({ panel: { letter, color }, frame }) => ({
+      name: isAlone ? "now" : `in ${letter}`,
+      color,
+      frame,
+    }))
+    if (isAlone) holders.push({ name: "before", color: EARLIER, frame: reference })
     const changes = comparisonOf(scene, shown)?.changes[isAlone ? 0 : shown.indexOf(own) - 1]
     // A layout that is too slow to draw ahead leaves the map as it was until the thumb is let go.
     const mapped = frame?.layout ? frame : (frameAt(scene, panel.spot) ?? frame)
@@ -69,6 +66,8 @@ export function createPanel(letter) {
     write(meanwhile, frame ? "" : panel.meanwhile)
     write(caption, mapped?.caption ?? "")
     set(caption, { title: mapped?.caption ?? null })
+    latest = [scene, panel]
+    curves.hidden = !scene.score || !panel.tracks.some((each) => each.isShown && !each.whyIgnored)
     legend = [panel.description, caveat.textContent ?? "", mapped?.caption ?? ""].filter(Boolean)
   }
   return { root, draw }

@@ -3,6 +3,7 @@
 /** @import { Panel, Scene } from "./types.js" */
 import { commonRange } from "./curve.js"
 import { html, set } from "./dom.js"
+import { plotted } from "./plots.js"
 import { moved, wantedBy } from "./showing.js"
 import { createSlider } from "./slider.js"
 import { lookAt } from "./socket.js"
@@ -32,6 +33,38 @@ export function createSliders(letter) {
     set(root, { "data-count": panel.tracks.filter(({ isShown }) => isShown).length })
   }
   return { root, draw }
+}
+
+/**
+ * The sliders' curves that have a point so far.
+ * @param {Scene} scene
+ * @param {Panel} panel
+ * @returns {import("./saving.js").Chart}
+ */
+export function curvesChart(scene, panel) {
+  const range = commonRange(scene.panels.flatMap((each) => courses(scene, each)))
+  const { title = "", source = "" } = scene.headlines.find(({ name }) => name === scene.score) ?? {}
+  const up = source ? `${title} (${source})` : title
+  const plots = courses(scene, panel)
+    .map((course, index) => ({
+      across: scene.sliders[index].title,
+      up,
+      stops: course.map(({ stop }) => String(stop)),
+      intervals: course.map(({ score }) => score?.interval),
+      range,
+      thumb: course.findIndex(({ stop }) => stop === panel.spot[1][index]),
+    }))
+    .filter(({ intervals }) => intervals.some(Boolean))
+  const rows = plots.flatMap(({ across, stops, intervals }) =>
+    intervals.flatMap((at, place) =>
+      at ? [[across, +stops[place], up, at[1], at[0], at[2]]] : [],
+    ),
+  )
+  return {
+    ...plotted(plots, panel.color),
+    caption: [`${up} at each stop of a slider, with the others held still`, panel.description],
+    table: [["slider", "stop", "test set", "score", "low", "high"], ...rows],
+  }
 }
 
 /**

@@ -1,6 +1,7 @@
 // The words of one map as SVG. Each glides from wherever it is to wherever it is sent.
 
 import { prefersStillness, set, svg } from "./dom.js"
+import { SHAPES } from "./shapes.js"
 
 /**
  * @typedef {object} Destination
@@ -11,6 +12,7 @@ import { prefersStillness, set, svg } from "./dom.js"
  * @property {number} radius
  * @property {string} color
  * @property {string} shape
+ * @property {string} meaning What the colour and the shape say.
  * @property {"followed" | "plain" | "faint"} emphasis
  * @property {import("./labels.js").Placement | null} placement
  */
@@ -18,17 +20,6 @@ import { prefersStillness, set, svg } from "./dom.js"
 /** Seconds in which about two thirds of the way are covered. */
 const EASE = 0.07
 const ARRIVED = 0.05
-
-/** @type {Record<string, string>} Of radius 1. */
-const SHAPES = {
-  circle: "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
-  square: "M-.9-.9h1.8v1.8h-1.8z",
-  diamond: "M0-1.25L1.25 0L0 1.25L-1.25 0z",
-  "triangle-up": "M0-1.2L1.2 .9H-1.2z",
-  "triangle-down": "M0 1.2L1.2-.9H-1.2z",
-  cross: "M-.4-1.2h.8v.8h.8v.8h-.8v.8h-.8v-.8h-.8v-.8h.8z",
-  star: "M0-1.3L.35-.4L1.25-.4L.5 .2L.8 1.1L0 .55L-.8 1.1L-.5 .2L-1.25-.4L-.35-.4z",
-}
 
 /** @param {(word: string) => void} onPick */
 export function createTravellers(onPick) {

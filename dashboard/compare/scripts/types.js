@@ -66,7 +66,7 @@
  * @property {boolean} isBlank Whether what it showed before must go, as when that was deleted.
  */
 
-/** @typedef {{color: string, shape: string, words: string[]}} Group */
+/** @typedef {{name: string, color: string, shape: string, words: string[]}} Group */
 
 /**
  * @typedef {object} Scene

@@ -1,4 +1,4 @@
-"""The addresses under /live: the scripts of the Compare page, and the socket for its tracks.
+"""Our own addresses: the pages' scripts, and the socket for Compare's tracks.
 
 The guard has checked the access code and the origin before a request gets here.
 """
@@ -28,11 +28,13 @@ CHANNELS: "WeakValueDictionary[str, Channel]" = WeakValueDictionary()
 _REFUSED = 1008
 
 
-def routes(scripts: Path) -> list[BaseRoute]:
+def routes(package: Path) -> list[BaseRoute]:
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may call it plain text.
     return [
         WebSocketRoute("/live/tracks/{token}", _tracks),
-        Mount("/live/scripts", _AlwaysFresh(directory=scripts)),
+        # As far apart as on disk, so that one can import the other by a relative path.
+        Mount("/live/scripts", _AlwaysFresh(directory=package / "compare" / "scripts")),
+        Mount("/ui/scripts", _AlwaysFresh(directory=package / "ui" / "scripts")),
     ]
 
 
