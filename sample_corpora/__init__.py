@@ -3,6 +3,7 @@
 from sample_corpora.catalogue import (
     CORPORA,
     DEFAULT_TEST_SETS,
+    NAMES_OF_PEOPLE,
     TEST_SETS,
     Download,
     SampleCorpus,
@@ -13,6 +14,7 @@ from sample_corpora.catalogue import (
 __all__ = [
     "CORPORA",
     "DEFAULT_TEST_SETS",
+    "NAMES_OF_PEOPLE",
     "TEST_SETS",
     "Download",
     "SampleCorpus",

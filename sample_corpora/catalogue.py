@@ -9,6 +9,8 @@ from typing import Any
 from sample_corpora import toyland, wheels, word_groups
 
 DEFAULT_TEST_SETS = ("ws353", "men", "mturk", "rare_words", "simlex", "google", "msr")
+NAMES_OF_PEOPLE = ("president",)
+"""The samples' fields in which a surname will do for the whole name."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class SampleCorpus:
     credit: str
     parts: Callable[[], Iterator[tuple[str, str]]] | Download
     """The name and text of each part, one document a line; or the file to fetch."""
+    fields: Callable[[str], Mapping[str, str]] = lambda _: {}
+    """The fields of the part with that name."""
     suggested: Mapping[str, Any] = field(default_factory=dict)
     """Settings that suit this corpus better than the defaults."""
     test_sets: tuple[str, ...] = DEFAULT_TEST_SETS
@@ -63,6 +67,7 @@ CORPORA = {
         description="The annual addresses of US presidents since 1790: running text.",
         credit=_SOTU_CREDIT,
         parts=wheels.addresses,
+        fields=wheels.address_fields,
         groups=word_groups.POLITICS,
     ),
     "sotu-early": SampleCorpus(
@@ -70,6 +75,7 @@ CORPORA = {
         description="The earlier half of the addresses.",
         credit=_SOTU_CREDIT,
         parts=partial(wheels.addresses, last_year=_FIRST_LATE_YEAR - 1),
+        fields=wheels.address_fields,
         groups=word_groups.POLITICS,
     ),
     "sotu-late": SampleCorpus(
@@ -77,6 +83,7 @@ CORPORA = {
         description="The later half of the addresses.",
         credit=_SOTU_CREDIT,
         parts=partial(wheels.addresses, first_year=_FIRST_LATE_YEAR),
+        fields=wheels.address_fields,
         groups=word_groups.POLITICS,
     ),
     "blackboard": SampleCorpus(

@@ -10,6 +10,7 @@ import click
 
 from engine.cli.word_files import listed_words
 from engine.errors import Error
+from engine.text.conditions import from_flags
 from engine.text.languages import LANGUAGES
 from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions, lowercase_by_default
 
@@ -55,6 +56,13 @@ _FLAGS = (
         metavar="FILE_OR_LIST",
         help="Words to drop from the text: a file, or a list such as the,of,and.",
     ),
+    click.option(
+        "--where",
+        metavar="FIELD=VALUE",
+        multiple=True,
+        help="Take a slice: party=Whig, party=Whig,Democratic or year=1840..1855. Repeat it for "
+        "more fields.",
+    ),
 )
 
 
@@ -69,6 +77,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
                 "No lists of stop words are built in. Give a file, or a list such as the,of."
             )
         given["stop_words"] = listed_words(given["stop_words"] or "", "stop-word file")
+        given["where"] = from_flags(given["where"])
         if given["lowercase"] is None:
             given["lowercase"] = lowercase_by_default(given["tokenizer"])
         return command(*arguments, reading=ReadingOptions(**given), **flags)

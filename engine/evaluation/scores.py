@@ -193,7 +193,7 @@ def item_outcomes(
 
 
 def outcomes_key(model: Model, test_set: AnalogySet) -> Key:
-    owner = model.origin.fingerprint if model.origin and model.corpus else model.key
+    owner = model.corpus.owner if model.corpus else model.key
     return Key(owner, "model", model.key).then("analogies", test_set.fingerprint, OUTCOMES_VERSION)
 
 

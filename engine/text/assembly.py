@@ -3,13 +3,18 @@
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
+import sample_corpora
 from engine.files.streams import Unreadable
 from engine.runtime.limits import Limits
 from engine.text import documents, unspaced
 from engine.text.corpus import Corpus, Skipped
+from engine.text.fields import Texts
+from engine.text.gathering import MOST_FIELDS, Gathering
 from engine.text.indexing import CorpusBuilder, TokenTooLong
 from engine.text.languages import ELISIONS
 from engine.text.links import without_links
@@ -35,6 +40,8 @@ class Assembly:
         self._builder = CorpusBuilder(options, limits.token_length)
         self._details: list[dict[str, Any]] = []
         self._notes: defaultdict[str, list[str]] = defaultdict(list)
+        self._fields = Gathering()
+        self._text_ends = [np.zeros(1, np.int64)]
         self.skipped: list[Skipped] = []
 
     @property
@@ -45,15 +52,33 @@ class Assembly:
         self.skipped.append(Skipped(problem.name, problem.reason))
 
     def add(
-        self, name: str, texts: Iterable[str], findings: Findings, tick: Callable[[], object]
+        self,
+        name: str,
+        texts: Iterable[str],
+        findings: Findings,
+        tick: Callable[[], object],
+        *,
+        folder: str | None = None,
+        fields: Mapping[str, str] | None = None,
     ) -> None:
-        """Add all of one file, or nothing of it if it turns out to be `Unreadable`."""
+        """Add all of one file, or nothing of it if it turns out to be `Unreadable`.
+
+        A file's `name` starts in some `folder`. What is not a file may have `fields` instead.
+        """
         self._builder.start_source(name)
         try:
             excerpt = self._feed(name, texts, findings, tick)
         except Unreadable:
             self._builder.discard_source()
             raise
+        first_text, cells = self._fields.length, findings.cells
+        self._text_ends.append(self._builder.text_ends(has_rows=bool(cells.rows)))
+        if folder is None:
+            self._fields.add(cells, fields or {})
+        else:
+            self._fields.add_file(cells, name, folder)
+        if cells.is_overfull:
+            findings.notes.append(f"only the first {MOST_FIELDS} fields were kept.")
         decoder = findings.decoder
         if decoder and decoder.guessed:
             findings.notes.append(
@@ -66,6 +91,7 @@ class Assembly:
             self._notes[note].append(name)
         self._details.append(
             {
+                "first_text": first_text,
                 "format": findings.format,
                 "encoding": decoder and decoder.encoding,
                 "encoding_guessed": bool(decoder and decoder.guessed),
@@ -79,8 +105,13 @@ class Assembly:
     def finish(self, name: str, sample: str | None = None) -> Corpus:
         corpus = self._builder.finish(name)
         sources = zip(corpus.sources, self._details, strict=True)
+        ends = np.concatenate(self._text_ends)
+        has_words = np.diff(ends) > 0
+        numbers = np.flatnonzero(has_words).astype(np.int32)
+        columns = self._fields.columns(sample_corpora.NAMES_OF_PEOPLE if sample else ())
         return dataclasses.replace(
             corpus,
+            texts=Texts(np.append(0, ends[1:][has_words]), numbers, columns),
             sources=tuple(dataclasses.replace(source, **details) for source, details in sources),
             notes=(
                 *(f"{_some_of(names)}: {note}" for note, names in self._notes.items()),

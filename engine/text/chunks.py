@@ -10,8 +10,12 @@ from engine.runtime.compiled import inlined, kernel
 
 END_OF_DOCUMENT = 0
 """The number that stands for a newline. Chunks are numbered from 1, in order of appearance."""
+TEXT_END = "\x1e"
+"""Follows each row or record. To all else it is white space, so it changes no token."""
+END_OF_TEXT = -1
+"""The number that stands for it."""
 
-_NEWLINE = ord("\n")
+_NEWLINE, _TEXT_END = ord("\n"), ord(TEXT_END)
 _WHITE_SPACE = "\0\t\n\v\f\r\x1c\x1d\x1e\x1f "
 
 Table = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -37,7 +41,7 @@ class ChunkTable:
         return self._slots, self._bytes, self._ends
 
     def numbers(self, text: str) -> np.ndarray:
-        """The number of each chunk and newline of `text`."""
+        """The number of each chunk, newline and `TEXT_END` of `text`."""
         data = np.frombuffer(text.encode(errors="surrogatepass") + b" ", np.uint8)
         numbers = np.empty(len(data), np.int32)
         self._bytes = with_room(self._bytes, self.size + len(data))
@@ -79,8 +83,9 @@ def _scan(
     slots, stored, ends = table
     while position < len(data) and 2 * count < len(slots):
         if is_gap[data[position]]:
-            numbers[found] = END_OF_DOCUMENT
-            found += data[position] == _NEWLINE
+            ends_text = data[position] == _TEXT_END
+            numbers[found] = END_OF_TEXT if ends_text else END_OF_DOCUMENT
+            found += ends_text | (data[position] == _NEWLINE)
             position += 1
             continue
         slot, length = _home(is_gap, data, position, len(slots))

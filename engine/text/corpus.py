@@ -1,13 +1,19 @@
 """A corpus in memory: its distinct words, and the text as an array of their ids."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 
 import numpy as np
 
+from engine.runtime.fingerprints import fingerprint
+from engine.text.conditions import Where, from_keywords, sliced_name
+from engine.text.fields import Field, Texts
 from engine.text.options import ReadingOptions
+from engine.text.slicing import select
+
+_NO_TEXTS = Texts()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +22,8 @@ class Source:
 
     name: str
     first_document: int
+    first_text: int = 0
+    """Among all the texts that were read, as `Texts.numbers` counts them."""
     format: str = "text"
     encoding: str | None = None
     """`None` for samples, and for formats that leave no choice, such as PDF."""
@@ -39,6 +47,11 @@ class Skipped:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Corpus:
+    """Text, ready to train on.
+
+    `counts`, `fields` and `where` are the public interface. The rest is the engine's own.
+    """
+
     name: str
     options: ReadingOptions
     fingerprint: str
@@ -50,17 +63,95 @@ class Corpus:
     """The whole text, as int32 indices into `types`."""
     bounds: np.ndarray
     """Document `i` is `tokens[bounds[i]:bounds[i + 1]]`; none is empty."""
+    texts: Texts = _NO_TEXTS
+    """The rows, records or files, with their fields. A shuffled or resampled corpus has none."""
     sources: tuple[Source, ...] = ()
-    notes: tuple[str, ...] = field(default=())
+    notes: tuple[str, ...] = ()
     """What the user should know about the reading, such as a guessed encoding."""
     skipped: tuple[Skipped, ...] = ()
     sample: str | None = None
-    """The sample's name, if the corpus is one built-in sample and nothing else."""
+    """The sample's name, if the corpus is one built-in sample alone, or a slice of one."""
+    ancestor: str | None = None
+    """The fingerprint of the corpus as it was read, if this one was made from that."""
 
     @cached_property
     def counts(self) -> Mapping[str, int]:
         """Every token's frequency, before any threshold."""
         return MappingProxyType(dict(zip(self.types, self.frequencies.tolist(), strict=True)))
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The names of the documents' fields."""
+        return tuple(column.name for column in self.texts.columns)
+
+    def where(self, /, **conditions: object) -> "Corpus":
+        """The slice whose fields have these values, as in `where(party="Whig", year=(1840, 1855))`.
+
+        A pair is a range with both ends, either of which may be `None`. A list is any of.
+        """
+        return self.sliced(from_keywords(conditions))
+
+    def sliced(self, where: Where) -> "Corpus":
+        if not where:
+            return self
+        kept, held = select(self.texts, self.options.where, where)
+        name = sliced_name(self.whole_name, held)
+        return replace(self.subset(kept), name=name, options=replace(self.options, where=held))
+
+    def subset(self, chosen: np.ndarray) -> "Corpus":
+        """The corpus of some texts, by mask or indices: as if only they had been read."""
+        kept = np.zeros(len(self.texts), bool)
+        kept[chosen] = True
+        texts = self.texts.among(kept)
+        tokens = self.tokens[np.repeat(kept, self.texts.sizes)]
+        # Where each document starts once the other texts are gone. It may hold several texts.
+        within = self.texts.at(self.bounds[:-1])
+        before = np.append(0, np.cumsum(self.texts.sizes * kept))[within]
+        starts = before + (self.bounds[:-1] - self.texts.bounds[within]) * kept[within]
+        bounds = np.unique(np.append(starts, len(tokens)))
+        firsts = np.searchsorted(bounds, starts[[one.first_document for one in self.sources]])
+        stops = np.append(firsts, len(bounds) - 1)[1:]
+        sources = tuple(
+            replace(source, first_document=int(first))
+            for source, first, stop in zip(self.sources, firsts, stops, strict=True)
+            if first < stop
+        )
+        return self.derived(self.types, tokens, bounds, texts=texts, sources=sources)
+
+    def derived(
+        self,
+        types: list[str],
+        tokens: np.ndarray,
+        bounds: np.ndarray,
+        *,
+        texts: Texts = _NO_TEXTS,
+        sources: tuple[Source, ...] = (),
+    ) -> "Corpus":
+        """A corpus made from this one. `tokens` index `types`, and are renumbered in place."""
+        types, frequencies, tokens = ranked(types, tokens)
+        return replace(
+            self,
+            fingerprint=fingerprint("\n".join(types), tokens, bounds),
+            types=types,
+            frequencies=frequencies,
+            tokens=tokens,
+            bounds=bounds,
+            texts=texts,
+            sources=sources,
+            ancestor=self.owner,
+        )
+
+    def field(self, name: str) -> Field:
+        return self.texts.field(name)
+
+    @property
+    def owner(self) -> str:
+        """What its results are cached under, so that they go when the upload is deleted."""
+        return self.ancestor or self.fingerprint
+
+    @property
+    def whole_name(self) -> str:
+        return self.name.removesuffix(sliced_name("", self.options.where))
 
     def rows_of_first(self, vocabulary: int) -> dict[str, int]:
         """The index of each of those types. Models of one vocabulary share it."""

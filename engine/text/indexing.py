@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.runtime.fingerprints import fingerprint
 from engine.runtime.limits import LIMITS
-from engine.text.chunks import END_OF_DOCUMENT, ChunkTable, with_room
+from engine.text.chunks import END_OF_DOCUMENT, END_OF_TEXT, ChunkTable, with_room
 from engine.text.corpus import Corpus, Source, ranked
 from engine.text.options import ReadingOptions
 from engine.text.tokenizer import LINE_BREAK, separators, tokenize_lines
@@ -33,6 +33,7 @@ class CorpusBuilder:
         self._tokens: list[np.ndarray] = []
         self._ends: list[np.ndarray] = []
         self._length = 0
+        self._row_ends: list[np.ndarray] = []
         self._source_starts: list[tuple[str, int]] = []
         self._forget_chunks()
 
@@ -40,6 +41,11 @@ class CorpusBuilder:
         self._ends.append(np.array([self._length]))
         self._source_starts.append((name, self._length))
         self._before_source = len(self._tokens), len(self._ends)
+        self._row_ends = []
+
+    def text_ends(self, has_rows: bool) -> np.ndarray:
+        """Where each text of the current source ends, in tokens. Without rows it is one text."""
+        return np.concatenate(self._row_ends) if has_rows else np.array([self._length])
 
     @property
     def tokens_in_source(self) -> int:
@@ -58,12 +64,16 @@ class CorpusBuilder:
         chunks = self._chunks.numbers(text)
         self._tokenize_chunks_after(known)
 
+        breaks = np.flatnonzero(chunks <= END_OF_DOCUMENT)
+        ends_text = chunks[breaks] == END_OF_TEXT
+        chunks[breaks] = END_OF_DOCUMENT  # Which expands to no tokens.
         starts = self._expansion_bounds[chunks]
         lengths = self._expansion_bounds[chunks + 1] - starts
         ends = np.cumsum(lengths)
         within = np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())
         self._tokens.append(self._expansions[within])
-        self._ends.append(self._length + ends[chunks == END_OF_DOCUMENT])
+        self._ends.append(self._length + ends[breaks[~ends_text]])
+        self._row_ends.append(self._length + ends[breaks[ends_text]])
         self._length += len(within)
 
     def finish(self, name: str) -> Corpus:

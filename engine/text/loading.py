@@ -1,5 +1,6 @@
 """`load_corpus`: from samples and files to a corpus."""
 
+import dataclasses
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
@@ -71,6 +72,7 @@ def read_corpus(
 ) -> Corpus:
     """The corpus in `locations`. Messages name the files in a folder relative to that folder."""
     listed = _listed(locations)
+    where, options = options.where, dataclasses.replace(options, where=())
     name = name or ", ".join(map(_label, listed[:3])) + (", …" if listed[3:] else "")
     # Everything is looked for first, so that a mistyped name is not found out after an hour.
     inputs = [item for location in listed for item in _inputs(location, len(listed) > 1)]
@@ -82,7 +84,7 @@ def read_corpus(
     is_one_sample = len(listed) == 1 and _is_sample(listed[0])
     corpus = assembly.finish(name, str(listed[0]) if is_one_sample else None)
     progress(STAGE, 1.0)
-    return corpus
+    return corpus.sliced(where)
 
 
 def corpus_from_text(text: str, options: ReadingOptions, name: str = "text") -> Corpus:
@@ -107,10 +109,10 @@ def _read_all(
 
     def read(stream: Stream) -> None:
         # A sample's encoding and layout are known, whatever was chosen for the user's own files.
-        is_sample = isinstance(item, DiskFile) and item.is_sample
-        file = Reading(stream, ReadingOptions() if is_sample else options)
+        assert isinstance(item, DiskFile)
+        file = Reading(stream, ReadingOptions() if item.is_sample else options)
         with closing(extract(file)) as texts:
-            assembly.add(file.name, texts, file, tick)
+            assembly.add(file.name, texts, file, tick, folder=_start_of(item))
 
     walker = Walker(Unpacker(limits, total), read, assembly.skip)
     for item in inputs:
@@ -121,14 +123,24 @@ def _read_all(
             if isinstance(item, DiskFile):
                 walker.walk(item)
                 continue
-            for part, text in sample_corpora.CORPORA[item].parts():  # type: ignore[operator]
+            sample = sample_corpora.CORPORA[item]
+            for part, text in sample.parts():  # type: ignore[operator]
                 # A sample's lines are whole paragraphs.
                 paragraphs = text if options.documents == "line" else text.replace("\n", "\n\n")
-                assembly.add(part, [paragraphs], Findings(format="sample"), tick)
+                findings = Findings(format="sample")
+                assembly.add(part, [paragraphs], findings, tick, fields=sample.fields(part))
         except Unreadable as problem:
             if len(inputs) == 1:
                 raise
             assembly.skip(problem)
+
+
+def _start_of(file: DiskFile) -> str | None:
+    """The folder in which the file's name starts."""
+    if file.is_sample:
+        return None
+    folders = Path(os.path.abspath(file.path)).parents  # noqa: PTH100
+    return printable(folders[min(file.name.count("/"), len(folders) - 1)].as_posix())
 
 
 def _listed(locations: Any) -> list[Location]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.errors import Error
+from engine.text.conditions import Where, from_stored
 from engine.text.languages import language_code
 
 DOCUMENT_UNITS = ("line", "paragraph", "file")
@@ -25,6 +26,8 @@ class ReadingOptions:
     column: str | None = None
     tokenizer: str = "words"
     stop_words: tuple[str, ...] = ()
+    where: Where = ()
+    """The slice that is taken, once everything has been read."""
 
     def __post_init__(self) -> None:
         for name, choices in (("documents", DOCUMENT_UNITS), ("tokenizer", TOKENIZERS)):
@@ -42,6 +45,7 @@ class ReadingOptions:
         if self.language is not None:
             object.__setattr__(self, "language", language_code(self.language))
         object.__setattr__(self, "stop_words", word_list(self.stop_words))
+        object.__setattr__(self, "where", from_stored(self.where))
 
 
 def lowercase_by_default(tokenizer: str) -> bool:

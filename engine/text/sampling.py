@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from engine.runtime.fingerprints import fingerprint
-from engine.text.corpus import Corpus, ranked
+from engine.text.corpus import Corpus
 
 _LONGEST_BLOCK = 1000
 
@@ -39,7 +39,9 @@ def regrouped(corpus: Corpus, length: int) -> Corpus:
     _, firsts = np.unique(starts // length, return_index=True)
     bounds = np.append(starts[firsts], len(corpus.tokens))
     identity = fingerprint(corpus.fingerprint, bounds)
-    return dataclasses.replace(corpus, fingerprint=identity, bounds=bounds, sources=())
+    return dataclasses.replace(
+        corpus, fingerprint=identity, bounds=bounds, sources=(), ancestor=corpus.owner
+    )
 
 
 def _block_bounds(corpus: Corpus) -> np.ndarray:
@@ -61,13 +63,4 @@ def _from_blocks(corpus: Corpus, bounds: np.ndarray, chosen: np.ndarray) -> Corp
 
 
 def _derived(corpus: Corpus, tokens: np.ndarray, bounds: np.ndarray) -> Corpus:
-    types, frequencies, tokens = ranked(corpus.types, tokens)
-    return dataclasses.replace(
-        corpus,
-        fingerprint=fingerprint("\n".join(types), tokens, bounds),
-        types=types,
-        frequencies=frequencies,
-        tokens=tokens,
-        bounds=bounds,
-        sources=(),
-    )
+    return corpus.derived(corpus.types, tokens, bounds)

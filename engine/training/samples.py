@@ -11,6 +11,7 @@ from engine import text
 from engine.runtime.fingerprints import fingerprint
 from engine.runtime.progress import Progress, silent
 from engine.text.corpus import Corpus, Source
+from engine.text.fields import Column, Texts
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.training.cache import Arrays, Cache, Key
@@ -24,13 +25,15 @@ def cached_sample(sample: str, cache: Cache, progress: Progress = silent) -> Cor
     def read() -> Arrays:
         corpus = read_corpus(sample, ReadingOptions(), name=title, progress=progress)
         sources = list(map(dataclasses.asdict, corpus.sources))
-        rest = json.dumps([corpus.fingerprint, corpus.types, corpus.notes, sources]).encode()
+        columns = list(map(dataclasses.asdict, corpus.texts.columns))
+        rest = json.dumps([corpus.fingerprint, corpus.types, corpus.notes, sources, columns])
         arrays = {name: getattr(corpus, name) for name in _ARRAYS}
-        return arrays | {"rest": np.frombuffer(rest, np.uint8)}
+        arrays |= {"text_bounds": corpus.texts.bounds, "text_numbers": corpus.texts.numbers}
+        return arrays | {"rest": np.frombuffer(rest.encode(), np.uint8)}
 
     owner = fingerprint(sample)
     arrays = cache.get(Key(owner, "sample", fingerprint(owner, _code_stamps())), read, progress)
-    content, types, notes, sources = json.loads(arrays["rest"].tobytes())
+    content, types, notes, sources, columns = json.loads(arrays["rest"].tobytes())
     return Corpus(
         name=title,
         options=ReadingOptions(),
@@ -39,6 +42,9 @@ def cached_sample(sample: str, cache: Cache, progress: Progress = silent) -> Cor
         frequencies=arrays["frequencies"],
         tokens=arrays["tokens"],
         bounds=arrays["bounds"],
+        texts=Texts(
+            arrays["text_bounds"], arrays["text_numbers"], tuple(Column(**one) for one in columns)
+        ),
         sources=tuple(Source(**part | {"columns": tuple(part["columns"])}) for part in sources),
         notes=tuple(notes),
         sample=sample,

@@ -29,7 +29,7 @@ def stage_keys(corpus: Corpus, settings: Settings) -> dict[str, Key]:
             stages[stage] = _read_by(own, "vocabulary", "pairs", "fit")
     stages["model"] = _read_by(settings, "finish") | dataclasses.asdict(corpus.options)
 
-    keys, key = {}, Key(corpus.fingerprint, "corpus", corpus.fingerprint)
+    keys, key = {}, Key(corpus.owner, "corpus", corpus.fingerprint)
     for stage, inputs in stages.items():
         keys[stage] = key = key.then(stage, inputs, _VERSIONS[stage])
     return keys

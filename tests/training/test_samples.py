@@ -12,8 +12,7 @@ def test_a_sample_comes_back_whole_until_the_code_changes(toyland, tmp_path, mon
     samples.cached_sample("toyland", Cache(tmp_path))
     again = samples.cached_sample("toyland", later := Cache(tmp_path))
     assert not later.computed and again.name == "Toyland"
-    for field in dataclasses.fields(again)[1:]:
-        np.testing.assert_equal(getattr(again, field.name), getattr(toyland, field.name))
+    np.testing.assert_equal(dataclasses.astuple(again)[1:], dataclasses.astuple(toyland)[1:])
 
     monkeypatch.setattr(samples, "_code_stamps", list)
     samples.cached_sample("toyland", later)

@@ -4,7 +4,7 @@ import html
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 import regex
 
@@ -42,27 +42,45 @@ def is_column_name(cell: str, column: str | None) -> bool:
     return _key(cell) in _USUAL_NAMES or (column is not None and _key(cell) == _key(column))
 
 
-def column_text(file: Reading, rows: Iterator[Row]) -> Iterator[str]:
-    """The cells of the chosen or guessed column, each as a paragraph."""
+def column_text(file: Reading, rows: Iterator[Row], sheet: str | None = None) -> Iterator[str]:
+    """The cells of the chosen or guessed column, each as a paragraph. The others are fields."""
     rows, column = filled(rows), file.options.column
     sample = list(islice(rows, SAMPLE_ROWS))
     layout = find_layout(file.name, sample, column)
     record(file, layout.names, layout.column, guessed=column is None)
-    # Other programs write empty cells at the end of a row, but never full ones.
-    width = len(layout.names) if layout.first_row else None
-    overlong = 0
-    for row in chain(sample[layout.first_row :], rows):
-        cell = row[layout.column] if layout.column < len(row) else ""
-        if width and len(row) > width and any(row[width:]):
-            overlong += 1
-            if layout.column == width - 1 and file.decoder:
-                cell = ", ".join(row[layout.column :])  # Text with separators, left unquoted.
-        yield as_paragraph(cell)
+    names, width, overlong = distinct(layout.names), len(layout.names), 0
+    rows = chain(sample[layout.first_row :], rows)
+    while batch := list(islice(rows, SAMPLE_ROWS)):
+        # Other programs write empty cells at the end of a row, but never full ones.
+        if layout.first_row and max(map(len, batch)) > width:
+            for index, row in enumerate(batch):
+                if any(row[width:]):
+                    overlong += 1
+                    if layout.column == width - 1 and file.decoder:
+                        # Text with separators, left unquoted.
+                        batch[index] = [*row[: width - 1], ", ".join(row[width - 1 :])]
+        cells = list(islice(zip_longest(*batch, fillvalue=""), width))
+        texts = cells[layout.column] if layout.column < len(cells) else [""] * len(batch)
+        fields = [(names[at], one) for at, one in enumerate(cells) if at != layout.column]
+        if sheet and "sheet" not in names:
+            fields.append(("sheet", (sheet,)))
+        yield file.cells.keep([*map(as_paragraph, texts)], fields)
     if overlong and file.decoder:
         file.notes.append(
             f"some rows ({overlong:,}) have more cells than the header. Check that text with "
             "a separator in it is quoted."
         )
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """A name for each column, even if its label is empty or was used before."""
+    found: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        name = name or str(number)
+        while name in found:
+            name = f"{name} {number}"
+        found[name] = None
+    return list(found)
 
 
 def as_paragraph(cell: str) -> str:

@@ -8,6 +8,7 @@ from itertools import chain
 from engine.files.decoding import Decoder
 from engine.files.streams import Stream
 from engine.files.tables import split_lines
+from engine.text.gathering import Cells
 from engine.text.options import ReadingOptions
 
 _SAMPLE_CHARACTERS = 20_000
@@ -22,6 +23,7 @@ class Findings:
     columns: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     """Each follows the file's name and a colon. Files with the same note share one line."""
+    cells: Cells = field(default_factory=Cells)
 
 
 class Reading(Findings):

@@ -26,8 +26,18 @@ _LONGEST_PATH = 200
 _LIST = (list, LongList)
 
 
+class _Truth(str):
+    """Empty as text, and a word as a field."""
+
+    word: str
+
+
+_TRUE, _FALSE = _Truth(), _Truth()
+_TRUE.word, _FALSE.word = "true", "false"
+
+
 def read(file: Reading) -> Iterator[str]:
-    """The chosen or guessed field of each record, as a paragraph."""
+    """The chosen or guessed field of each record, as a paragraph. The others are kept."""
     try:
         with tempfile.SpooledTemporaryFile(WHOLE_CHARACTERS) as spool:
             values = _unwrapped(iter(Values(file.name, file.texts(), spool)))
@@ -47,12 +57,26 @@ def _text(file: Reading, records: Iterator[dict[str, str]]) -> Iterator[str]:
     body: list[Row] = [[fields.get(key, "") for key in names] for fields in sample]
     index = columns.choose_column(file.name, names, body, column)
     columns.record(file, names, index, guessed=column is None)
-    missing = 0
-    for fields in chain(sample, records):
-        missing += names[index] not in fields
-        yield from map(columns.as_paragraph, fields.get(names[index], "").split(_NEXT_TEXT))
+    chosen, missing, records = names[index], 0, chain(sample, records)
+    while batch := list(islice(records, columns.SAMPLE_ROWS)):
+        missing += sum(chosen not in fields for fields in batch)
+        texts = [_paragraphs(fields.get(chosen, "")) for fields in batch]
+        keys = [key for key in dict.fromkeys(chain.from_iterable(batch)) if key != chosen]
+        others = ((key, _cells(batch, key)) for key in keys if file.cells.has_room_for(key))
+        yield file.cells.keep(texts, others)
     if missing:
-        file.notes.append(f"some records ({missing:,}) have no “{names[index]}”.")
+        file.notes.append(f"some records ({missing:,}) have no “{chosen}”.")
+
+
+def _paragraphs(texts: str) -> str:
+    if _NEXT_TEXT not in texts:
+        return columns.as_paragraph(texts)
+    return "".join(map(columns.as_paragraph, texts.split(_NEXT_TEXT)))
+
+
+def _cells(batch: list[dict[str, str]], key: str) -> list[str]:
+    cells = [fields.get(key, "") for fields in batch]
+    return cells if all(cells) else [getattr(cell, "word", cell) for cell in cells]
 
 
 def _unwrapped(values: Iterator[object]) -> Iterator[object]:
@@ -132,7 +156,9 @@ def _fields(name: str, value: object, path: str = "") -> dict[str, str]:
             for key, text in _fields(name, inner, path).items():
                 gathered.setdefault(key, []).append(text)
         return {key: _joined(texts) for key, texts in gathered.items()}
-    return {path or _BARE: value if isinstance(value, str) else ""}
+    if isinstance(value, str):
+        return {path or _BARE: value}
+    return {path or _BARE: _TRUE if value is True else _FALSE if value is False else ""}
 
 
 def _joined(texts: list[str]) -> str:

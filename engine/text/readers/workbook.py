@@ -30,12 +30,13 @@ def read(file: Reading) -> Iterator[str]:
         if not layouts:
             raise next(chain(problems, [Unreadable(name, "is a workbook with nothing in it.")]))
         main = layouts[max(amounts, key=amounts.__getitem__)]
-        left_out = []
-        for title in used:
-            other = layouts.get(title)
-            if other and other.names[other.column] == main.names[main.column]:
-                yield from columns.column_text(file, sheets[title]())
-            else:
-                left_out.append(f"“{title}”")
+        alike = [
+            title
+            for title, other in layouts.items()
+            if other.names[other.column] == main.names[main.column]
+        ]
+        for title in alike:
+            yield from columns.column_text(file, sheets[title](), title if alike[1:] else None)
+        left_out = [f"“{title}”" for title in used if title not in alike]
         if left_out:
             file.notes.append(f"sheets without that column were left out: {', '.join(left_out)}.")

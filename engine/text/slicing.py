@@ -1,0 +1,139 @@
+"""Which texts a slice takes."""
+
+import re
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from engine.errors import Error
+from engine.text.conditions import RANGE, Where, described
+from engine.text.field_values import YEAR, Span
+from engine.text.fields import MISSING, Column, Texts, Values, tidied
+
+_ANY = (-(10**30), 10**30 + 1231)
+_OTHER_RANGE = re.compile(r"(\d{3,4})-(\d{3,4})|(.+?)(?: to | - | ?[–—…] ?)(.+)")
+
+
+def select(texts: Texts, before: Where, where: Where) -> tuple[np.ndarray, Where]:
+    """Which of `texts` meet `where`, and the conditions that then hold, with those from `before`.
+
+    They come back in the corpus's own spelling, and with one for each field.
+    """
+    kept, held = np.ones(len(texts), bool), dict(before)
+    for name, asked in where:
+        column = texts.column(name)
+        takes, choices = _labels_taken(texts, column, asked)
+        meets = takes[column.values.codes[texts.numbers]]
+        if not (kept & meets).any():
+            raise _empty(texts, kept, tuple(held.items()), column.name, choices)
+        if column.name in held:
+            both = takes & _labels_taken(texts, column, held[column.name])[0]
+            choices = choices if (both == takes).all() else _as_choices(column.values, both)
+        kept &= meets
+        held[column.name] = choices
+    return kept, tuple(held.items())
+
+
+def _labels_taken(
+    texts: Texts, column: Column, asked: tuple[str, ...]
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """For each label and lastly for no value, whether a choice takes it; and the tidied choices."""
+    labels = column.values.labels
+    codes = {label: code for code, label in enumerate(labels)} | {"": MISSING}
+    takes, choices = np.zeros(len(labels) + 1, bool), []
+    waiting = [*map(tidied, reversed(asked))]
+    while waiting:
+        choice = waiting.pop()
+        if (found := _matches(column, codes, choice)) is not None:
+            takes[found[0]] = True
+            choices.append(found[1])
+        elif "," in choice.strip(","):
+            waiting += filter(None, map(str.strip, reversed(choice.split(","))))
+        else:
+            raise _no_such_value(texts, column, choice)
+    return takes, tuple(dict.fromkeys(choices))
+
+
+def _matches(column: Column, codes: dict[str, int], choice: str) -> tuple[list[int], str] | None:
+    values = column.values
+    is_exact = choice in codes and column.holds != "folders"
+    if not choice or (is_exact and values.notation.is_ambiguous(choice)):
+        return [codes[choice]], choice
+    if ranged := _range(values, choice):
+        (low, high), choice = ranged
+        if values.kind == "date":
+            # A date that has only its year or month counts as their first day.
+            low -= 101 if low % YEAR == 101 and high > low else low % 100 == 1 and high > low
+            if low % YEAR or high % YEAR != 1231:
+                _require_known_months(column)
+        is_within = (values.positions >= low) & (values.positions <= high)
+        return np.flatnonzero(is_within).tolist(), choice
+    if is_exact:
+        return [codes[choice]], choice
+    wanted = choice.casefold()
+    found = [code for code, label in enumerate(values.labels) if label.casefold() == wanted]
+    if column.holds == "folders" or not found:
+        found = [c for c, label in enumerate(values.labels) if _names(wanted, label, column.holds)]
+    return (found, choice if found[1:] else values.labels[found[0]]) if found else None
+
+
+def _range(values: Values, choice: str) -> tuple[Span, str] | None:
+    ends = [end.strip() for end in re.split(r"\.{2,3}", choice)]
+    if len(ends) == 1 and (other := _OTHER_RANGE.fullmatch(choice)):
+        ends = [*filter(None, other.groups())]
+    spans = [values.notation.span(end) if end else _ANY for end in ends]
+    if values.kind == "category" or len(ends) > 2 or not (spans[0] and spans[-1]):
+        return None
+    if spans[0][0] > spans[-1][1]:
+        raise Error(f"The range {ends[0]} to {ends[-1]} runs backwards. Put the lower end first.")
+    return (spans[0][0], spans[-1][1]), RANGE.join(ends)
+
+
+def _names(wanted: str, label: str, holds: str) -> bool:
+    """A file answers without its suffix, a folder for what lies below it, a person to a name."""
+    label = label.casefold()
+    if holds == "folders":
+        return f"{label}/".startswith(wanted.replace("\\", "/").strip("/") + "/")
+    if holds == "files":
+        return PurePosixPath(label).stem == wanted
+    return holds == "people" and f" {wanted} " in f" {label} "
+
+
+def _require_known_months(column: Column) -> None:
+    values = column.values
+    if example := next(filter(values.notation.is_ambiguous, values.labels), None):
+        raise Error(
+            f"In {column.name}, “{example}” may have the day or the month first, and the other "
+            "dates do not settle it. Slice by whole years, or write dates like 1850-03-04."
+        )
+
+
+def _as_choices(values: Values, takes: np.ndarray) -> tuple[str, ...]:
+    codes = np.flatnonzero(takes)
+    labels = [(*values.labels, "")[code] for code in codes[[0, -1]]]
+    is_unbroken = codes[-1] - codes[0] == len(codes) - 1 > 0
+    if is_unbroken and all(map(values.notation.span, labels)) and values.kind == "number":
+        return (RANGE.join(labels),)
+    return tuple(
+        label for label, is_taken in zip((*values.labels, ""), takes, strict=True) if is_taken
+    )
+
+
+def _no_such_value(texts: Texts, column: Column, choice: str) -> Error:
+    field = texts.field(column.name)
+    problem = f"No text has the {field.name} “{choice[:60]}”."
+    if RANGE in choice and field.kind == "category":
+        problem = (
+            f"{field.name} has no range, since it holds neither numbers nor dates with whole "
+            "years. For several values, give a list."
+        )
+    return Error(f"{problem} The corpus has {field.name} {field.summary()}.")
+
+
+def _empty(
+    texts: Texts, kept: np.ndarray, held: Where, name: str, choices: tuple[str, ...]
+) -> Error:
+    field = texts.among(kept).field(name)
+    those = f"Those with {described(held)} have" if held else "The corpus has"
+    wanted = described((*held, (name, choices)))
+    return Error(f"No text has {wanted}. {those} {name} {field.summary()}.")
