@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from types import MappingProxyType
 
 import numpy as np
@@ -33,6 +34,15 @@ class Origin:
     tokens: int
 
 
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """What a model was asked for, before any share was drawn or any dimension dropped."""
+
+    corpus: Corpus
+    settings: Settings
+    cache_folder: Path | None
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Model:
     """Word vectors, trained here or imported.
@@ -52,6 +62,7 @@ class Model:
     notes: tuple[str, ...] = ()
     fit: Fit | None = None
     corpus: Corpus | None = None
+    inputs: Inputs | None = None
     recipe: str | None = None
     """The key of the stages that made the vectors, where it fixes their every bit."""
 

@@ -30,6 +30,8 @@ from dashboard.ui.widgets import attempt
 from engine.analysis.comparison import describe, setting_in_words
 from engine.analysis.glimpse import RINGS, Framing, Glimpse
 from engine.analysis.headlines import plain_title
+from engine.evaluation.test_sets import TWINS
+from engine.evaluation.twins import WHAT_IT_FAVOURS
 from engine.experiments.tracks import SLIDERS, on_panel, stops
 from engine.settings import SPECS, why_ignored
 
@@ -80,6 +82,7 @@ def show_summary(board: Board, maps: Maps, glimpses: Mapping[int, Slot[Glimpse]]
         "sliders": [_slider(name) for name in SLIDERS],
         "score": board.picked,
         "headlines": [_headline(name, board.titles[name]) for name in board.headlines],
+        "aboutScores": _about_scores(board),
         "groups": None if scene.framing.adds_neighbors else _groups(maps),
         "rings": [(f"nearest {rank:,}", radius) for rank, radius in RINGS.items()],
         "standIn": _stand_in(board),
@@ -163,9 +166,20 @@ def _slider(name: str) -> dict[str, Any]:
 
 def _headline(name: str, title: str) -> dict[str, str]:
     plain = plain_title(name, title)
+    if name == TWINS.name:
+        return {"name": name, "title": title, "source": "needs no test set"}
     if plain == title:
         return {"name": name, "title": title.removesuffix(" 3CosAdd"), "source": ""}
     return {"name": name, "title": plain.capitalize(), "source": re.split("[ -]", title)[0]}
+
+
+def _about_scores(board: Board) -> str:
+    """What is said in the room that missing scores leave."""
+    if board.headlines:
+        return WHAT_IT_FAVOURS if board.headlines == [TWINS.name] else ""
+    is_saved = all(state.panel.is_read_only for state in board.states)
+    twins = "twins need the corpus" if is_saved else "the text is too short for twins"
+    return f"No test set covers this vocabulary, and {twins}. You can add a set on the Data page."
 
 
 def _groups(maps: Maps) -> list[dict[str, Any]]:
@@ -185,6 +199,8 @@ def _stand_in(board: Board) -> str:
         return f"There is no comparison while panel {failed[0]} has no result. The panel says why."
     if not all(state.is_current for state in board.states):
         return "The comparison follows when every panel is up to date."
+    if board.has_twins and not board.is_complete:
+        return "The scores follow: twins take a second training."
     if len(board.compared) == 1 and board.states[0].panel.is_read_only:
         return "Add a panel to compare these vectors with others."
     return "Drag a slider to see what it does, or add a panel." if len(board.compared) == 1 else ""

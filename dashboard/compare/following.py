@@ -23,6 +23,7 @@ from engine.experiments.questions import QUESTIONS
 @dataclass
 class _Suggested:
     word: str = ""
+    score: str = ""
     sources: frozenset[str] = frozenset()
 
 
@@ -31,6 +32,9 @@ def measured_panels() -> list[PanelState]:
     suggested, sources = visit().kept(_Suggested), frozenset(p.source for p in visit().view.panels)
     if visit().view.word == suggested.word and not sources & suggested.sources:
         _fill(word="")  # It was chosen for another corpus, and not by the reader.
+    if suggested.score and not sources & suggested.sources:
+        _fill(score="" if visit().view.score == suggested.score else visit().view.score)
+        suggested.score = ""
     states = panel_states()
     while not visit().view.word and _eased(states):
         states = panel_states()
@@ -44,7 +48,12 @@ def suggest_score(board: Board) -> bool:
     """Returns whether that changed the view."""
     if visit().view.score or board.contrast is None or not board.headlines:
         return False
-    _fill(score=plainest_score(board.contrast.differences[0], board.headlines))
+    if board.has_twins:  # They lead as it is. In the link, they would be trained on any corpus.
+        return False
+    suggested = visit().kept(_Suggested)
+    suggested.score = plainest_score(board.contrast.differences[0], board.headlines)
+    suggested.sources = frozenset(state.panel.source for state in board.states)
+    _fill(score=suggested.score)
     return True
 
 

@@ -14,7 +14,9 @@ from dashboard.compare import (
     map_controls,
     presenting,
     scores,
+    search,
     toolbar,
+    twins,
 )
 from dashboard.compare.maps import panel_maps
 from dashboard.state.panels import PanelState
@@ -29,6 +31,7 @@ _NARROWEST_PANEL = 280
 
 
 def show() -> None:
+    search.take_result()
     states = following.measured_panels()
     board = scores.scoreboard(states)
     maps, glimpses = panel_maps(board)
@@ -39,7 +42,8 @@ def show() -> None:
 
     width = panel_width(len(states), _NARROWEST_PANEL)
     with st.container(gap="xsmall", key="compare"):
-        toolbar.show()
+        toolbar.show(board)
+        search.show()
         component.show_summary(board, maps, glimpses)
         five_seeds.show(board)
         for state, column in zip(states, panel_columns(len(states), _NARROWEST_PANEL), strict=True):
@@ -59,8 +63,8 @@ def show() -> None:
 def _progress(state: PanelState, glimpses: Mapping[int, Slot[Glimpse]]) -> None:
     if not state.is_current:
         status(state.slot, "Train")
-    elif state.index in glimpses:
-        status(glimpses[state.index], "Draw the map")
+    elif state.index not in glimpses or status(glimpses[state.index], "Draw the map"):
+        status(twins.slot_of(state), "Score twins")
 
 
 def _details(board: scores.Board) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from dashboard.compare import twins
 from dashboard.server.jobs import Task
 from dashboard.server.live.scene import Spot, Subject, before_and_after
 from dashboard.server.live.work import contrasting
@@ -13,9 +14,10 @@ from dashboard.state.sources import owners_of, test_sets_for
 from dashboard.state.visit import visit
 from dashboard.ui.status import watch
 from engine.analysis.contrast import Contrast, Differences, Portrait
-from engine.analysis.headlines import headlines
+from engine.analysis.headlines import headlines, outdone_by_twins
 from engine.analysis.neighborhoods import Neighborhoods, sample_neighborhoods
 from engine.evaluation.scores import Score, score_titles
+from engine.evaluation.test_sets import TWINS
 from engine.experiments.tracks import SLIDERS
 from engine.runtime.fingerprints import fingerprint
 from engine.settings import SPECS
@@ -31,7 +33,9 @@ class Board:
     scores: dict[int, Scores]
     """For each panel that is up to date, the scores that are in so far."""
     titles: dict[str, str]
-    """Every score that some panel has or will have."""
+    """Every score that some panel has or will have, and twins."""
+    has_twins: bool
+    """Whether the panels are scored on twins."""
     is_complete: bool
     before: Subject | None
     """What a lone panel showed last."""
@@ -46,11 +50,15 @@ class Board:
             is_final = self.is_complete and self.scores
             return any(score.value is not None for score in have) or not (have or is_final)
 
-        return list(filter(gives_score, self.titles))
+        left_out = outdone_by_twins([*self.scores.values()]) if self.has_twins else set()
+        others = [name for name in self.titles if name not in (*left_out, TWINS.name)]
+        offers_twins = self.has_twins or any(map(twins.are_possible, self.states))
+        return [*filter(gives_score, others), *[TWINS.name] * offers_twins]
 
     @property
     def headlines(self) -> list[str]:
-        return headlines(self.offered, visit().view.score)
+        scored = (name for name in self.offered if name != TWINS.name or self.has_twins)
+        return headlines(scored, visit().view.score)
 
     @property
     def picked(self) -> str:
@@ -80,7 +88,9 @@ def scoreboard(states: Sequence[PanelState]) -> Board:
     samples = {state.index: _neighborhoods(state) for state in states if state.is_current}
     slots: list[Slot] = [*analogies, *samples.values()]
     settle(slots)
-    for slot in slots:
+    has_twins = twins.are_wanted(states, analogies)
+    awaiting_twins = twins.advance(states, has_twins)
+    for slot in (*slots, *map(twins.slot_of, states)):
         watch(slot)
     scores: dict[int, Scores] = {}
     subjects = []
@@ -88,14 +98,17 @@ def scoreboard(states: Sequence[PanelState]) -> Board:
         portrait = None
         if state.is_current and state.trained:
             model, answers = state.trained.model, analogies[state.index]
-            own = scores[state.index] = state.trained.similarities | (answers.result or {})
-            if not answers.is_working and (sample := samples[state.index].result):
+            later = (answers.result or {}) | (twins.slot_of(state).result or {})
+            own = scores[state.index] = state.trained.similarities | later
+            is_scored = not (answers.is_working or state.index in awaiting_twins)
+            if is_scored and (sample := samples[state.index].result):
                 portrait = Portrait(model.key, model.settings, model.origin, own, sample)
         subjects.append(_subject(state, portrait))
     sets = (test_set for subject in subjects for test_set in subject.test_sets)
     titles = {name: title for each in sets for name, title in score_titles(each).items()}
-    is_complete = not any(slot.is_working for slot in analogies)
-    return Board(states, tuple(subjects), scores, titles, is_complete, _before(subjects))
+    titles |= score_titles(TWINS)
+    is_complete = not (awaiting_twins or any(slot.is_working for slot in analogies))
+    return Board(states, tuple(subjects), scores, titles, has_twins, is_complete, _before(subjects))
 
 
 def with_contrast(board: Board) -> Board:

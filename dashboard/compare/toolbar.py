@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from dashboard.compare import presenting
+from dashboard.compare import presenting, search
+from dashboard.compare.scores import Board
 from dashboard.state import actions
 from dashboard.state.view import LETTERS, LONGEST_WORD
 from dashboard.state.visit import visit
@@ -11,7 +12,7 @@ from dashboard.ui.widgets import bound, select
 from engine.experiments.questions import QUESTIONS
 
 
-def show() -> None:
+def show(board: Board) -> None:
     view, question = visit().view, actions.current_question()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         if presenting.shows("corpus"):
@@ -25,6 +26,7 @@ def show() -> None:
         st.space("stretch")
         presenting.switch()
         if not presenting.is_on():
+            search.button(board)
             st.button(
                 "Panel",
                 icon=":material/add:",

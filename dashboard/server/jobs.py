@@ -28,6 +28,7 @@ QUICK_SECONDS = 0.2
 """Enough to score a cached model or draw a map, and too little to train any but a tiny one."""
 LONG_SECONDS = 15
 """Work that is expected to take longer than this waits for the user to start it."""
+TWINS_LANE = "twins"
 
 _RESULTS_BYTES = 500_000_000
 _SPARE_RESULTS_BYTES = 150_000_000
@@ -236,7 +237,9 @@ class JobQueue:
 
     def _serve(self, lane: str) -> None:
         # On Linux, and only there, a priority belongs to a thread and those that it starts.
-        if (lane in ("normal", "long") or lane.startswith(_SPARE)) and sys.platform == "linux":
+        if (
+            lane in ("normal", "long", TWINS_LANE) or lane.startswith(_SPARE)
+        ) and sys.platform == "linux":
             with suppress(OSError):
                 os.nice(_TRAINING_NICENESS)
         while taken := self._take(lane):

@@ -17,7 +17,7 @@ from dashboard.state.visit import visit
 from engine.errors import Error
 from engine.evaluation.reading import load_test_sets, read_test_set
 from engine.evaluation.scores import with_free_names
-from engine.evaluation.test_sets import TestSet
+from engine.evaluation.test_sets import TWINS, TestSet
 from engine.runtime.downloads import is_downloaded
 from engine.runtime.threads import Workers
 from engine.text.corpus import Corpus
@@ -136,7 +136,7 @@ def test_sets_for(source: str) -> tuple[TestSet, ...]:
         names += [n for n, s in listed if isinstance(s.text, Download) and is_downloaded(s.text)]
     own = [own_test_set(item).result for item in visit().workspace.items("test_set")]
     built_in = [_built_in(name) for name in names]
-    return (*with_free_names(filter(None, own), built_in), *built_in)
+    return (*with_free_names(filter(None, own), [*built_in, TWINS]), *built_in)
 
 
 def word_groups() -> Mapping[str, list[str]]:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.analysis.comparison import in_words, setting_in_words, short_name
-from engine.analysis.headlines import headlines, plain_title
+from engine.analysis.headlines import headlines, outdone_by_twins, plain_title
 from engine.analysis.neighborhoods import Neighborhoods, share_kept
 from engine.evaluation.differences import Difference, compare_scores
 from engine.evaluation.scores import Score
+from engine.evaluation.test_sets import TWINS
 from engine.model import Origin
 from engine.settings import METHOD_NAMES, Settings, changed, differing
 
@@ -50,9 +51,14 @@ def contrast(portraits: Sequence[Portrait], labels: Sequence[str], picked: str =
         )
 
     compared = [name for name in first.scores if any(name in each for each in differences)]
+    twins = [scores[TWINS.name] for scores in everyone if TWINS.name in scores]
+    if twins:
+        compared = [name for name in compared if name not in outdone_by_twins(everyone)]
     titles = {name: plain_title(name, first.scores[name].title) for name in compared}
     leading = headlines(compared, picked)
-    if not compared:
+    if len({score.scope for score in twins if score.value is not None}) > 1 and not compared:
+        scores = f"Twins are a corpus's own words, so they cannot compare {in_words(names)}."
+    elif not compared:
         scores = f"There are no scores to compare: no test set covers {in_words(names)}."
     elif len(others) == 1:
         scores = _two(names, differences[0], leading, titles)
@@ -101,7 +107,7 @@ def _two(
 ) -> str:
     first, second = names
     real = [name for name in leading if differences[name].beyond_chance]
-    real = real or [name for name in differences if differences[name].beyond_chance][:1]
+    real = real or [name for name in titles if differences[name].beyond_chance][:1]
     if not real:
         largest = max(leading, key=lambda name: abs(differences[name].value))
         gap = differences[largest]

@@ -17,7 +17,7 @@ from engine.cli.reading import reading_options
 from engine.cli.sweep import announce, given_settings, refuse_flags
 from engine.cli.terminal import say
 from engine.evaluation.differences import SEEDS
-from engine.evaluation.reading import load_test_sets
+from engine.evaluation.reading import load_rated_sets
 from engine.experiments.claims import CLAIMS, PAPER
 from engine.experiments.explaining import inquiry
 from engine.experiments.grid import describe
@@ -85,7 +85,7 @@ def claims(
         flags.check_output(size_curves, inputs=(*corpus, *test_sets))
     usual = sample_corpora.usual_test_sets(corpus[0] if len(corpus) == 1 else None)
     with progress_bars() as progress:
-        sets = load_test_sets(test_sets or usual, progress)
+        sets = load_rated_sets(test_sets or usual, progress)
         text = read_corpus(corpus, reading, progress=progress)
     print_notes(text.notes)
     base = suggested_values(text) | {name: getattr(settings, name) for name in given_settings()}

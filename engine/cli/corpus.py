@@ -9,7 +9,7 @@ from engine.analysis.corpus_report import CorpusReport, Dropped, FileSummary, co
 from engine.cli.output import progress_bars
 from engine.cli.reading import reading_options
 from engine.cli.terminal import harmless, say
-from engine.evaluation.reading import load_test_sets
+from engine.evaluation.reading import load_rated_sets
 from engine.settings import SPECS, Settings
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
@@ -40,7 +40,7 @@ def corpus(
     )
     usual = sample_corpora.usual_test_sets(sources[0] if len(sources) == 1 else None)
     with progress_bars() as progress:
-        test_sets = load_test_sets(choices or usual, progress)
+        test_sets = load_rated_sets(choices or usual, progress)
         text = read_corpus(sources, reading, progress=progress)
 
     report = corpus_report(text, settings, test_sets)

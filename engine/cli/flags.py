@@ -9,6 +9,7 @@ import click
 
 import sample_corpora
 from engine.errors import Error
+from engine.evaluation.test_sets import TWINS
 from engine.files.paths import as_path
 from engine.files.walking import VECTOR_SUFFIXES
 from engine.runtime.atomic import is_in_use
@@ -29,7 +30,8 @@ test_set_option = click.option(
     "test_sets",
     multiple=True,
     metavar="NAME_OR_FILE",
-    help="Score on this test set instead of the default seven. May be given several times.",
+    help="Score on this test set instead of the default seven; twins needs only the corpus. May "
+    "be given several times.",
 )
 
 
@@ -52,7 +54,7 @@ def check_output(out: Path, inputs: Iterable[str]) -> None:
     if is_in_use(target):
         raise Error(f"{out.name} {IN_USE}. Close it, or give --out another name.")
     for each in inputs:
-        if each in sample_corpora.CORPORA or each in sample_corpora.TEST_SETS:
+        if each in sample_corpora.CORPORA or each in (*sample_corpora.TEST_SETS, TWINS.name):
             continue
         source = as_path(each).resolve()
         if _is_same(source, target):

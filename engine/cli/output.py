@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from engine.cli.terminal import harmless, say
 from engine.evaluation.scores import Score, remarks
+from engine.evaluation.twins import WHAT_IT_FAVOURS, WHAT_IT_IS
 from engine.model import Model
 from engine.runtime.progress import Progress
 
@@ -70,6 +71,8 @@ def print_scores(model: Model, scores: Mapping[str, Score], as_json: bool) -> No
         if len(lines) > 5:
             print_notes([f"{test_set.title}: {len(lines) - 5:,} more lines could not be read."])
     print_notes(remarks(scores.values()))
+    if any(score.is_twins and score.value is not None for score in scores.values()):
+        print_notes([f"Twins: {WHAT_IT_IS}. {WHAT_IT_FAVOURS}"])
     if as_json:
         settings = model.settings and dataclasses.asdict(model.settings)
         say(json.dumps({"settings": settings, "scores": _as_json(scores)}, indent=2))

@@ -13,8 +13,9 @@ from engine.cli.output import print_notes, print_table, progress_bars
 from engine.cli.reading import reading_options
 from engine.cli.terminal import say
 from engine.errors import Error
+from engine.evaluation.coverage import UNCOVERED, needs_twins
 from engine.evaluation.reading import load_test_sets
-from engine.evaluation.test_sets import TestSet
+from engine.evaluation.test_sets import TWINS, TestSet
 from engine.experiments.cluster import Cluster, connected
 from engine.experiments.grid import Point, describe, distinct, grid, parse_varied
 from engine.experiments.paper_grid import SET_BY_GRID, paper_grid, paper_test_sets
@@ -89,6 +90,9 @@ def sweep(
             sets = load_test_sets(test_sets or (None if vary else paper_test_sets()), progress)
             text = read_corpus(corpus, reading, progress=progress)
         print_notes(text.notes)
+        if not test_sets and needs_twins(text, settings, sets):
+            sets.append(TWINS)
+            print_notes([f"{UNCOVERED} So twins are scored too; --test-set twins halves the time."])
         planned = Sweep(text, configurations, sets, Cache(cache_folder(), memory_limit=0))
         _run(planned, threads, cluster)
 

@@ -10,17 +10,24 @@ from engine.cli.reading import reading_options
 from engine.cli.terminal import say
 from engine.cli.word_files import listed_words
 from engine.errors import Error
+from engine.evaluation.coverage import UNCOVERED, is_enough
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
+from engine.evaluation.test_sets import TWINS
+from engine.evaluation.twins import has_twins, twins_seconds
 from engine.formats.catalogue import FORMATS
 from engine.formats.saving import check_target, save
+from engine.model import Model
 from engine.runtime.folders import cache_folder
 from engine.runtime.threads import working
 from engine.settings import Settings
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.training.cache import Cache
+from engine.training.costs import duration
 from engine.training.pipeline import Pipeline
+
+_SECONDS_UNASKED = 15
 
 
 @click.command()
@@ -69,3 +76,24 @@ def train(
     print_scores(model, scores, as_json)
     if out is not None:
         say(f"Saved {out}.", err=True)
+    is_covered = any(is_enough(score.test_set, score.covered) for score in scores.values())
+    if not (test_sets or is_covered) and has_twins(text):
+        _fall_back_on_twins(model, twins_seconds(text, settings, cache), threads, cache, as_json)
+
+
+def _fall_back_on_twins(
+    model: Model, seconds: float, threads: int | None, cache: Cache, as_json: bool
+) -> None:
+    """Unasked, it may cost only a short wait at the end, and must leave the JSON as it was."""
+    if as_json or seconds > _SECONDS_UNASKED:
+        wait = f", which takes about {duration(seconds)} more" if seconds else ""
+        print_notes(
+            [f"{UNCOVERED} For a score that needs only the text, add --test-set twins{wait}."]
+        )
+        return
+    print_notes([f"{UNCOVERED} Twins need only the text."])
+    with progress_bars() as progress, working(threads, progress) as workers:
+        scores = score_all(model, [TWINS], workers, cache)
+    say()
+    print_scores(model, scores, as_json)
+    print_notes(["To search for settings that raise it, run embedlab tune on the same corpus."])

@@ -7,6 +7,7 @@ Thousands of questions use only about a thousand distinct words. Those are multi
 vocabulary once, a block at a time, and a question is dropped as soon as any word beats its answer.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,20 +55,7 @@ def answered_correctly(
             ]
         )
 
-    unit = model.unit
-    asked = unit[rows].T.tocsr() if not isinstance(unit, np.ndarray) else unit[rows]
-
-    def cosines(candidates: np.ndarray | slice) -> np.ndarray:
-        """Question words by candidates."""
-        block = unit[candidates]
-        if isinstance(block, np.ndarray):
-            return asked @ block.T
-        return _sparse_products(
-            (block.indptr, block.indices, block.data),
-            (asked.indptr, asked.indices, asked.data),
-            len(rows),
-        )
-
+    cosines = cosines_with(model, rows)
     # 3CosMul needs cosines that are not negative: dense ones are mapped to (cos + 1) / 2.
     scale, offset = np.array((1, 0) if model.is_sparse else (0.5, 0.5), np.float32)
     # Kernels get ε as an argument: numba's disk cache would keep an old value from another file.
@@ -91,6 +79,24 @@ def answered_correctly(
 
     workers.map(challenge, spans(len(model.words), _CANDIDATES_PER_TASK), "Solving analogies")
     return is_right
+
+
+def cosines_with(model: Model, rows: np.ndarray) -> Callable[[np.ndarray | slice], np.ndarray]:
+    """A function from some candidates to their cosines, as an array of `rows` by candidates."""
+    unit = model.unit
+    asked = unit[rows].T.tocsr() if not isinstance(unit, np.ndarray) else unit[rows]
+
+    def cosines(candidates: np.ndarray | slice) -> np.ndarray:
+        block = unit[candidates]
+        if isinstance(block, np.ndarray):
+            return asked @ block.T
+        return _sparse_products(
+            (block.indptr, block.indices, block.data),
+            (asked.indptr, asked.indices, asked.data),
+            len(rows),
+        )
+
+    return cosines
 
 
 def _barred_and_answers(

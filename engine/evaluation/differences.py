@@ -37,7 +37,12 @@ class Difference:
 
 
 def shared_items(scores: Sequence[Score]) -> np.ndarray:
-    """Marks the items that all `scores`, which are on one test set, cover."""
+    """Marks the items that all `scores`, which are on one test set, cover.
+
+    The twins of different corpora are different words, so those have no item in common.
+    """
+    if len({score.scope for score in scores}) > 1:
+        return np.zeros(len(scores[0].items), bool)
     return np.all([~np.isnan(score.items) for score in scores], axis=0)
 
 
@@ -118,7 +123,7 @@ def compare_scores(
     for name in (name for name in first if name in second):
         rivals = [scores[name] for scores in others if name in scores]
         # A model with no score here must not take the comparison away from the rest.
-        scored = [score for score in rivals if score.value is not None]
+        scored = [s for s in rivals if s.value is not None and s.scope == first[name].scope]
         chosen = shared_items([first[name], second[name], *scored])
         if difference := paired_difference(first[name], second[name], chosen):
             differences[name] = difference

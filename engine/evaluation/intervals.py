@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
+from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet, TwinSet
 from engine.runtime.compiled import kernel, random_fraction, random_key
 
 RESAMPLES = 1000
@@ -18,7 +18,7 @@ _RANKS_AT_ONCE = 20_000_000
 
 
 def statistic(test_set: TestSet, values: np.ndarray, chosen: np.ndarray) -> float:
-    """Spearman's correlation of cosines, or the accuracy of answers, on the `chosen` items.
+    """Spearman's correlation of cosines, or else the mean outcome, on the `chosen` items.
 
     It is NaN where a correlation is undefined, because one side is all ties.
     """
@@ -33,6 +33,8 @@ def bootstrap(test_set: TestSet, values: np.ndarray, chosen: np.ndarray) -> np.n
     if isinstance(test_set, SimilaritySet):
         ratings = np.array(test_set.ratings)[chosen]
         return _correlations(values, ratings, _resample_counts(len(values)))
+    if isinstance(test_set, TwinSet):
+        return values.astype(np.float64) @ _resample_counts(len(values)) / len(values)
     # Questions recombine a much smaller number of word pairs, so it is the pairs that are drawn.
     assert isinstance(test_set, AnalogySet)
     distinct, pairs = np.unique(test_set.pairs[chosen], return_inverse=True)

@@ -11,7 +11,7 @@ from engine.errors import Error
 from engine.evaluation import related_pairs
 from engine.evaluation.layout import not_a_test_set
 from engine.evaluation.parsing import parse_test_set
-from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.evaluation.test_sets import TWINS, AnalogySet, TestSet
 from engine.files.lists import read_lists
 from engine.files.paths import Location, as_path, printable
 from engine.runtime.downloads import fetch
@@ -41,6 +41,16 @@ def load_test_sets(
         if clash := names & taken:
             raise Error(f"Two test sets are named “{min(clash)}”. Rename a file, or leave one out.")
         taken |= names
+    return test_sets
+
+
+def load_rated_sets(choices: Iterable[TestSetChoice], progress: Progress) -> list[TestSet]:
+    """`load_test_sets`, for work that needs the items of a set, and so cannot take twins."""
+    if TWINS in (test_sets := load_test_sets(choices, progress)):
+        raise Error(
+            "This command needs test sets that list their items, and twins do not. Use twins with "
+            "train, sweep or tune."
+        )
     return test_sets
 
 
@@ -107,6 +117,8 @@ def _load(choice: object, progress: Progress) -> TestSet:
         return choice
     if not isinstance(choice, str | os.PathLike):
         raise Error(f"A test set is a built-in one's name or a path, not {choice!r:.60}.")
+    if choice == TWINS.name:
+        return TWINS
     if isinstance(choice, str) and choice in sample_corpora.TEST_SETS:
         sample = sample_corpora.TEST_SETS[choice]
         if isinstance(sample.text, sample_corpora.Download):
@@ -115,7 +127,7 @@ def _load(choice: object, progress: Progress) -> TestSet:
     if isinstance(choice, str) and not os.path.exists(as_path(choice)):  # noqa: PTH110
         raise Error(
             f"There is no test set or file named “{choice[:200]}”. "
-            f"The built-in ones are {', '.join(sample_corpora.TEST_SETS)}."
+            f"The built-in ones are {', '.join(sample_corpora.TEST_SETS)} and {TWINS.name}."
         )
     return read_test_set(choice)
 

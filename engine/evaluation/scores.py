@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import chain, count
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,16 +15,21 @@ from engine.evaluation.intervals import bootstrap, interval, statistic
 from engine.evaluation.matching import FEWEST_ITEMS, match
 from engine.evaluation.reading import TestSetChoice, load_test_sets
 from engine.evaluation.similarity import pair_cosines
-from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.evaluation.test_sets import TWINS, AnalogySet, TestSet, TwinSet
+from engine.evaluation.twins import NO_CORPUS, twin_outcomes, why_too_few
 from engine.model import RULES, Model
 from engine.runtime.threads import Workers, working
+from engine.text.corpus import Corpus
 from engine.training.cache import Arrays, Cache, Key
+from engine.training.pipeline import cache_in
 
 OUTCOMES_VERSION = 3
 """Raise it when outcomes or intervals are computed differently, to retire what is cached."""
 
 _FOREIGN_COVERAGE = 0.05
 """A large test set with less coverage than this is taken to be for another language or domain."""
+
+_twin_scores: "WeakKeyDictionary[Model, Score]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +45,10 @@ class Score:
     title: str = field(repr=False, compare=False)
     test_set: TestSet = field(repr=False, compare=False)
     items: np.ndarray = field(repr=False, compare=False)
-    """For each item, its cosine, or 1 or 0 for a right or wrong answer; NaN if not covered."""
+    """For each item, its cosine, its twin's score, or 1 or 0 for a right or wrong answer; NaN if
+    not covered."""
+    scope: str = field(default="", repr=False, compare=False)
+    """For twins, the fingerprint of the corpus whose words the items are."""
     resamples: np.ndarray | None = field(default=None, repr=False, compare=False)
     """The bootstrap behind the interval, which a comparison on the same items can use again."""
     is_section: bool = field(default=False, repr=False, compare=False)
@@ -51,9 +60,18 @@ class Score:
         return isinstance(self.test_set, AnalogySet)
 
     @property
+    def is_twins(self) -> bool:
+        return isinstance(self.test_set, TwinSet)
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether so little is covered that the set seems made for another language or subject."""
+        return self.total >= FEWEST_ITEMS and self.covered < _FOREIGN_COVERAGE * self.total
+
+    @property
     def note(self) -> str | None:
         """Why there is no value, if there is none."""
-        if self.covered:
+        if self.value is not None or (self.covered and not self.is_twins):
             return self.shortfall
         return f"{self.shortfall}; {self.remark or 'each item has a word that the model lacks'}"
 
@@ -62,10 +80,14 @@ class Score:
         """The `note` in a few words, for a table's cell."""
         if self.value is not None:
             return None
+        if self.is_twins and not self.scope:
+            return "needs the corpus"
+        if self.is_twins:
+            return "too few words"
         coverage = f"{self.covered:,} of {self.total:,} covered"
         if self.covered >= FEWEST_ITEMS:
             return f"{coverage}, but all tied, so there is no ranking"
-        if self.total >= FEWEST_ITEMS and self.covered < _FOREIGN_COVERAGE * self.total:
+        if self.is_foreign:
             return f"not applicable: {coverage}"
         return f"{coverage}, too few"
 
@@ -109,6 +131,7 @@ def evaluate(model: Model, test_sets: Iterable[TestSetChoice] | None = None) -> 
 
     A file's key is its stem. An analogy set gives two scores, such as `google_add` and
     `google_mul`. Items with an unknown word are left out, and below 20 items `value` is `None`.
+    `"twins"` needs no test set, only the model's corpus, and costs a second training.
     """
     if not isinstance(model, Model):
         raise Error("evaluate needs a model. Call engine.train or engine.load first.")
@@ -122,11 +145,31 @@ def score_all(
     test_sets, scores = list(test_sets), {}
     titles = score_titles(*test_sets)
     for test_set in test_sets:
+        if isinstance(test_set, TwinSet):
+            scores[test_set.name] = _twins_of(model, workers, cache)
+            continue
         outcomes = item_outcomes(model, test_set, workers, cache)
         remark = match(model, test_set).remark
         for name, items in zip(score_titles(test_set), outcomes, strict=True):
             scores[name] = replace(summarize(test_set, items, titles[name]), remark=remark)
     return scores
+
+
+def twin_score(corpus: Corpus, items: np.ndarray) -> Score:
+    score = summarize(TWINS, items, TWINS.title)
+    return replace(score, scope=corpus.fingerprint, remark=why_too_few(corpus, items))
+
+
+def _twins_of(model: Model, workers: Workers, cache: Cache | None) -> Score:
+    """Without a `cache`, it uses the one that the model was trained with."""
+    if (inputs := model.inputs) is None:
+        return replace(summarize(TWINS, np.empty(0), TWINS.title), remark=NO_CORPUS)
+    if model not in _twin_scores:
+        folder = inputs.cache_folder
+        cache = cache or (cache_in(folder) if folder else Cache(memory_limit=0))
+        outcomes = twin_outcomes(inputs.corpus, inputs.settings, workers, cache)
+        _twin_scores[model] = twin_score(inputs.corpus, outcomes["items"])
+    return _twin_scores[model]
 
 
 def remarks(scores: Iterable[Score]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The two kinds of test set."""
+"""The three kinds of test set."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -61,3 +61,11 @@ class AnalogySet(TestSet):
         return np.unique(pairs[:, 0] * len(words) + pairs[:, 1], return_inverse=True)[1].reshape(
             -1, 2
         )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class TwinSet(TestSet):
+    """It lists no items: they are words of whichever corpus is scored. See `twins.py`."""
+
+
+TWINS = TwinSet(name="twins", title="Twins", items=())

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from engine.errors import Error
 from engine.evaluation.test_sets import TestSet
+from engine.evaluation.twins import texts_trained
 from engine.experiments.execution import Finished, Held, Stages, Stopped, run_jobs
 from engine.experiments.plan import Branch, Job
 from engine.runtime.threads import Workers, working
 from engine.text.corpus import Corpus
+from engine.text.twins import twinned
 from engine.training.costs import check_memory
 from engine.training.pipeline import Pipeline
 
@@ -28,12 +30,14 @@ class Shipment:
 
 def count(jobs: Sequence[Job], shipment: Shipment) -> Held:
     """The counts that `jobs` share, unless none of the jobs would fit in memory."""
-    stages = Stages()
+    corpus, stages = shipment.corpus, Stages()
     with _working(shipment) as workers:
         for job in jobs:
             with suppress(Error):  # Each job meets it again in its branch, and reports it.
-                check_memory(shipment.corpus, job.settings)
-                Pipeline(shipment.corpus, job.settings, stages, workers).counts()
+                check_memory(corpus, job.settings)
+                for text in texts_trained(corpus, shipment.test_sets):
+                    whole = corpus if text is corpus else twinned(corpus)
+                    Pipeline(whole, job.settings, stages, workers).counts()
                 break
     return stages.held
 

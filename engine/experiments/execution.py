@@ -1,18 +1,21 @@
 """Running jobs one after another, the same here as on a cluster's worker."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from engine.errors import Error
-from engine.evaluation.test_sets import TestSet
+from engine.evaluation.test_sets import TestSet, TwinSet
+from engine.evaluation.twins import texts_trained
 from engine.experiments.plan import Job
-from engine.experiments.records import record
+from engine.experiments.records import record, twins_record
 from engine.runtime.progress import Progress, silent
 from engine.runtime.threads import Workers
 from engine.text.corpus import Corpus
 from engine.training.cache import Arrays, Cache, Key
 from engine.training.pipeline import Pipeline
+from engine.training.stages import stage_keys
 
 Held = dict[Key, Arrays | Error]
 """Stages by key. One that failed is held too, so that it fails only once."""
@@ -85,8 +88,8 @@ class Stages(Cache):
             raise Error(str(result))
         return result
 
-    def release_all_but(self, needed: Mapping[str, Key]) -> None:
-        self.held = {key: result for key, result in self.held.items() if key in needed.values()}
+    def release_all_but(self, needed: Container[Key]) -> None:
+        self.held = {key: result for key, result in self.held.items() if key in needed}
 
 
 def run_jobs(
@@ -97,17 +100,26 @@ def run_jobs(
     workers: Callable[[], Workers],
 ) -> Iterator[Finished]:
     """Train and score each job. `workers` is asked anew for each, as cores may have come free."""
+    texts = texts_trained(corpus, test_sets)
     for job in jobs:
-        stages.release_all_but(job.stages)
+        stages.release_all_but(
+            [k for text in texts for k in stage_keys(text, job.settings).values()]
+        )
         yield _run(corpus, job, test_sets, stages, workers())
 
 
 def _run(
     corpus: Corpus, job: Job, test_sets: Sequence[TestSet], stages: Stages, workers: Workers
 ) -> Finished:
+    model = cache(Pipeline(corpus, job.settings, stages, workers).model)
+
+    def scored(test_set: TestSet) -> Arrays:
+        if isinstance(test_set, TwinSet):
+            return twins_record(corpus, job.settings, workers, stages)
+        return record(model(), test_set, workers)
+
     try:
-        model = Pipeline(corpus, job.settings, stages, workers).model()
-        return Finished(job.key, [record(model, test_set, workers) for test_set in test_sets])
+        return Finished(job.key, list(map(scored, test_sets)))
     except Stopped:
         raise
     except Exception as error:  # Whatever went wrong with one model, hours of others may follow.

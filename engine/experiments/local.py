@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 
 from engine.evaluation.test_sets import TestSet
+from engine.evaluation.twins import texts_trained
 from engine.experiments.execution import Allowance, Finished, Stages, Stopped, run_jobs
 from engine.experiments.plan import Batch, jobs_in, peak_bytes
 from engine.runtime.threads import Workers
@@ -30,7 +31,8 @@ def run_locally(
     workers: Workers,
 ) -> Generator[Finished | None]:
     """Each job as it finishes, and `None` while waiting. Closing it stops the work."""
-    waiting = deque((batch, peak_bytes(corpus, batch)) for batch in plan)
+    trainings = len(texts_trained(corpus, test_sets))
+    waiting = deque((batch, trainings * peak_bytes(corpus, batch)) for batch in plan)
     running: dict[Future[None], float] = {}
     events: SimpleQueue[Finished | Future[None]] = SimpleQueue()
     allowance, stop = Allowance(cache), threading.Event()

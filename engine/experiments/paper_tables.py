@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from engine.evaluation.scores import score_titles
-from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.evaluation.test_sets import SimilaritySet, TestSet
 from engine.experiments.grid import Point, distinct
 from engine.experiments.paper_grid import EIGS, WINDOWS
 from engine.experiments.presets import FOUR_METHODS, VANILLA, WORD2VEC_STYLE, Choices
@@ -85,7 +85,7 @@ def paper_tables(points: Iterable[Point], test_sets: Sequence[TestSet]) -> list[
 
 
 def _by_eigenvalue_weight(models: Sequence[Point], test_sets: Sequence[TestSet]) -> Table:
-    names = [each.name for each in test_sets if not isinstance(each, AnalogySet)]
+    names = [each.name for each in test_sets if isinstance(each, SimilaritySet)]
 
     def mean_similarity(window: int, eig: float) -> Cell:
         own = _matching(models, {**VANILLA, "method": "svd", "window": window, "eig": eig})

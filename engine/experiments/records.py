@@ -9,11 +9,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.evaluation.matching import match
-from engine.evaluation.scores import OUTCOMES_VERSION, Score, item_outcomes, score_titles, summarize
-from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet
+from engine.evaluation.scores import (
+    OUTCOMES_VERSION,
+    Score,
+    item_outcomes,
+    score_titles,
+    summarize,
+    twin_score,
+)
+from engine.evaluation.test_sets import AnalogySet, SimilaritySet, TestSet, TwinSet
+from engine.evaluation.twins import TWINS_VERSION, twin_outcomes
 from engine.model import Model
 from engine.runtime.fingerprints import fingerprint
 from engine.runtime.threads import Workers
+from engine.settings import Settings
+from engine.text.corpus import Corpus
 from engine.training.cache import Arrays, Cache, Key
 
 _NOT_COVERED = -1
@@ -24,11 +34,25 @@ def record(model: Model, test_set: TestSet, workers: Workers) -> Arrays:
     scores = [summarize(test_set, items, "") for items in outcomes]
     if isinstance(test_set, AnalogySet):
         outcomes = np.nan_to_num(outcomes, nan=_NOT_COVERED).astype(np.int8)
+    return _packed(outcomes, scores, match(model, test_set).remark, model.notes)
+
+
+def twins_record(corpus: Corpus, settings: Settings, workers: Workers, cache: Cache) -> Arrays:
+    """It needs only the second training, so a sweep on twins alone never does the first."""
+    found = twin_outcomes(corpus, settings, workers, cache)
+    score = twin_score(corpus, found["items"])
+    kept = _packed(score.items[None], [score], score.remark, found["notes"].tolist())
+    return kept | {"scope": np.array(score.scope)}
+
+
+def _packed(
+    outcomes: np.ndarray, scores: Sequence[Score], remark: str, notes: Sequence[str]
+) -> Arrays:
     return {
         "outcomes": outcomes,
         "figures": np.array([(score.value, score.low, score.high) for score in scores], float),
-        "remark": np.array(match(model, test_set).remark),
-        "notes": np.array(model.notes, str),
+        "remark": np.array(remark),
+        "notes": np.array(notes, str),
     }
 
 
@@ -50,6 +74,7 @@ def scores_in(records: Sequence[Arrays], test_sets: Sequence[TestSet]) -> dict[s
                 title=titles[name],
                 test_set=test_set,
                 items=items,
+                scope=str(kept.get("scope", "")),
                 remark=str(kept["remark"]),
             )
     return scores
@@ -60,10 +85,7 @@ class Records:
 
     def __init__(self, cache: Cache, test_sets: Sequence[TestSet]) -> None:
         self._cache = cache
-        self._contents = [
-            fingerprint(each.fingerprint, each.ratings if isinstance(each, SimilaritySet) else ())
-            for each in test_sets
-        ]
+        self._contents = list(map(_content, test_sets))
 
     def __contains__(self, model: Key) -> bool:
         return all(key in self._cache for key in self._keys(model))
@@ -83,3 +105,10 @@ class Records:
 
     def _keys(self, model: Key) -> list[Key]:
         return [model.then("outcomes", content, OUTCOMES_VERSION) for content in self._contents]
+
+
+def _content(test_set: TestSet) -> str:
+    if isinstance(test_set, TwinSet):
+        return fingerprint(test_set.name, TWINS_VERSION)
+    ratings = test_set.ratings if isinstance(test_set, SimilaritySet) else ()
+    return fingerprint(test_set.fingerprint, ratings)

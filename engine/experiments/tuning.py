@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.evaluation.scores import FEWEST_ITEMS
-from engine.evaluation.test_sets import AnalogySet, TestSet
+from engine.evaluation.test_sets import AnalogySet, TestSet, TwinSet
 from engine.experiments.grid import Point, effective_choices
 from engine.experiments.presets import Choices
 from engine.experiments.results import Candidate, candidates, common_items
@@ -54,6 +54,8 @@ def folds(test_set: TestSet, chosen: np.ndarray) -> Folds:
     """
     if isinstance(test_set, AnalogySet):
         pairs, sections = test_set.pairs[chosen], np.array(test_set.sections)[chosen]
+    elif isinstance(test_set, TwinSet):
+        pairs, sections = np.flatnonzero(chosen)[:, None], np.zeros(chosen.sum())
     else:
         words, items = test_set.indexed
         pairs = (np.sort(items[chosen], axis=1) @ [len(words), 1])[:, None]

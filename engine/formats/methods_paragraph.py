@@ -72,7 +72,7 @@ def _scoring(scores: Mapping[str, Score], cite: _Cited) -> list[str]:
             f"[{each.show(each.low)}, {each.show(each.high)}] on {each.covered:,} of "
             f"{each.total:,} items"
             for each in scores.values()
-            if each.value is not None and each.is_analogy == analogies
+            if each.value is not None and each.is_analogy == analogies and not each.is_twins
         )
 
     sentences = []
@@ -85,8 +85,19 @@ def _scoring(scores: Mapping[str, Score], cite: _Cited) -> list[str]:
             "Items with an unknown word were left out. Brackets hold 95% intervals from "
             f"{RESAMPLES:,} bootstrap resamples of the word pairs, which do not cover the seed."
         )
+    sentences += [_twins(each) for each in scores.values() if each.is_twins and each.value]
     unscored = dict.fromkeys(each.test_set.title for each in scores.values() if each.value is None)
     return sentences + ([f"There was no score on {', '.join(unscored)}."] if unscored else [])
+
+
+def _twins(score: Score) -> str:
+    return (
+        f"As a test with pseudo-words, we renamed {score.total:,} "
+        "words in a random half of their documents and trained again. With r the rank of the new "
+        "name among the word's neighbours and V the vocabulary's size, 1 - mean(ln r) / ln V was "
+        f"{score.show()} (95% bootstrap interval {score.show(score.low)} to "
+        f"{score.show(score.high)}), on the {score.covered:,} words with a vector for both names."
+    )
 
 
 def _software(model: Model) -> str:

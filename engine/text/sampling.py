@@ -14,7 +14,7 @@ def share_of(corpus: Corpus, share: float, seed: int) -> Corpus:
     """A random `share` of the documents. With one seed, a smaller share lies within a larger."""
     if share == 1:
         return corpus
-    bounds = _block_bounds(corpus)
+    bounds = block_bounds(corpus)
     order = np.random.default_rng(seed).permutation(len(bounds) - 1)
     enough = np.searchsorted(np.cumsum(np.diff(bounds)[order]), share * len(corpus.tokens)) + 1
     return _from_blocks(corpus, bounds, np.sort(order[:enough]))
@@ -22,7 +22,7 @@ def share_of(corpus: Corpus, share: float, seed: int) -> Corpus:
 
 def resampled(corpus: Corpus, seed: int) -> Corpus:
     """As many documents as the corpus has, drawn with replacement."""
-    bounds = _block_bounds(corpus)
+    bounds = block_bounds(corpus)
     blocks = len(bounds) - 1
     chosen = np.random.default_rng(seed).integers(blocks, size=blocks)
     return _from_blocks(corpus, bounds, np.sort(chosen))
@@ -44,7 +44,7 @@ def regrouped(corpus: Corpus, length: int) -> Corpus:
     )
 
 
-def _block_bounds(corpus: Corpus) -> np.ndarray:
+def block_bounds(corpus: Corpus) -> np.ndarray:
     """Document bounds, with long documents cut up: one line may hold the whole corpus."""
     return _cut_at(corpus, min(_LONGEST_BLOCK, max(len(corpus.tokens) // 20, 20)))
 

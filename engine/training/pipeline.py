@@ -27,7 +27,7 @@ from engine.methods.fast.stream import token_stream
 from engine.methods.fit import Fit
 from engine.methods.lookup import trainer
 from engine.methods.postprocess import Matrix, combine, lengths, normalized
-from engine.model import Model, Origin
+from engine.model import Inputs, Model, Origin
 from engine.runtime.progress import Progress
 from engine.runtime.threads import Workers, working
 from engine.settings import METHODS, Settings, in_effect, resolved
@@ -148,6 +148,7 @@ class Pipeline:
             notes=(*_empty_rows_note(vectors, settings), *(fit.notes if fit else ())),
             fit=fit,
             corpus=self.corpus,
+            inputs=Inputs(whole, self.settings, self._cache.folder),
             recipe=None if effective.get("hogwild") else self.keys["model"].digest,
         )
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import sample_corpora
 from engine.errors import Error
+from engine.evaluation.test_sets import TWINS
 from engine.formats.loading import load
 from engine.formats.saving import export_bytes
 from engine.model import RULES, Model
@@ -214,6 +215,7 @@ class Workspace:
             # Two test sets cannot be scored together if they, or their scores, share a name.
             for key, sample in sample_corpora.TEST_SETS.items():
                 taken |= {key, sample.title.casefold()}
+            taken.add(TWINS.name)
             taken |= {
                 clash
                 for other in taken
