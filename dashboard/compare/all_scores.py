@@ -11,7 +11,9 @@ from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import chart, table
 from dashboard.ui.window import halves
 from engine.analysis.comparison import describe, in_words
-from engine.evaluation.scores import remarks
+from engine.evaluation.scores import remarks, score_titles
+from engine.evaluation.test_sets import TWINS
+from engine.evaluation.twins import WHAT_IT_FAVOURS, WHAT_IT_IS
 
 
 def show(board: Board) -> None:
@@ -33,11 +35,19 @@ def show(board: Board) -> None:
             "and * marks one beyond chance after Holm's correction. Intervals cover the choice of "
             "test items, not the seed or the corpus."
         )
+        if board.has_twins:
+            small(f"For twins, {WHAT_IT_IS}. {WHAT_IT_FAVOURS}")
+
+
+def _titles(board: Board) -> dict[str, str]:
+    """Twins come first, or not at all."""
+    others = {name: title for name, title in board.titles.items() if name != TWINS.name}
+    return score_titles(TWINS) | others if board.has_twins else others
 
 
 def _table(board: Board) -> None:
     rows = []
-    for name, title in board.titles.items():
+    for name, title in _titles(board).items():
         for index, scores in board.scores.items():
             if score := scores.get(name):
                 change = board.differences(index).get(name)
@@ -73,16 +83,17 @@ def _figure(board: Board) -> go.Figure:
         settings = trained.model.settings if trained else None
         label = describe(settings) if settings else "imported"
         name = f"{board.states[index].letter}: {label if len(label) < 40 else label[:38] + '…'}"
-        series.append(Series(index, name, dots([scores.get(key) for key in board.titles])))
+        series.append(Series(index, name, dots([scores.get(key) for key in _titles(board)])))
     labels = (
         f"{for_chart(title[:30])}<br><i>{_coverage(board, key)} covered</i>"
-        for key, title in board.titles.items()
+        for key, title in _titles(board).items()
     )
     return _draw(tuple(labels), tuple(series))
 
 
 def _coverage(board: Board, name: str) -> str:
-    shares = sorted(s[name].covered / s[name].total for s in board.scores.values() if name in s)
+    own = (scores[name] for scores in board.scores.values() if name in scores)
+    shares = sorted(s.covered / max(s.total, 1) for s in own)
     return "–".join(dict.fromkeys(f"{share:.0%}" for share in shares[:1] + shares[-1:])) or "…"
 
 

@@ -9,6 +9,7 @@ from pathlib import PurePath
 import streamlit as st
 
 import sample_corpora
+from dashboard.compare import twins
 from dashboard.state.panels import PanelState, Trained, analogy_slot
 from dashboard.state.sources import item_of, title_of
 from dashboard.state.visit import visit
@@ -153,7 +154,8 @@ def _methods(trained: Trained, state: PanelState) -> None:
     if analogies.is_working:
         small("This follows when the analogies have been scored.")
         return
-    text = methods_paragraph(trained.model, trained.similarities | (analogies.result or {}))
+    later = (analogies.result or {}) | (twins.slot_of(state).result or {})
+    text = methods_paragraph(trained.model, trained.similarities | later)
     st.caption("For a paper's methods section, with its references below.")
     st.code(text, None, wrap_lines=True, height=300)
     name = f"{_file_stem(state)}-methods.txt"

@@ -10,6 +10,8 @@ from dashboard.ui.status import status
 from dashboard.ui.text import plain
 from engine.analysis.contrast import Differences
 from engine.analysis.headlines import plain_title
+from engine.evaluation.scores import score_titles
+from engine.evaluation.test_sets import TWINS, TestSet
 from engine.experiments.wording import over_five_seeds
 
 _PLACE = Place(Area.PANELS, "five seeds")
@@ -28,13 +30,22 @@ def show(board: Board) -> None:
             return
         first, *others = subjects
         owners = tuple(owner for each in subjects for owner in each.owners)
-        slot = seed_check(_PLACE, models, first.test_sets, owners)
+        slot = seed_check(_PLACE, models, _test_sets(board), owners)
         status(slot, CHECK, quiet=True)
         if slot.result and board.contrast:
             checks = zip(others, board.contrast.differences, slot.result, strict=True)
             for other, with_one, with_five in checks:
                 titles = _told(board, with_one, with_five)
                 plain(over_five_seeds(first.label, other.label, with_five, titles))
+
+
+def _test_sets(board: Board) -> tuple[TestSet, ...]:
+    """Where only twins give a verdict, the models themselves need no training."""
+    if not (board.has_twins and board.contrast):
+        return board.compared[0].test_sets
+    judged = {name for each in board.contrast.differences for name in each}
+    every = (*board.compared[0].test_sets, TWINS)
+    return tuple(each for each in every if judged.intersection(score_titles(each)))
 
 
 def _told(board: Board, with_one: Differences, with_five: Differences) -> dict[str, str]:

@@ -26,7 +26,10 @@ from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, select, table
 from engine.analysis.comparison import in_words, short_name
 from engine.errors import Error
+from engine.evaluation.coverage import needs_twins
 from engine.evaluation.scores import score_titles
+from engine.evaluation.test_sets import TWINS, TestSet
+from engine.evaluation.twins import WHAT_IT_FAVOURS, WHAT_IT_IS
 from engine.experiments.grid import Point, describe, effective_choices, grid
 from engine.experiments.results import Average, over_seeds
 from engine.experiments.sweep import Sweep
@@ -88,7 +91,7 @@ def show(source: str, corpus: Corpus) -> None:
 
 
 def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
-    test_sets = test_sets_for(source)
+    test_sets = _test_sets(source, corpus, asked.base)
     key = ("sweep", source, corpus.fingerprint, corpus.options, asked, test_sets)
 
     def plan() -> Sweep:
@@ -102,9 +105,9 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
     for point in (*(earlier.result or ()), *slot.parts):
         finished.points[describe(point.choices)] = point
     points = list(finished.points.values())
-    titles = {name: title for each in test_sets for name, title in score_titles(each).items()}
-    scored = [name for name in titles if not points or any(_has(p, name) for p in points)]
-    usual = "men" if "men" in scored else next(iter(scored or titles))
+    titles, own = score_titles(*test_sets_for(source), TWINS), score_titles(*test_sets)
+    scored = [name for name in own if not points or any(_has(p, name) for p in points)]
+    usual = "men" if "men" in scored else next(iter(scored or own))
     score = SweepChoice.SCORE.one_of(titles, usual)
 
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -136,10 +139,20 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
         progress(waited_for, "Draw", stale=summarizing.last is not None)
     charts_are_about(_about(summary.subject))
     _picture(summary)
+    if score == TWINS.name:
+        small(f"For twins, {WHAT_IT_IS}. {WHAT_IT_FAVOURS}")
     _five_seeds(summary, corpus)
     _problems(points, score)
     if summary.best:
         _conclusions(summary.subject.source, summary)
+
+
+def _test_sets(source: str, corpus: Corpus, base: Settings) -> tuple[TestSet, ...]:
+    """Twins are swept alone, and only when on show: beside the others they double the time."""
+    others = test_sets_for(source)
+    chosen = SweepChoice.SCORE.one_of(score_titles(*others, TWINS), "")
+    is_twins = chosen == TWINS.name or (not chosen and needs_twins(corpus, base, others))
+    return (TWINS,) if is_twins else others
 
 
 def _running(
@@ -198,7 +211,8 @@ def _five_seeds(summary: _Summary, corpus: Corpus) -> None:
         return
     leader, runner_up = list(models)[:2]
     pair = [(corpus, models[runner_up]), (corpus, models[leader])]
-    slot = seed_check(_FIVE_SEEDS, pair, test_sets_for(subject.source), owners_of(subject.source))
+    test_sets = (TWINS,) if subject.score == TWINS.name else test_sets_for(subject.source)
+    slot = seed_check(_FIVE_SEEDS, pair, test_sets, owners_of(subject.source))
     status(slot, CHECK, f"Is its lead over {runner_up} real?", quiet=True)
     for differences in slot.result or ():
         plain(over_five_seeds(runner_up, leader, differences, {subject.score: subject.title}))

@@ -8,6 +8,7 @@ from dashboard.state.slots import Place, Slot, request, slot_at
 from engine.errors import Error
 from engine.evaluation.differences import SEEDS, Difference, compare_runs
 from engine.evaluation.test_sets import TestSet
+from engine.evaluation.twins import texts_trained
 from engine.experiments.seed_check import SeedCheck
 from engine.runtime.threads import Workers
 from engine.settings import Settings
@@ -40,7 +41,8 @@ def seed_check(
     try:
         for text, settings in models:
             check_memory(text, settings, lab().job_bytes)
-        seconds = (SEEDS - 1) * seconds_needed(models) + _SCORING_SECONDS * len(models)
+        trained = [(each, own) for text, own in models for each in texts_trained(text, test_sets)]
+        seconds = (SEEDS - 1) * seconds_needed(trained) + _SCORING_SECONDS * len(models)
     except Error as error:
         slot.refuse(str(error))
         return slot

@@ -54,7 +54,11 @@ def twin_outcomes(corpus: Corpus, settings: Settings, workers: Workers, cache: C
     def compute() -> Arrays:
         training = Workers(workers.count, under("Training twins", workers.progress), workers.pool)
         model = Pipeline(twins.twinned(corpus), settings, cache, training).model()
-        pairs = np.array([(model.find(word), model.find(twins.twin_of(word))) for word in words])
+        # Not `find`, which would tidy a missing twin's name into the word's own.
+        rows = {word: row for row, word in enumerate(model.words)}
+        pairs = np.array(
+            [(rows.get(each, -1), rows.get(twins.twin_of(each), -1)) for each in words]
+        )
         if (covered := pairs.min(axis=1) >= 0).any():
             ranks = twin_ranks(model, pairs[covered], workers)
             items[covered] = 1 - np.log(ranks) / np.log(len(model.words))

@@ -18,9 +18,6 @@ ANALOGY_RULES = Work(
     "Levy, O. and Goldberg, Y. (2014). Linguistic regularities in sparse and explicit word "
     "representations. CoNLL.",
 )
-PSEUDO_WORDS = Work(
-    "Schütze 1992", "Schütze, H. (1992). Dimensions of meaning. Supercomputing '92, 787-796."
-)
 _ESTIMATION = Work(
     "Mikolov et al. 2013a",
     "Mikolov, T., Chen, K., Corrado, G. and Dean, J. (2013a). Efficient estimation of word "

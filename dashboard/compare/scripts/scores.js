@@ -5,9 +5,8 @@ import { html, set, write } from "./dom.js"
 import { act } from "./store.js"
 
 export function createScores() {
-  const none = html("div", { class: "faint", hidden: "" })
-  none.append("No test set covers this vocabulary. You can add your own on the Data page.")
-  const root = html("div", { class: "scores" }, none)
+  const about = html("div", { class: "faint about", hidden: "" })
+  const root = html("div", { class: "scores" }, about)
   /** @type {ReturnType<typeof createCell>[]} */
   const cells = []
 
@@ -17,7 +16,8 @@ export function createScores() {
    * @param {Change[]} changes
    */
   function draw(scene, scores, changes) {
-    none.hidden = !scores || scene.headlines.length > 0
+    about.hidden = !scores || !scene.aboutScores
+    write(about, scene.aboutScores)
     while (cells.length > scene.headlines.length) cells.pop()?.root.remove()
     scene.headlines.forEach((headline, place) => {
       const cell = (cells[place] ??= createCell(root))

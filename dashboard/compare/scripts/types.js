@@ -78,6 +78,7 @@
  * @property {Slider[]} sliders
  * @property {string} score
  * @property {{name: string, title: string, source: string}[]} headlines
+ * @property {string} aboutScores Said beside the headlines, where they leave room.
  * @property {Group[] | null} groups None where words are coloured by whose neighbours they are.
  * @property {[rank: string, radius: number][]} rings
  * @property {string} standIn What is said while there is no comparison.

@@ -140,8 +140,9 @@ class Feed:
             return work.training_key(stop), None
         comparison = None
         if stop.in_use and all(each.portrait for each in scene.panels):
-            comparison = scene.score, stop.spot, stop.subject.label, *(p.spot for p in scene.panels)
-        return (scene.edition, stop.spot), comparison
+            panels = ((p.spot, p.portrait and len(p.portrait.scores)) for p in scene.panels)
+            comparison = scene.score, stop.spot, stop.subject.label, *panels
+        return (scene.edition, stop.spot, stop.with_twins), comparison
 
     @staticmethod
     def _trained(stop: Stop) -> Any:

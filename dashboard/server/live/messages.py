@@ -12,9 +12,11 @@ from engine.analysis.contrast import Contrast
 from engine.analysis.glimpse import LAYOUTS, Glimpse, turned
 from engine.evaluation.differences import Difference
 from engine.evaluation.scores import Score
+from engine.evaluation.twins import WHAT_IT_FAVOURS, WHAT_IT_IS
 
 _SIMILARITY = "how well the model ranks pairs of words as people do, from 0 (chance) to 1"
 _ANALOGY = "the share of questions like “man is to king as woman is to what?” answered correctly"
+_TWINS = f"{WHAT_IT_IS}. {WHAT_IT_FAVOURS.removesuffix('.')}"
 
 Message = dict[str, Any]
 
@@ -77,8 +79,9 @@ def _caption(seen: Glimpse, asked: str) -> str:
 
 
 def _score(name: str, score: Score) -> Message:
+    meaning = _TWINS if score.is_twins else _ANALOGY if score.is_analogy else _SIMILARITY
     details = score.note or (
-        f"{score.title}: {_ANALOGY if score.is_analogy else _SIMILARITY}. "
+        f"{score.title}: {meaning}. "
         f"Its 95% interval is {score.show(score.low)} to {score.show(score.high)}, "
         f"on {score.covered:,} of {score.total:,} items."
     )

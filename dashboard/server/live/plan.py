@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dashboard.server.jobs import LONG_SECONDS
 from dashboard.server.live.scene import Scene, Spot, Subject
+from engine.evaluation.test_sets import TWINS
 from engine.experiments.tracks import coarse_stops, fine_stops, movable, stops
 
 _SECONDS_FOR_A_WHIM = 3
@@ -31,6 +32,8 @@ class Stop(NamedTuple):
     """Whether the thumb is on it."""
     is_reseeded: bool = False
     """Whether it is the panel's own model under another seed."""
+    with_twins: bool = False
+    """Whether it is the second visit to the stop, which adds that score."""
     most_seconds: float = LONG_SECONDS
 
 
@@ -51,7 +54,16 @@ def plan(scene: Scene, focus: Focus | None, is_calm: bool) -> list[Stop]:
     guess = Focus(len(scene.panels) - 1, scene.slider) if scene.slider else None
     held, coarse, fine = _in_use(scene, focus or guess)
     first = [*held, *coarse, *seeds] if focus else [*seeds, *coarse]
-    return [*before, *first, *fine, *_others(ready if is_calm else [])]
+    along = (*first, *fine, *_others(ready if is_calm else []))
+    return [*before, *(visit for stop in along for visit in _visits(stop))]
+
+
+def _visits(stop: Stop) -> list[Stop]:
+    """Twins take a second training, which the stop's map must not wait for. Its comparison must."""
+    portrait = stop.subject.portrait
+    if stop.is_reseeded or not (portrait and TWINS.name in portrait.scores):
+        return [stop]
+    return [stop._replace(in_use=False), stop._replace(with_twins=True)]
 
 
 def _in_use(scene: Scene, focus: Focus | None) -> tuple[list[Stop], list[Stop], list[Stop]]:

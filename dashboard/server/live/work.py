@@ -13,6 +13,8 @@ from engine.analysis.glimpse import Framing, Glimpse, glimpse
 from engine.analysis.neighborhoods import sample_neighborhoods, share_kept
 from engine.errors import Error
 from engine.evaluation.scores import score_all
+from engine.evaluation.test_sets import TWINS
+from engine.evaluation.twins import twins_seconds
 from engine.experiments.tracks import SLIDERS, reseeded
 from engine.model import Model
 from engine.runtime.threads import Workers
@@ -27,7 +29,7 @@ Result = TypeVar("Result")
 
 
 def training_key(stop: Stop) -> Hashable:
-    return "reseeded" if stop.is_reseeded else "portrait", stop.spot
+    return "reseeded" if stop.is_reseeded else "portrait", stop.spot, stop.with_twins
 
 
 def training(stop: Stop) -> Task | None:
@@ -38,16 +40,26 @@ def training(stop: Stop) -> Task | None:
     try:
         check_memory(subject.corpus, settings, lab().job_bytes)
         seconds = seconds_needed([(subject.corpus, settings)], lab().cache)
+        seconds += twins_seconds(subject.corpus, settings, lab().cache) if stop.with_twins else 0
     except Error:
         return None
     resting = subject.portrait.neighborhoods
 
-    def measure(model: Model, workers: Workers) -> Portrait | list[float | None]:
-        neighborhoods = sample_neighborhoods(model)
-        if stop.is_reseeded:
-            return [share_kept(resting, neighborhoods)]
+    def portray(model: Model, workers: Workers) -> Portrait:
         scores = score_all(model, subject.test_sets, workers, lab().spare_cache)
-        return Portrait(model.key, model.settings, model.origin, scores, neighborhoods)
+        return Portrait(
+            model.key, model.settings, model.origin, scores, sample_neighborhoods(model)
+        )
+
+    def measure(model: Model, workers: Workers) -> Portrait | list[float | None]:
+        if stop.is_reseeded:
+            return [share_kept(resting, sample_neighborhoods(model))]
+        if not stop.with_twins:
+            return portray(model, workers)
+        earlier = lab().queue.result_of(training_key(stop._replace(with_twins=False)))
+        portrait = earlier or portray(model, workers)
+        twins = score_all(model, [TWINS], workers, lab().spare_cache)
+        return dataclasses.replace(portrait, scores={**portrait.scores, **twins})
 
     if seconds > stop.most_seconds:
         return None
@@ -66,7 +78,10 @@ def contrasting(compared: Sequence[Subject], score: str, is_spare: bool = True) 
     """Each of those `compared` has its portrait."""
     portraits = [each.portrait for each in compared if each.portrait]
     labels = [each.label for each in compared]
-    spots, models = (each.spot for each in compared), (each.key for each in portraits)
+    spots, models = (
+        (each.spot for each in compared),
+        ((each.key, len(each.scores)) for each in portraits),
+    )
     return Task(
         ("contrast", *spots, *models, *labels, score, is_spare),
         lambda _: contrast(portraits, labels, score),
