@@ -56,6 +56,7 @@ class _Latest:
     task: Task | None = None
     panel: Panel | None = None
     score: str = ""
+    """For the curves, if they were showing another."""
     title: str = ""
     found: Found | None = None
     """Once it has ended."""
@@ -93,8 +94,8 @@ def take_result() -> None:
     elif actions.current_question(exactly=True) and panels[0].source == best.source:
         _show_pair()  # A ready question holds nothing of the reader's.
     elif len(panels) < len(LETTERS):
-        visit().show(dataclasses.replace(visit().view, panels=(*panels, best), score=latest.score))
-        latest.where = f"It was added as panel {LETTERS[len(panels)]}."
+        visit().change(panels=(*panels, best), score=latest.score or visit().view.score)
+        latest.where = f"It is the new panel {LETTERS[len(panels)]}."
     else:
         latest.where = "All four panels are in use, so it is not on show."
 
@@ -126,9 +127,8 @@ def _outcome(latest: _Latest, panel: Panel, slot: Slot) -> None:
         is_shown = pair[1] in visit().view.panels
         # The panels may have changed since.
         where = latest.where if is_shown or "in use" in latest.where else ""
-        flatters = "The panels score on all items, which flatters it." if is_shown else ""
-        parts = grounds(found, slot.is_cancelled), where, flatters if found.gain else ""
-        small(" ".join(filter(None, parts)))
+        flatters = " The scores below include those that did." if is_shown and found.gain else ""
+        small(f"{where} {grounds(found, slot.is_cancelled)}{flatters}".strip())
     if changes(found) and visit().view.panels != pair:
         about = "In place of the panels on show. The browser's Back brings those back."
         st.button("Compare with the defaults", help=about, on_click=_show_pair, size="small")
@@ -172,7 +172,7 @@ def _form(board: Board) -> None:
         type="primary",
         disabled=is_running,
         on_click=_start,
-        args=(board.states[index].panel, subject, score, own[score]),
+        args=(board, index, score),
     )
     if is_running:
         small("A search is under way. Cancel it to start another.")
@@ -203,7 +203,8 @@ def _start_of(subject: Subject) -> Settings:
     return Settings(**suggested_values(subject.corpus) | kept)
 
 
-def _start(panel: Panel, subject: Subject, score: str, title: str) -> None:
+def _start(board: Board, index: int, score: str) -> None:
+    subject, title = board.subjects[index], plain_title(score, board.titles[score])
     corpus, defaults, seconds = subject.corpus, _start_of(subject), visit().kept(_Form).seconds
     assert corpus
     test_set = next(each for each in (*subject.test_sets, TWINS) if score in score_titles(each))
@@ -211,7 +212,7 @@ def _start(panel: Panel, subject: Subject, score: str, title: str) -> None:
     # How far it gets depends on the cache and the load, so no earlier search stands in for it.
     task: Task = Task(("search", object()), search.run, seconds, subject.owners, lane="long")
     request(_PLACE, task, on_demand=True).start()
-    visit().keep(_Latest(task, panel, score, plain_title(score, title)))
+    visit().keep(_Latest(task, board.states[index].panel, score * (score != board.picked), title))
     st.session_state[_POPOVER] = False
 
 
@@ -224,8 +225,8 @@ def _show_pair() -> None:
     latest = visit().kept(_Latest)
     if latest.panel and latest.found:
         pair = _pair(latest.panel, latest.found)
-        visit().show(dataclasses.replace(visit().view, panels=pair, score=latest.score))
-        latest.where = "It is panel B, beside the defaults; Back restores your panels."
+        visit().change(panels=pair, score=latest.score or visit().view.score)
+        latest.where = "It is now panel B, and A the defaults; Back undoes that."
 
 
 def _pair(panel: Panel, found: Found) -> tuple[Panel, Panel]:

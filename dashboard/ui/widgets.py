@@ -38,7 +38,13 @@ def bound(name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]
     if st.session_state.get(widget_key(name), value) != value:
         renew(name)
     key = widget_key(name)
-    return {"key": key, "on_change": attempt(lambda: apply(st.session_state[key]))}
+
+    def on_change() -> None:
+        # A browser that has not yet seen the new key may send the old one's value once more.
+        if key == widget_key(name) or st.session_state[key] != value:
+            apply(st.session_state[key])
+
+    return {"key": key, "on_change": attempt(on_change)}
 
 
 def text_field(

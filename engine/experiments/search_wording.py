@@ -23,11 +23,12 @@ def verdict(found: Found, title: str) -> str:
         return f"Nothing that was tried beats the defaults of {method} on {title}."
     if gain is None:
         return f"{method} with {changes(found)} gives no ranking on the held-out items of {title}."
-    extent = "which is beyond chance" if gain.beyond_chance else "which is within chance"
+    extent = "beyond chance" if gain.beyond_chance else "within chance"
+    points, ends = gain.in_points.replace("(", "(95% interval ").split(" ", 1)
     advice = "" if gain.beyond_chance and gain.value > 0 else " The defaults will do."
     return (
         f"{method} with {changes(found)} scores {show(found.after)} on {title}, against "
-        f"{show(found.before)} at the defaults: {gain.in_points} points, {extent}.{advice}"
+        f"{show(found.before)} at the defaults: {points} points {ends}, {extent}.{advice}"
     )
 
 
@@ -39,10 +40,7 @@ def grounds(found: Found, was_stopped: bool) -> str:
     elif found.is_exhausted:
         text = f"Tried {models}, until no single change helped."
     else:
-        text = f"Tried {models}; a longer search goes on from there."
-    if found.gain:
-        text += (
-            f" Half of the items chose, and the figures, with a 95% interval, are from the other "
-            f"{found.gain.items:,}."
-        )
-    return text
+        text = f"Tried {models}; more time may find more."
+    return text + (
+        f" Judged on {found.gain.items:,} items that did not choose." if found.gain else ""
+    )
