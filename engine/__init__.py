@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Error
 
-__all__ = ["Error", "Settings", "evaluate", "load", "load_corpus", "save", "train"]
+__all__ = ["Error", "Settings", "evaluate", "lexicon", "load", "load_corpus", "save", "train"]
 
 if TYPE_CHECKING:
+    from engine.analysis.lexicon import lexicon
     from engine.evaluation.scores import evaluate
     from engine.formats.loading import load
     from engine.formats.saving import save
@@ -28,6 +29,7 @@ else:
     _HOMES = {
         "Settings": "engine.settings",
         "evaluate": "engine.evaluation.scores",
+        "lexicon": "engine.analysis.lexicon",
         "load": "engine.formats.loading",
         "load_corpus": "engine.text.loading",
         "save": "engine.formats.saving",

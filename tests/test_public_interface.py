@@ -18,6 +18,7 @@ def test_the_exported_names():
         "Error",
         "Settings",
         "evaluate",
+        "lexicon",
         "load",
         "load_corpus",
         "save",
@@ -31,6 +32,7 @@ def test_the_exported_names():
         (engine.train, "(corpus, settings=None, *, threads=None, cache=None, progress=None)"),
         (engine.evaluate, "(model, test_sets=None)"),
         (engine.save, "(model, path, *, format=None, words=None)"),
+        (engine.lexicon, "(model, positive, negative, *, threads=None, progress=None)"),
         (engine.load, "(path)"),
         (
             engine.load_corpus,

@@ -68,6 +68,9 @@ class WordsChoice(Choice):
     PAIR = "words.pair"
     FLOOR = "words.floor"
     SIMILARITY_SET = "words.similarity_set"
+    POSITIVE = "words.positive"
+    NEGATIVE = "words.negative"
+    LEXICONS = "words.lexicons"
 
 
 @unique

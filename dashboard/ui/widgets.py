@@ -173,9 +173,11 @@ def table(
         csv_download(name, columns, rows)
 
 
-def csv_download(name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+def csv_download(
+    name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], label: str = "CSV"
+) -> None:
     download_button(
-        "CSV",
+        label,
         f"csv-{name}",
         f"{name}.csv",
         lambda: csv_bytes(columns, rows),

@@ -21,8 +21,8 @@ from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import chart, new_figure, segments, table, text_field
 from dashboard.ui.window import panel_columns
 from dashboard.words import choices, frames
-from engine.analysis.change import Change, compare_neighbors, place_of, seconds_to_compare
 from engine.analysis.comparison import what_differs
+from engine.analysis.kept_neighbors import Kept, compare_neighbors, place_of, seconds_to_compare
 from engine.errors import Error
 from engine.model import Model
 
@@ -77,7 +77,7 @@ def show(states: Sequence[PanelState]) -> None:
         _results(found, pair, sought)
 
 
-def _sought(found: Change, models: tuple[Model, Model], word: str, pair: str) -> int | None:
+def _sought(found: Kept, models: tuple[Model, Model], word: str, pair: str) -> int | None:
     """Say how far `word` has moved, and return its place among those that were compared."""
     try:
         index = place_of(word, found, dict(zip(pair, models, strict=True)))
@@ -96,7 +96,7 @@ def _sought(found: Change, models: tuple[Model, Model], word: str, pair: str) ->
     return index
 
 
-def _comparing(first: PanelState, second: PanelState, floor: int | None) -> Slot[Change]:
+def _comparing(first: PanelState, second: PanelState, floor: int | None) -> Slot[Kept]:
     if not (first.trained and second.trained):
         slot_at(_SLOT).refuse(None)
         return slot_at(_SLOT)
@@ -147,7 +147,7 @@ def _example_button() -> None:
     )
 
 
-def _results(found: Change, pair: str, sought: int | None) -> None:
+def _results(found: Kept, pair: str, sought: int | None) -> None:
     has_chart = found.rarer_frequency is not None
     is_beside = has_chart and visit().width >= _ROOM_FOR_CHART_BESIDE
     left, right = (
@@ -179,7 +179,7 @@ def _results(found: Change, pair: str, sought: int | None) -> None:
 
 
 def _table(
-    name: str, title: str, found: Change, indices: list[int], pair: str, exclusive: bool
+    name: str, title: str, found: Kept, indices: list[int], pair: str, exclusive: bool
 ) -> None:
     columns: dict[str, list[object]] = {
         title: [found.words[index] for index in indices],
@@ -204,7 +204,7 @@ def _table(
 
 
 @lru_cache(maxsize=16)
-def _figure(found: Change, sought: int | None) -> go.Figure:
+def _figure(found: Kept, sought: int | None) -> go.Figure:
     assert found.rarer_frequency is not None
     shown = np.arange(0, len(found.words), -(-len(found.words) // _MOST_DOTS))
     figure = new_figure(

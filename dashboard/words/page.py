@@ -7,7 +7,7 @@ from dashboard.state.panels import panel_states
 from dashboard.state.slots import Area, enter
 from dashboard.ui.corpus_picker import corpus_picker
 from dashboard.ui.widgets import segments
-from dashboard.words import analogies, axes, change, closeness, errors, neighbors, trust
+from dashboard.words import analogies, axes, change, closeness, errors, lexicons, neighbors, trust
 
 # The keys stand in links.
 _PARTS = {
@@ -16,6 +16,7 @@ _PARTS = {
     "trust": ("Trust", trust),
     "analogies": ("Analogies", analogies),
     "axes": ("Axes", axes),
+    "lexicons": ("Lexicons", lexicons),
     "change": ("What changed", change),
     "errors": ("Errors", errors),
 }

@@ -3,16 +3,21 @@
 import dataclasses
 import json
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from tqdm import tqdm
 
 from engine.cli.terminal import harmless, say
 from engine.evaluation.scores import Score, remarks
 from engine.evaluation.twins import WHAT_IT_FAVOURS, WHAT_IT_IS
+from engine.files.paths import as_path
+from engine.formats.tables import csv_bytes
 from engine.model import Model
+from engine.runtime.atomic import replacing
 from engine.runtime.progress import Progress
+from engine.runtime.writing import write_or_set_aside
 
 
 @contextmanager
@@ -56,6 +61,16 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for first, *rest in lines:
         cells = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
         say("  ".join([first.ljust(widths[0]), *cells]).rstrip())
+
+
+def save_table(out: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    content = csv_bytes(columns, rows)
+
+    def write(path: Path) -> None:
+        with replacing(path) as file:
+            file.write(content)
+
+    write_or_set_aside(as_path(out), write)
 
 
 def print_notes(notes: Sequence[str]) -> None:

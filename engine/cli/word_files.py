@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 
 from engine.cli.output import print_notes
 from engine.errors import Error
@@ -11,32 +12,40 @@ from engine.files.tables import SEPARATORS, sample_rows, unquoted
 from engine.runtime.limits import TEST_SET_BYTES
 from engine.text.word_lists import split_words
 
-_HEADING = re.compile(r"(stop[ _-]?)?words?|tokens?|terms?", re.IGNORECASE)
+_HEADINGS = r"(stop[ _-]?)?words?|tokens?|terms?"
 _MOST_TITLES = 5
 # Published lists mark their comments with # or |. Excel's sep= and Markdown's fences are no words.
 _COMMENT = re.compile(r"(?m)(^|\s)[#|](\s.*|$)|\Asep=.$|^```\w*$")
 
 
-def listed_words(value: str, kind_of_file: str) -> list[str]:
+def listed_words(
+    value: str,
+    kind_of_file: str,
+    split: Callable[[str], list[str]] = split_words,
+    headings: str = _HEADINGS,
+) -> list[str]:
+    """`headings` is a pattern for further titles that the words' column may have in a table."""
+    heading_pattern = re.compile(f"{_HEADINGS}|{headings}", re.IGNORECASE)
     path = as_path(value)
     if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on a long list.)
         if re.fullmatch(r"[^,]*([/\\][^,]+|\w\.(txt|csv|tsv|lst))", value):
             raise Error(
                 f"There is no {kind_of_file} “{value}”. Give a file, or a list such as the,of."
             )
-        return split_words(value)
+        return split(value)
     words: list[str] = []
     for _, lines, notes in read_lists(path, TEST_SET_BYTES):
         text = _COMMENT.sub(" ", "\n".join(lines))
-        if path.suffix.lower() in (".csv", ".tsv", ".xlsx") and (found := _headed_column(text)):
+        is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
+        if is_table and (found := _headed_column(text, heading_pattern)):
             heading, text = found
             notes = [*notes, f"only the cells below “{heading}” were read. To read all, use .txt."]
         print_notes([f"{path.name}: {note}" for note in notes])
-        words += map(unquoted, split_words(text))
+        words += map(unquoted, split(text))
     return words
 
 
-def _headed_column(text: str) -> tuple[str, str] | None:
+def _headed_column(text: str, heading: re.Pattern[str]) -> tuple[str, str] | None:
     """A table's heading such as "word", and the cells below it."""
     lines = text.strip(" \n").splitlines(keepends=True)
     for top, line in enumerate(lines[:_MOST_TITLES]):
@@ -45,6 +54,6 @@ def _headed_column(text: str) -> tuple[str, str] | None:
         # Further down a single column, "word" is one of the words, unless a gap sets it apart.
         is_set_apart = top == 0 or not lines[top - 1].strip(SEPARATORS + " \n")
         for column, label in enumerate(header):
-            if is_set_apart and any(rows) and _HEADING.fullmatch(label.strip()):
+            if is_set_apart and any(rows) and heading.fullmatch(label.strip()):
                 return label.strip(), "\n".join(row[column] for row in rows if column < len(row))
     return None

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import engine
 from engine.analysis.axes import place, read_axis
-from engine.analysis.change import compare_neighbors
+from engine.analysis.kept_neighbors import compare_neighbors
 from engine.analysis.stability import retrain, survival
 from engine.model import Model
 from engine.runtime.threads import Workers

@@ -1,7 +1,7 @@
 """Which words keep their neighbours from one model to another, and which do not.
 
 Two models' coordinates cannot be compared, but their neighbour lists can, with no alignment and
-whatever the methods. Cosines are taken a block of words at a time, so memory stays linear.
+whatever the methods.
 """
 
 from collections.abc import Mapping
@@ -9,20 +9,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.analysis.nearest import nearest_among, seconds_to_search
 from engine.errors import Error
 from engine.methods.postprocess import lengths
 from engine.model import Model
-from engine.runtime.threads import Span, Workers, spans
+from engine.runtime.threads import Workers
 
 USUAL_WORDS = 1000
 
 _MOST_NEIGHBORS = 50
 _FEWEST_WORDS = 4
-_CELLS_PER_BLOCK = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class Kept:
     words: list[str]
     """Those that were compared, the most changed first. Among equals, the frequent lead."""
     kept: np.ndarray
@@ -63,16 +63,10 @@ def seconds_to_compare(first: Model, second: Model, floor: int | None) -> float:
     if floor is not None and known:
         words = min(int(np.count_nonzero(frequencies >= floor)) for frequencies in known)
         words = min(words, *(len(model.words) for model in models))
-    numbers = sum(
-        words * model.vectors.shape[1] / 15
-        if isinstance(model.vectors, np.ndarray)
-        else int(model.vectors.indptr[words])
-        for model in models
-    )
-    return words * (1e-8 * words + 2.5e-10 * numbers)
+    return sum(seconds_to_search(model, words) for model in models)
 
 
-def compare_neighbors(first: Model, second: Model, floor: int | None, workers: Workers) -> Change:
+def compare_neighbors(first: Model, second: Model, floor: int | None, workers: Workers) -> Kept:
     """Over the words seen `floor` times in both; by default, over about `USUAL_WORDS` of them."""
     models = first, second
     rows = _common_rows(first, second)
@@ -90,12 +84,15 @@ def compare_neighbors(first: Model, second: Model, floor: int | None, workers: W
         raise Error("These two panels have too few words in common to be compared.")
 
     depth = min(_MOST_NEIGHBORS, max(2, count // 15))
-    before, after = (_nearest(m, own, depth, workers) for m, own in zip(models, rows, strict=True))
+    before, after = (
+        nearest_among(model.unit[own], depth, workers)[0]
+        for model, own in zip(models, rows, strict=True)
+    )
     both = np.sort(np.hstack([before, after]), axis=1)
     kept = np.count_nonzero(both[:, 1:] == both[:, :-1], axis=1) / depth
     order = np.argsort(kept, kind="stable")
     place = np.argsort(order).astype(np.int32)
-    return Change(
+    return Kept(
         words=[first.words[row] for row in rows[0, order]],
         kept=kept[order],
         depth=depth,
@@ -105,7 +102,7 @@ def compare_neighbors(first: Model, second: Model, floor: int | None, workers: W
     )
 
 
-def place_of(word: str, found: Change, models: Mapping[str, Model]) -> int:
+def place_of(word: str, found: Kept, models: Mapping[str, Model]) -> int:
     """The index of `word` among those compared, or an error that says why it is not."""
     counts = []
     for label, model in models.items():
@@ -144,21 +141,3 @@ def _frequencies(
 def _smaller(frequencies: tuple[np.ndarray | None, ...]) -> np.ndarray | None:
     known = [each for each in frequencies if each is not None]
     return np.min(known, axis=0) if known else None
-
-
-def _nearest(model: Model, rows: np.ndarray, depth: int, workers: Workers) -> np.ndarray:
-    unit = model.unit[rows]
-
-    def search(span: Span) -> np.ndarray:
-        block = unit[slice(*span)]
-        if isinstance(block, np.ndarray):
-            distances = -block @ unit.T
-        else:
-            distances = np.ascontiguousarray((unit @ -block.toarray().T).T)
-        distances[np.arange(len(distances)), np.arange(*span)] = np.inf
-        chosen = np.argpartition(distances, depth - 1, axis=1)[:, :depth]
-        order = np.argsort(np.take_along_axis(distances, chosen, axis=1), axis=1, kind="stable")
-        return np.take_along_axis(chosen, order, axis=1).astype(np.int32)
-
-    size = max(1, _CELLS_PER_BLOCK // max(unit.shape))
-    return np.vstack(workers.map(search, spans(len(rows), size), "Finding neighbours"))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import engine
-from engine.analysis import change
-from engine.analysis.change import compare_neighbors
+from engine.analysis import kept_neighbors
+from engine.analysis.kept_neighbors import compare_neighbors
 from engine.runtime.threads import Workers
 from tests.analysis.hand_made import model_of, on_circle, unit_rows
 
@@ -33,13 +33,13 @@ def test_a_word_is_found_or_its_absence_explained():
         "B": on_circle(BEFORE | {"d": 260}, [9, 9, 9, 9, 9, 9, 3]),
     }
     found = compare(*models.values(), floor=8)
-    index = change.place_of("C", found, models)
+    index = kept_neighbors.place_of("C", found, models)
     assert (found.words[index], found.kept[index]) == ("c", 0.5)
     assert (found.rank(0), found.rank(index)) == (1, 2)
     with pytest.raises(engine.Error, match="Lower the floor to 3"):
-        change.place_of("y", found, models)
+        kept_neighbors.place_of("y", found, models)
     with pytest.raises(engine.Error, match="In B, “own” is absent"):
-        change.place_of("own", found, models)
+        kept_neighbors.place_of("own", found, models)
 
 
 def test_turning_the_whole_space_changes_nothing():
@@ -49,7 +49,7 @@ def test_turning_the_whole_space_changes_nothing():
 
 @pytest.mark.parametrize("method", ["ppmi", "svd"])
 def test_blocks_give_what_the_whole_matrix_does(zipf, method, monkeypatch):
-    monkeypatch.setattr(change, "_CELLS_PER_BLOCK", 1500)
+    monkeypatch.setattr("engine.analysis.nearest._CELLS_PER_BLOCK", 1500)
     first = engine.train(zipf, engine.Settings(method=method, dim=10, subsample=0))
     second = engine.train(zipf, engine.Settings(dim=10, subsample=0, corpus_share=0.8))
     words = [word for word, count in second.counts.items() if count >= 8]
@@ -73,7 +73,7 @@ def test_the_floor_holds_in_both_models(monkeypatch):
     assert set(compare(on_circle(BEFORE), second, 20).words) == set("bcdwxy")
     with pytest.raises(engine.Error, match="Lower the floor"):
         compare(first, second, 40)
-    monkeypatch.setattr(change, "USUAL_WORDS", 4)
+    monkeypatch.setattr(kept_neighbors, "USUAL_WORDS", 4)
     assert compare(first, second).floor == 30
 
 
