@@ -26,7 +26,16 @@ from tests.browser.driving import (
 )
 
 METHODS = dict(zip("ABCD", ("ppmi", "svd", "sgns", "glove"), strict=True))
-PARTS = ("Neighbours", "Why close", "Trust", "Analogies", "Axes", "What changed", "Errors")
+PARTS = (
+    "Neighbours",
+    "Why close",
+    "Trust",
+    "Analogies",
+    "Axes",
+    "Lexicons",
+    "What changed",
+    "Errors",
+)
 MARKUP = ("<b>x</b>", "![](x.png)", "<img/src=x.png>", "$a$", "=1+1", "**кот**")
 
 
@@ -117,6 +126,22 @@ def test_every_part_shows_the_engines_numbers_for_all_four_methods(page, server,
         "plots => plots.map(plot => [plot.layout.xaxis.range, plot.layout.yaxis.range])"
     )
     assert scales == scales[:1] * 4
+
+    click(page, "Lexicons")
+    poles = "queen nun witch", "king monk wizard"
+    type_into(page, "Positive pole", f"female: {poles[0]} zebra")
+    type_into(page, "Negative pole", poles[1])
+    lexicons = {letter: engine.lexicon(models[letter], *poles) for letter in "BD"}
+    rows = table_rows(page, "lexicon-B")
+    assert column(rows, "word") == lexicons["B"].word.tolist()
+    assert column(rows, "low", float) == pytest.approx(lexicons["B"].low.tolist())
+    said, king = panel(page, "B").inner_text(), lexicons["B"].set_index("word").polarity["king"]
+    assert "Towards “female”" in said and "“zebra” is absent" in said
+    assert f"“king” is at {king:.2f}" in said
+    click(page, "B against D")
+    both = lexicons["B"].merge(lexicons["D"], on="word")
+    both = both[~both.word.isin(" ".join(poles).split())].filter(like="polarity").rank().corr()
+    assert f"a correlation of {both.iloc[0, 1]:.2f}" in page.inner_text("body")
 
     click(page, "What changed")
     click(page, "B and D")
