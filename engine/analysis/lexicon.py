@@ -9,7 +9,7 @@ with D the sums of E's rows, and s uniform on the seeds. A word's polarity is râ
 """
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -211,7 +211,7 @@ def _resamples(is_positive: np.ndarray) -> np.ndarray:
 
 
 def _walks(
-    transitions: sparse.csr_array, seed_at: Sequence[int], shares: np.ndarray, workers: Workers
+    transitions: sparse.csr_array, seed_at: np.ndarray, shares: np.ndarray, workers: Workers
 ) -> np.ndarray:
     """r for each column of `shares`, which gives s on the seeds."""
     if len(shares) < shares.shape[1]:  # r is linear in s, so a walk from each seed serves all runs.
