@@ -13,16 +13,19 @@ from engine.errors import Error, UnknownWordError
 from engine.methods.fit import Fit
 from engine.methods.postprocess import Matrix, normalized
 from engine.runtime.fingerprints import fingerprint
-from engine.settings import METHOD_NAMES, Settings
+from engine.runtime.notebook import card
+from engine.settings import METHOD_NAMES, SPECS, Settings, changed
 from engine.text import tokenizer
 from engine.text.corpus import Corpus
-from engine.text.options import ReadingOptions
+from engine.text.fields import some_of
+from engine.text.options import JOINER, ReadingOptions
 
 RULES = {"add": "3CosAdd", "mul": "3CosMul"}
 MUL_EPSILON = 0.01
 """As in hyperwords, the authors' code. Their paper's text says 0.001."""
 
 _SPELLING_CANDIDATES = 50_000
+_ANY_CASE = ReadingOptions()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,9 +118,9 @@ class Model:
         """The row of `word`, spelled as the corpus would have it, or -1."""
         if (row := self._rows.get(word)) is not None:
             return row
-        if self.reading:
-            return self._rows.get(tokenizer.normalize(word.strip(), self.reading), -1)
-        return self._folded_rows.get(tokenizer.normalize(word.strip(), ReadingOptions()), -1)
+        rows = self._rows if self.reading else self._folded_rows
+        spellings = tokenizer.spellings(word, self.reading or _ANY_CASE)
+        return next((rows[spelled] for spelled in spellings if spelled in rows), -1)
 
     def row(self, word: str) -> int:
         """The row of `word`; an unknown word is an error that says why it is unknown."""
@@ -136,7 +139,10 @@ class Model:
         if seen := self.times_seen(word):
             return f"too rare (seen {'once' if seen == 1 else f'{seen:,} times'})"
         if len(word.split()) > 1:
-            return "several words; ask for one at a time"
+            if self.reading and self.reading.phrases:
+                return "not among the phrases; list it as one, or ask for one word at a time"
+            advice = ", or read the corpus with it as a phrase" if self.corpus else ""
+            return f"several words; ask for one at a time{advice}"
         if parts := self._parts(word):
             listed = " + ".join(f"“{part}”" for part in parts)
             how = "split by the reader into" if len(parts) > 1 else "trimmed by the reader to"
@@ -144,12 +150,17 @@ class Model:
         reading = self.reading or ReadingOptions()
         if tokenizer.normalize(word.strip(), reading) in tokenizer.stop_tokens(reading):
             return "a stop word, which the reader drops"
-        return "absent from the " + ("corpus" if self.corpus else "vocabulary")
+        if self.corpus is None:
+            return "absent from the vocabulary"
+        if reading.phrases and (holders := self._phrases_with(word)):
+            return f"seen only within phrases, such as “{holders[0]}”"
+        return "absent from the " + ("slice" if reading.where else "corpus")
 
     def times_seen(self, word: str) -> int:
         if self.corpus is None:
             return 0
-        return self.corpus.counts.get(tokenizer.normalize(word.strip(), self.corpus.options), 0)
+        counts, spellings = self.corpus.counts, tokenizer.spellings(word, self.corpus.options)
+        return next((counts[spelled] for spelled in spellings if spelled in counts), 0)
 
     def spellings(self, word: str, n: int) -> list[str]:
         """Known words that are parts of `word`, and then those that are spelled much like it."""
@@ -202,9 +213,35 @@ class Model:
         method = METHOD_NAMES[self.settings.method] if self.settings else "imported"
         return f"<Model {method}: {len(self.words):,} words, {self.vectors.shape[1]:,} dimensions>"
 
+    def _repr_html_(self) -> str:
+        shape = "contexts, sparse" if self.is_sparse else "dimensions"
+        rows = [("Size", f"{len(self.words):,} words × {self.vectors.shape[1]:,} {shape}")]
+        if self.origin:
+            rows.append(("Corpus", f"{self.origin.name}, {self.origin.tokens:,} tokens"))
+        if self.settings:
+            own = [f"{name}={SPECS[name].show(v)}" for name, v in changed(self.settings).items()]
+            rows.append(
+                (
+                    "Settings",
+                    f"{', '.join(own)}; the rest at their defaults" if own else "the defaults",
+                )
+            )
+        # Past the commonest words, which in any language say little.
+        first = min(len(self.words) // 10, 300)
+        for word in self.words[first :: max(first // 3, 1)][:3]:
+            nearest = [other for other, _ in self.neighbors(word, 6)]
+            rows.append((f"Near {some_of([word])}", some_of(nearest)))
+        method = METHOD_NAMES[self.settings.method] if self.settings else "Imported"
+        return card(f"{method} vectors", rows, notes=self.notes)
+
     def __getstate__(self) -> dict[str, object]:
         # A mapping proxy cannot be pickled, and is rebuilt on demand.
         return {name: value for name, value in vars(self).items() if name != "counts"}
+
+    def _phrases_with(self, word: str) -> list[str]:
+        assert self.corpus
+        part = f"{JOINER}{tokenizer.normalize(word.strip(), self.corpus.options)}{JOINER}"
+        return [one for one in self.corpus.types if part in f"{JOINER}{one}{JOINER}"]
 
     def _parts(self, word: str) -> list[str]:
         """The tokens that the corpus's reader makes of `word`, unless it keeps the word whole."""

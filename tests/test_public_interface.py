@@ -37,7 +37,7 @@ def test_the_exported_names():
         (
             engine.load_corpus,
             "(source, *, encoding=None, language=None, lowercase=None, documents='line', "
-            "column=None, tokenizer='words', stop_words=())",
+            "column=None, tokenizer='words', stop_words=(), phrases=None)",
         ),
         (Model.similarity, "(self, first, second)"),
         (Model.neighbors, "(self, word, n=10)"),

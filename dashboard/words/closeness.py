@@ -171,7 +171,7 @@ def _passage_html(passage: Passage, space: str) -> str:
         tokens[index] = f'<mark class="{kind}">{tokens[index]}</mark>'
     before, after = passage.is_cut
     text = "… " * before + space.join(tokens) + " …" * after
-    source = f"{escape(passage.source)}, document {passage.document:,}"
+    source = escape(passage.citation)
     return (
         f'<div class="lab-passage"><div dir="auto">{text}</div>'
         f'<div class="lab-small">{source}</div></div>'

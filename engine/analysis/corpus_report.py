@@ -13,6 +13,7 @@ from engine.settings import Settings
 from engine.text.corpus import Corpus, Skipped, Source
 from engine.text.documents import as_documents
 from engine.text.links import without_links
+from engine.text.phrases import joined_as_in
 from engine.text.tokenizer import tokenize
 from engine.text.vocabulary import keep_probabilities, vocabulary_size
 
@@ -87,6 +88,7 @@ class CorpusReport:
     """How many of the vocabulary's tokens subsampling is expected to drop."""
     most_thinned: tuple[Thinned, ...]
     coverage: tuple[Coverage, ...]
+    phrases: tuple[tuple[str, int], ...]
 
 
 def corpus_report(
@@ -124,6 +126,7 @@ def corpus_report(
             if share < 1
         ),
         coverage=tuple(_coverage(test_set, known) for test_set in test_sets),
+        phrases=tuple(corpus.phrases),
     )
 
 
@@ -145,12 +148,17 @@ def _examples(corpus: Corpus) -> tuple[Example, ...]:
     examples = []
     for source in chosen:
         lines = min(_LINES_A_FILE, _EXAMPLES // len(chosen))
+        is_partial = corpus.options.where and source.rows
+        name = (
+            f"{source.name}, from its first rows, whatever the slice" if is_partial else source.name
+        )
         # An excerpt has no blank lines, so only wrapped formats need their lines joined.
         is_joined = corpus.options.documents != "line" and source.format in ("text", "PDF")
         for text in [source.excerpt] if is_joined else source.excerpt.split("\n")[:lines]:
             read = text if corpus.options.tokenizer == "spaces" else without_links(text)[0]
-            tokens = tokenize(as_documents(read, corpus.options), corpus.options)
-            examples.append(Example(source=source.name, text=text, tokens=tuple(tokens)))
+            words = tokenize(as_documents(read, corpus.options), corpus.options)
+            tokens = tuple(joined_as_in(corpus, words))
+            examples.append(Example(source=name, text=text, tokens=tokens))
     return tuple(examples)
 
 

@@ -1,15 +1,20 @@
 """Places in a corpus where a word meets a context, rebuilt from its tokens."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
 
-from engine.text.corpus import Corpus
+from engine.text.conditions import RANGE
+from engine.text.corpus import Corpus, Source
 
 _MARGIN = 7
 _LONGEST_REACH = 60
 _TRIES_PER_PASSAGE = 20
+_FIELDS_TRIED, _FIELDS_NAMED = 30, 4
+_LONGEST_VALUE = 40
+_NEEDS_ITS_NAME = re.compile(r"(?i)(?!(1\d|20)\d\d$)[-+]?\d+([.,]\d+)?|true|false|yes|no|.")
 
 
 @dataclass(frozen=True)
@@ -20,8 +25,14 @@ class Passage:
     is_cut: tuple[bool, bool]
     """Whether the document goes on before and after these tokens."""
     source: str
+    """Its fields, as in "1841 · John Tyler · Whig"; without any, its file."""
     document: int
-    """Counted from 1 within the source."""
+    """Counted from 1 within the file. In a table it is the row, whatever the slice."""
+    unit: str = "document"
+
+    @property
+    def citation(self) -> str:
+        return f"{self.source}, {self.unit} {self.document:,}"
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,7 @@ def find_meetings(corpus: Corpus, word: str, context: str, window: int, count: i
     for index in candidates[: _TRIES_PER_PASSAGE * count].tolist():
         if len(found) == count:
             break
-        passage = _passage(corpus, int(places[index]), int(partners[index]))
+        passage = passage_at(corpus, int(places[index]), int(partners[index]))
         # Two occurrences beside one and the same context would quote the same words twice.
         if not any(
             passage.tokens == other.tokens or partners[index] == partners[taken]
@@ -92,19 +103,51 @@ def _positions(corpus: Corpus, word: str) -> np.ndarray:
         return np.zeros(0, np.int64)
 
 
-def _passage(corpus: Corpus, place: int, partner: int) -> Passage:
+def passage_at(corpus: Corpus, place: int, partner: int) -> Passage:
+    """The words round two tokens of one document, which may be one and the same."""
     document = int(np.searchsorted(corpus.bounds, place, side="right")) - 1
     first, last = corpus.bounds[document : document + 2].tolist()
     start = max(first, min(place, partner) - _MARGIN)
     stop = min(last, max(place, partner) + _MARGIN + 1)
-    name, offset = corpus.name, 0
+    name, number, unit = corpus.name, document + 1, "document"
     if index := bisect_right(corpus.sources, document, key=lambda source: source.first_document):
-        name, offset = corpus.sources[index - 1].name, corpus.sources[index - 1].first_document
+        source = corpus.sources[index - 1]
+        name, number = source.name, number - source.first_document
+        if len(corpus.texts):
+            text = int(corpus.texts.numbers[corpus.texts.at(np.array(place))])
+            name = _by_fields(corpus, text, source)
+            if source.rows:
+                number, unit = (
+                    text - source.first_text + 1,
+                    "record" if source.format == "JSON" else "row",
+                )
     return Passage(
         tokens=tuple(corpus.types[token] for token in corpus.tokens[start:stop]),
         word_at=place - start,
         context_at=partner - start,
         is_cut=(start > first, stop < last),
         source=name,
-        document=document - offset + 1,
+        document=number,
+        unit=unit,
     )
+
+
+def _by_fields(corpus: Corpus, text: int, source: Source) -> str:
+    """Those of the slice come last, since they tell no passage from another."""
+    asked = {
+        name
+        for name, choices in corpus.options.where
+        if not choices[1:] and RANGE not in choices[0]
+    }
+    values = []
+    for column in sorted(corpus.texts.columns[:_FIELDS_TRIED], key=lambda one: one.name in asked):
+        value = "" if column.holds in ("files", "folders") else column.cell(text)
+        # Row numbers stand under a heading that is itself a number.
+        if value and "://" not in value and not (column.name.isdecimal() and value.isdecimal()):
+            value = value if len(value) <= _LONGEST_VALUE else f"{value[: _LONGEST_VALUE - 1]}…"
+            values.append(f"{column.name} {value}" if _NEEDS_ITS_NAME.fullmatch(value) else value)
+    has_files = any(column.holds == "files" for column in corpus.texts.columns)
+    if has_files and not source.rows:
+        return source.name  # Its fields all come from its name.
+    needs_file = not values or (has_files and len(corpus.sources) > 1)
+    return " · ".join(values[:_FIELDS_NAMED] + [source.name] * needs_file)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import click
+import numpy as np
 
 import sample_corpora
 from engine.analysis.corpus_report import CorpusReport, Dropped, FileSummary, corpus_report
@@ -11,11 +12,13 @@ from engine.cli.reading import reading_options
 from engine.cli.terminal import harmless, say
 from engine.evaluation.reading import load_rated_sets
 from engine.settings import SPECS, Settings
+from engine.text.fields import MISSING, Field, some_of
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.text.suggestions import suggest_settings
 
 _LISTED = 20
+_VALUES = 7
 
 
 @click.command("corpus")
@@ -51,9 +54,13 @@ def corpus(
     sections = {
         "Files": _first(list(map(_file, report.files))),
         "Skipped": _first([f"{file.name} {file.reason}" for file in report.skipped]),
+        "Fields, with the tokens of each value": _first(
+            [_field(text.field(n)) for n in text.fields]
+        ),
         "Notes": list(report.notes),
         "Text and its tokens": list(_examples(report)),
         "Most frequent": [", ".join(f"{word} {count:,}" for word, count in report.top_words)],
+        f"Phrases: {len(report.phrases):,}": _phrases(report),
         "Thresholds": list(_thresholds(report, settings)),
         "Test sets": list(_coverage(report)),
         "Suggested settings": [
@@ -76,6 +83,23 @@ def _file(file: FileSummary) -> str:
         offered = ", ".join(source.columns)
         facts.append(f"column “{source.column}”{' (guessed)' * source.column_guessed} of {offered}")
     return f"{source.name}: {', '.join(facts)}"
+
+
+def _field(field: Field) -> str:
+    largest = np.argsort(-field.tokens, kind="stable")[:_VALUES]
+    values = [f"{some_of([field.labels[at]])} {field.tokens[at]:,}" for at in largest]
+    if len(field.labels) > _VALUES:
+        values.append(f"and {len(field.labels) - _VALUES:,} more")
+        if field.kind != "category":
+            values[0] = f"{field.summary(0)}; most in {values[0]}"
+    without = int(np.count_nonzero(field.codes == MISSING))
+    lacking = f"; {_count(without, 'text')} without one" if without else ""
+    return f"{field.name} ({field.kind}): {', '.join(values)}{lacking}"
+
+
+def _phrases(report: CorpusReport) -> list[str]:
+    listed = ", ".join(f"{phrase} {count:,}" for phrase, count in report.phrases[: 2 * _LISTED])
+    return [listed] if listed else []
 
 
 def _examples(report: CorpusReport) -> Iterator[str]:

@@ -25,7 +25,8 @@ from engine.runtime.threads import working
 from engine.settings import METHODS, Settings
 from engine.text.corpus import Corpus
 from engine.text.loading import read_corpus
-from engine.text.options import ReadingOptions
+from engine.text.options import AUTO, ReadingOptions
+from engine.text.phrases import with_phrases
 from engine.text.suggestions import suggested_values
 from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
@@ -61,6 +62,7 @@ def _compile(progress: Progress) -> None:
                 corpus, Settings(method=method, dim=8, epochs=1), None, workers
             ).model()
             score_all(model, test_sets, workers)
+    with_phrases(corpus, AUTO)
     place_labels(np.zeros((1, 2)), np.ones((1, 2)), np.ones(2))
     for projection in PROJECTIONS:
         project(model, model.words[:20], projection, lambda *_: progress("Compiling UMAP", 0))

@@ -8,11 +8,17 @@ from typing import Any
 
 import click
 
-from engine.cli.word_files import listed_words
+from engine.cli.word_files import listed_phrases, listed_words
 from engine.errors import Error
 from engine.text.conditions import from_flags
 from engine.text.languages import LANGUAGES
-from engine.text.options import DOCUMENT_UNITS, TOKENIZERS, ReadingOptions, lowercase_by_default
+from engine.text.options import (
+    AUTO,
+    DOCUMENT_UNITS,
+    TOKENIZERS,
+    ReadingOptions,
+    lowercase_by_default,
+)
 
 _DEFAULTS = ReadingOptions()
 
@@ -57,6 +63,12 @@ _FLAGS = (
         help="Words to drop from the text: a file, or a list such as the,of,and.",
     ),
     click.option(
+        "--phrases",
+        metavar="auto|FILE_OR_LIST",
+        help="Phrases that each become one token: auto to find them, a file with one a line, or a "
+        'list such as "social security,new york".',
+    ),
+    click.option(
         "--where",
         metavar="FIELD=VALUE",
         multiple=True,
@@ -77,6 +89,9 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
                 "No lists of stop words are built in. Give a file, or a list such as the,of."
             )
         given["stop_words"] = listed_words(given["stop_words"] or "", "stop-word file")
+        if (phrases := given["phrases"]) and phrases != AUTO:
+            given["phrases"] = listed_phrases(phrases)
+        given["phrases"] = given["phrases"] or ()
         given["where"] = from_flags(given["where"])
         if given["lowercase"] is None:
             given["lowercase"] = lowercase_by_default(given["tokenizer"])

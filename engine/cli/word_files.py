@@ -10,7 +10,7 @@ from engine.files.lists import read_lists
 from engine.files.paths import as_path
 from engine.files.tables import SEPARATORS, sample_rows, unquoted
 from engine.runtime.limits import TEST_SET_BYTES
-from engine.text.word_lists import split_words
+from engine.text.word_lists import split_phrases, split_words
 
 _HEADINGS = r"(stop[ _-]?)?words?|tokens?|terms?"
 _MOST_TITLES = 5
@@ -18,11 +18,18 @@ _MOST_TITLES = 5
 _COMMENT = re.compile(r"(?m)(^|\s)[#|](\s.*|$)|\Asep=.$|^```\w*$")
 
 
+def listed_phrases(value: str) -> list[str]:
+    """Line ends and commas separate them, and spaces do not."""
+    example = '"new york,social security"'
+    return listed_words(value, "file of phrases", split_phrases, "phrases?", example)
+
+
 def listed_words(
     value: str,
     kind_of_file: str,
     split: Callable[[str], list[str]] = split_words,
     headings: str = _HEADINGS,
+    example: str = "the,of",
 ) -> list[str]:
     """`headings` is a pattern for further titles that the words' column may have in a table."""
     heading_pattern = re.compile(f"{_HEADINGS}|{headings}", re.IGNORECASE)
@@ -30,7 +37,7 @@ def listed_words(
     if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on a long list.)
         if re.fullmatch(r"[^,]*([/\\][^,]+|\w\.(txt|csv|tsv|lst))", value):
             raise Error(
-                f"There is no {kind_of_file} “{value}”. Give a file, or a list such as the,of."
+                f"There is no {kind_of_file} “{value}”. Give a file, or a list such as {example}."
             )
         return split(value)
     words: list[str] = []

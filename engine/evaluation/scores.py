@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.errors import Error
 from engine.evaluation.analogy import answered_correctly
+from engine.evaluation.display import Scores, score_html
 from engine.evaluation.intervals import bootstrap, interval, statistic
 from engine.evaluation.matching import FEWEST_ITEMS, match
 from engine.evaluation.reading import TestSetChoice, load_test_sets
@@ -125,6 +126,9 @@ class Score:
             return f"{value:{sign}z.1%}"
         return f"{value:{sign}z.3f}".replace("0.", ".", 1)
 
+    def _repr_html_(self) -> str:
+        return score_html(self)
+
 
 def evaluate(model: Model, test_sets: Iterable[TestSetChoice] | None = None) -> dict[str, Score]:
     """Score `model` on built-in test sets by name and on files; by default, on the usual seven.
@@ -136,7 +140,7 @@ def evaluate(model: Model, test_sets: Iterable[TestSetChoice] | None = None) -> 
     if not isinstance(model, Model):
         raise Error("evaluate needs a model. Call engine.train or engine.load first.")
     with working() as workers:
-        return score_all(model, load_test_sets(test_sets), workers)
+        return Scores(score_all(model, load_test_sets(test_sets), workers))
 
 
 def score_all(

@@ -4,6 +4,7 @@ Each batch goes to one worker: a task for its counts, and a task for each branch
 Only records come back. Dask moves a branch elsewhere if its worker dies or another stands idle.
 """
 
+import dataclasses
 import logging
 import secrets
 import time
@@ -24,6 +25,7 @@ from engine.experiments.cluster_tasks import Shipment, count, run_branch
 from engine.experiments.execution import Finished, explained
 from engine.experiments.plan import Batch, Branch, jobs_in
 from engine.text.corpus import Corpus
+from engine.text.fields import Texts
 
 _DISTRIBUTION = "embedding-lab"
 _CONNECT_SECONDS = 5.0
@@ -46,7 +48,9 @@ class Cluster:
         """Each job as it finishes, and `None` while waiting. Closing it stops the work."""
         if not plan:
             return
-        waiting, shipment = deque(plan), self._ship(Shipment(corpus, test_sets, self.threads))
+        # Workers need no fields, and a slice would bring along those of the whole corpus.
+        bare = dataclasses.replace(corpus, texts=Texts())
+        waiting, shipment = deque(plan), self._ship(Shipment(bare, test_sets, self.threads))
         running: dict[Any, tuple[Branch, str]] = {}
         done: SimpleQueue[Any] = SimpleQueue()
         last_seen_workers = time.monotonic()

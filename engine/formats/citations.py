@@ -18,6 +18,10 @@ ANALOGY_RULES = Work(
     "Levy, O. and Goldberg, Y. (2014). Linguistic regularities in sparse and explicit word "
     "representations. CoNLL.",
 )
+NORMALISED_PMI = Work(
+    "Bouma 2009",
+    "Bouma, G. (2009). Normalized (pointwise) mutual information in collocation extraction. GSCL.",
+)
 _ESTIMATION = Work(
     "Mikolov et al. 2013a",
     "Mikolov, T., Chen, K., Corrado, G. and Dean, J. (2013a). Efficient estimation of word "

@@ -10,7 +10,10 @@ from engine.formats.citations import Work
 from engine.formats.run_file import installed_versions
 from engine.model import Model
 from engine.settings import METHOD_NAMES, SPECS, in_effect
-from engine.text.options import ReadingOptions
+from engine.text import phrases
+from engine.text.conditions import described, whole_name
+from engine.text.fields import some_of
+from engine.text.options import AUTO, ReadingOptions
 
 _LIBRARY_TITLES = {"python": "Python", "numpy": "NumPy", "scipy": "SciPy", "numba": "Numba"}
 _METHOD_TITLES = {
@@ -47,11 +50,18 @@ def _training(model: Model, cite: _Cited) -> list[str]:
         if name != "method"
     ]
     sample = sample_corpora.CORPORA.get(model.corpus.sample or "") if model.corpus else None
+    reading = model.reading or ReadingOptions()
+    name = sample.title if sample else whole_name(origin.name, reading.where)
+    corpus = f"corpus “{name}” of {origin.tokens:,} tokens"
+    if reading.where:
+        chosen = described(reading.where, most=None)
+        corpus = f"texts with {chosen} in the corpus “{name}”, which have {origin.tokens:,} tokens"
     return [
         f"We trained vectors for {size} by {title}{cite(citations.OF_METHODS.get(method))}, on the "
-        f"corpus “{sample.title if sample else origin.name}” of {origin.tokens:,} tokens.",
+        f"{corpus}.",
         *([f"Its source: {sample.credit}"] if sample else []),
-        _reading(model.reading or ReadingOptions()),
+        _reading(reading),
+        *_phrases(reading, cite),
         f"The settings{cite(citations.PAPER)} were: {', '.join(values)}.",
     ]
 
@@ -63,6 +73,19 @@ def _reading(options: ReadingOptions) -> str:
     text += f" by the rules for the language “{options.language}”" if options.language else ""
     text += f", less {len(options.stop_words):,} stop words" if options.stop_words else ""
     return f"{text}; no window crossed the end of a document (a {options.documents})."
+
+
+def _phrases(options: ReadingOptions, cite: _Cited) -> list[str]:
+    if options.phrases == AUTO:
+        return [
+            f"In {phrases.PASSES} passes over the whole corpus, adjacent words were joined into "
+            f"phrases if they occurred together at least {phrases.MIN_COUNT} times with a "
+            f"normalised PMI{cite(citations.NORMALISED_PMI)} above {phrases.THRESHOLD}."
+        ]
+    if not options.phrases:
+        return []
+    listed = some_of([f"“{phrase}”" for phrase in options.phrases], 5)
+    return [f"These phrases each became one token: {listed}."]
 
 
 def _scoring(scores: Mapping[str, Score], cite: _Cited) -> list[str]:

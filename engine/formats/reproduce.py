@@ -2,22 +2,23 @@
 
 import dataclasses
 import json
+import keyword
 import re
 import shlex
 import sys
+import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
 import sample_corpora
 from engine.settings import Settings, changed
+from engine.text.conditions import Condition
 from engine.text.options import ReadingOptions, lowercase_by_default
 
 _LINE_LENGTH = 88
 _SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`!]|\\(\\|\n|\Z)')
-_SEPARATOR_WARNING = (
-    "# --stop-words splits at commas and spaces, so only the Python lines match exactly.\n"
-)
+_WHOLE_NUMBER = r"(?:0|[1-9]\d{0,14})"
 
 Sources = Sequence[str | PurePath]
 """As `load_corpus` takes them: a string may be a sample's name, and a path is always a file."""
@@ -28,8 +29,20 @@ def command_line(sources: Sources, reading: ReadingOptions, settings: Settings) 
     arguments = ["embedlab", "train", *map(_spelled, sources)]
     for name, value in (_setting_values(settings) | _reading_values(reading)).items():
         arguments += _flag(name.replace("_", "-"), value)
-    has_separator = any(re.search(r"[,\s]", word) for word in reading.stop_words)
-    return (_SEPARATOR_WARNING if has_separator else "") + " ".join(map(_quoted, arguments))
+    for field, choices in reading.where:
+        for choice in choices:
+            arguments += _flag("where", f"{field}={choice}")
+    inexact = {
+        "--stop-words splits at commas and spaces": re.search(
+            r"[,\s]", "".join(reading.stop_words)
+        ),
+        "--phrases splits at commas": re.search("[,;]", "".join(reading.phrases)),
+        "--where splits at the first =": any("=" in field for field, _ in reading.where),
+    }
+    warnings = [
+        f"# {why}, so only the Python lines match exactly.\n" for why in inexact if inexact[why]
+    ]
+    return "".join(warnings) + " ".join(map(_quoted, arguments))
 
 
 def python_lines(sources: Sources, reading: ReadingOptions, settings: Settings) -> str:
@@ -40,6 +53,10 @@ def python_lines(sources: Sources, reading: ReadingOptions, settings: Settings) 
         "import engine",
         "",
         _call("corpus = engine.load_corpus", [first, *_keywords(_reading_values(reading))]),
+        *(
+            [_call("corpus = corpus.where", [*map(_condition, reading.where)])]
+            * bool(reading.where)
+        ),
         _call("settings = engine.Settings", _keywords(_setting_values(settings))),
         "model = engine.train(corpus, settings)",
     ]
@@ -69,9 +86,25 @@ def _setting_values(settings: Settings) -> dict[str, Any]:
 
 
 def _reading_values(reading: ReadingOptions) -> dict[str, Any]:
-    defaults = dataclasses.asdict(ReadingOptions())
+    defaults = dataclasses.asdict(ReadingOptions()) | {"where": reading.where}
     defaults["lowercase"] = lowercase_by_default(reading.tokenizer)
     return {k: value for k, value in dataclasses.asdict(reading).items() if value != defaults[k]}
+
+
+def _condition(condition: Condition) -> str:
+    """As `Corpus.where` takes it, in the way that a person would write it."""
+
+    def value(text: str) -> str:
+        if found := re.fullmatch(rf"({_WHOLE_NUMBER}?)\.\.({_WHOLE_NUMBER}?)", text):
+            return f"({found[1] or None}, {found[2] or None})"
+        return text if re.fullmatch(_WHOLE_NUMBER, text) else _literal(text or None)
+
+    field, choices = condition
+    wanted = f"[{', '.join(map(value, choices))}]" if choices[1:] else value(choices[0])
+    is_keyword = field.isidentifier() and not keyword.iskeyword(field)
+    if is_keyword and unicodedata.is_normalized("NFKC", field):
+        return f"{field}={wanted}"
+    return f"**{{{_literal(field)}: {wanted}}}"
 
 
 def _flag(name: str, value: Any) -> list[str]:

@@ -28,7 +28,8 @@ from engine.model import Model, Origin
 from engine.settings import Settings, resolved
 from engine.text.options import ReadingOptions
 
-VERSION = 1
+VERSION = 2
+"""Version 2 added phrases and slices. A run that has neither is still written as version 1."""
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.json"
 
@@ -162,11 +163,11 @@ def installed_versions() -> dict[str, str]:
 def _describe(model: Model) -> dict[str, Any]:
     return {
         "format": _FORMAT,
-        "version": VERSION,
+        "version": model.reading.version if model.reading else 1,
         "shape": [int(length) for length in model.vectors.shape],
         "sparse": model.is_sparse,
         "settings": model.settings and dataclasses.asdict(resolved(model.settings)),
-        "reading": model.reading and dataclasses.asdict(model.reading),
+        "reading": model.reading and model.reading.stored(),
         "origin": model.origin and dataclasses.asdict(model.origin),
         "notes": model.notes,
         "versions": installed_versions(),

@@ -92,6 +92,7 @@ class Assembly:
         self._details.append(
             {
                 "first_text": first_text,
+                "rows": cells.rows,
                 "format": findings.format,
                 "encoding": decoder and decoder.encoding,
                 "encoding_guessed": bool(decoder and decoder.guessed),

@@ -44,17 +44,22 @@ def from_stored(stored: object) -> Where:
     raise Error(f"where must pair fields with their values, not {stored!r:.60}.")
 
 
-def described(where: Where, most: int = 4) -> str:
+def described(where: Where, most: int | None = 4) -> str:
     """As in "party Whig or Democratic, year 1840 to 1855"."""
     parts = []
     for name, choices in where:
-        more = [f"{len(choices) - most:,} more"] if len(choices) > most else []
+        more = [f"{len(choices) - most:,} more"] if most and len(choices) > most else []
         parts.append(f"{name} {' or '.join([*map(_in_words, choices[:most]), *more])}")
     return ", ".join(parts)
 
 
 def sliced_name(name: str, where: Where) -> str:
     return f"{name} ({described(where)})" if where else name
+
+
+def whole_name(name: str, where: Where) -> str:
+    """What `sliced_name` was given."""
+    return name.removesuffix(sliced_name("", where))
 
 
 def _in_words(choice: str) -> str:

@@ -8,12 +8,14 @@ from types import MappingProxyType
 import numpy as np
 
 from engine.runtime.fingerprints import fingerprint
-from engine.text.conditions import Where, from_keywords, sliced_name
-from engine.text.fields import Field, Texts
-from engine.text.options import ReadingOptions
+from engine.runtime.notebook import card
+from engine.text.conditions import Where, from_keywords, sliced_name, whole_name
+from engine.text.fields import Field, Texts, some_of
+from engine.text.options import JOINER, ReadingOptions
 from engine.text.slicing import select
 
 _NO_TEXTS = Texts()
+_SHOWN = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,8 @@ class Source:
     first_document: int
     first_text: int = 0
     """Among all the texts that were read, as `Texts.numbers` counts them."""
+    rows: int = 0
+    """Its rows or records. With none, it is a single text."""
     format: str = "text"
     encoding: str | None = None
     """`None` for samples, and for formats that leave no choice, such as PDF."""
@@ -95,7 +99,7 @@ class Corpus:
         if not where:
             return self
         kept, held = select(self.texts, self.options.where, where)
-        name = sliced_name(self.whole_name, held)
+        name = sliced_name(whole_name(self.name, self.options.where), held)
         return replace(self.subset(kept), name=name, options=replace(self.options, where=held))
 
     def subset(self, chosen: np.ndarray) -> "Corpus":
@@ -145,13 +149,15 @@ class Corpus:
         return self.texts.field(name)
 
     @property
+    def phrases(self) -> list[tuple[str, int]]:
+        """Each phrase that was joined and how often it occurs, most frequent first."""
+        counts = zip(self.types, self.frequencies.tolist(), strict=True)
+        return [one for one in counts if self.options.phrases and JOINER in one[0].strip(JOINER)]
+
+    @property
     def owner(self) -> str:
         """What its results are cached under, so that they go when the upload is deleted."""
         return self.ancestor or self.fingerprint
-
-    @property
-    def whole_name(self) -> str:
-        return self.name.removesuffix(sliced_name("", self.options.where))
 
     def rows_of_first(self, vocabulary: int) -> dict[str, int]:
         """The index of each of those types. Models of one vocabulary share it."""
@@ -173,6 +179,19 @@ class Corpus:
             f"<Corpus {self.name!r}: {len(self.tokens):,} tokens, "
             f"{self.document_count:,} documents, {len(self.types):,} distinct words>"
         )
+
+    def _repr_html_(self) -> str:
+        size = f"{len(self.tokens):,} tokens, {self.document_count:,} documents"
+        rows = [
+            ("Size", f"{size}, {len(self.types):,} distinct words"),
+            ("Most frequent", some_of(self.types[:12])),
+        ]
+        if self.options.phrases:
+            rows.append(("Phrases", some_of([word for word, _ in self.phrases], 8) or "none"))
+        rows += [(f"Field {some_of([n])}", self.field(n).summary(8)) for n in self.fields[:_SHOWN]]
+        if self.fields[_SHOWN:]:
+            rows.append(("More fields", some_of(self.fields[_SHOWN:])))
+        return card(f"Corpus {self.name}", rows, notes=self.notes)
 
 
 def ranked(types: list[str], tokens: np.ndarray) -> tuple[list[str], np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ first used. That keeps reading quick, and a column of identifiers small.
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -51,14 +52,15 @@ class Field(Values):
     tokens: np.ndarray
     """For each label, the tokens of its texts."""
 
-    def summary(self) -> str:
-        """What there is to choose from."""
+    def summary(self, most: int = _LISTED) -> str:
+        """What there is to choose from: a range, or the values with the most text."""
         ordered = int(np.count_nonzero(~np.isnan(self.positions)))
-        if ordered > _LISTED // 2:
-            return f"{self.labels[0]} to {self.labels[ordered - 1]}"
-        if len(self.labels) <= _LISTED:
-            return some_of(self.labels) or "no values"
-        return some_of([self.labels[code] for code in np.argsort(-self.tokens, kind="stable")])
+        if ordered > most // 2:
+            others = f", and {some_of(self.labels[ordered:], 3)}" if self.labels[ordered:] else ""
+            return f"{self.labels[0]} to {self.labels[ordered - 1]}{others}"
+        if len(self.labels) <= most:
+            return some_of(self.labels, most) or "no values"
+        return some_of([self.labels[at] for at in np.argsort(-self.tokens, kind="stable")], most)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +72,15 @@ class Column:
     blocks: Sequence[Block]
     holds: str = ""
     """If "files", "folders" or "people", a value can also be asked for by a part of it."""
+    order: Sequence[str] = ()
+    """Of its values, if they have one of their own, as an ordered categorical's do."""
+
+    def cell(self, text: int) -> str:
+        """One text's value as it was written, without making sense of all the others."""
+        before = bisect_right(self.blocks, text, key=lambda block: block[0])
+        first, texts, joined = self.blocks[max(before - 1, 0)]
+        cells = joined.split(BETWEEN_CELLS)
+        return tidied(cells[(text - first) % len(cells)]) if first <= text < first + texts else ""
 
     @cached_property
     def values(self) -> Values:
@@ -82,7 +93,8 @@ class Column:
         if self.holds != "files":
             notation = notation_of(self.name, written, np.bincount(codes, None, len(ids)).tolist())
         keys = [_sort_key(value, notation) for value in written]
-        ordered = sorted(set(filter(None, keys)))
+        places = dict(zip(map(tidied, self.order), count()))
+        ordered = sorted({*filter(None, keys)}, key=lambda k: (k[0], places.get(k[2], 0), k))
         rank = dict(zip(ordered, count()))
         return Values(
             notation,

@@ -20,6 +20,7 @@ class Cells:
     def __init__(self) -> None:
         self.rows = 0
         self.blocks: dict[str, list[Block]] = {}
+        self.orders: dict[str, Sequence[str]] = {}
         self.is_overfull = False
 
     def has_room_for(self, name: str) -> bool:
@@ -45,6 +46,7 @@ class Gathering:
     def __init__(self) -> None:
         self.length = 0
         self._blocks: dict[str, list[Block]] = {}
+        self._orders: dict[str, Sequence[str]] = {}
         self._files: list[tuple[int, int, PurePosixPath]] = []
         self._has_folders = False
 
@@ -53,6 +55,7 @@ class Gathering:
         for name, blocks in cells.blocks.items():
             moved = [(self.length + first, texts, joined) for first, texts, joined in blocks]
             self._blocks.setdefault(tidied(name), []).extend(moved)
+        self._orders |= cells.orders
         for name, value in shared.items():
             self._blocks.setdefault(name, []).append((self.length, cells.rows or 1, value))
         self.length += cells.rows or 1
@@ -65,7 +68,9 @@ class Gathering:
 
     def columns(self, people: Sequence[str] = ()) -> tuple[Column, ...]:
         columns = [
-            Column(name, self.length, blocks, "people" * (name in people))
+            Column(
+                name, self.length, blocks, "people" * (name in people), self._orders.get(name, ())
+            )
             for name, blocks in self._blocks.items()
             if name and any(cells.strip(BETWEEN_CELLS + " ") for _, _, cells in blocks)
         ]

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sample_corpora
 from engine.errors import Error
@@ -18,15 +18,20 @@ from engine.runtime.limits import LIMITS, Limits
 from engine.runtime.progress import Progress, silent
 from engine.text.assembly import Assembly, NoWords
 from engine.text.corpus import Corpus
-from engine.text.options import ReadingOptions, lowercase_by_default, word_list
+from engine.text.options import ReadingOptions, lowercase_by_default, phrase_list, word_list
+from engine.text.phrases import with_phrases
+from engine.text.readers import frames
 from engine.text.readers.catalogue import extract
 from engine.text.readers.reading import Findings, Reading
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 STAGE = "Reading"
 
 
 def load_corpus(
-    source: Location | Iterable[Location],
+    source: "Location | Iterable[Location] | DataFrame",
     *,
     encoding: str | None = None,
     language: str | None = None,
@@ -35,10 +40,12 @@ def load_corpus(
     column: str | None = None,
     tokenizer: str = "words",
     stop_words: Iterable[str] = (),
+    phrases: Iterable[str] | None = None,
 ) -> Corpus:
     """Read a sample by name, a file, a folder or an archive, or a list of them, as one corpus.
 
-    A string that is a sample's name means the sample; a `Path` or "./name" means a file.
+    A string that is a sample's name means the sample; a `Path` or "./name" means a file. The source
+    may also be a pandas DataFrame. A table's other columns become the corpus's fields.
 
     - `encoding`: such as "cp1251"; detected for each file if not given.
     - `language`: a code such as "tr", for Turkish casing, French and Italian elision, and a
@@ -49,7 +56,10 @@ def load_corpus(
       Of a treebank or an edition, another reading, such as "lemma".
     - `tokenizer`: "words", "spaces" for text that is already tokenised, or "characters".
     - `stop_words`: a list of words to drop from the text.
+    - `phrases`: a list of phrases that each become one token, or "auto" to have them found.
     """
+    if frames.is_frame(source) and column is not None:
+        column = frames.column_name(column)
     options = ReadingOptions(
         encoding=encoding,
         language=language,
@@ -58,7 +68,10 @@ def load_corpus(
         column=column,
         tokenizer=tokenizer,
         stop_words=word_list(stop_words),
+        phrases=phrase_list(phrases),
     )
+    if frames.is_frame(source):
+        return _read_frame(source, options)
     return read_corpus(source, options)
 
 
@@ -72,7 +85,7 @@ def read_corpus(
 ) -> Corpus:
     """The corpus in `locations`. Messages name the files in a folder relative to that folder."""
     listed = _listed(locations)
-    where, options = options.where, dataclasses.replace(options, where=())
+    asked, options = options, dataclasses.replace(options, phrases=(), where=())
     name = name or ", ".join(map(_label, listed[:3])) + (", …" if listed[3:] else "")
     # Everything is looked for first, so that a mistyped name is not found out after an hour.
     inputs = [item for location in listed for item in _inputs(location, len(listed) > 1)]
@@ -83,8 +96,10 @@ def read_corpus(
         raise _nothing_read(name, assembly)
     is_one_sample = len(listed) == 1 and _is_sample(listed[0])
     corpus = assembly.finish(name, str(listed[0]) if is_one_sample else None)
+    # Phrases come first, so that all slices of a corpus have the same ones.
+    corpus = with_phrases(corpus, asked.phrases).sliced(asked.where)
     progress(STAGE, 1.0)
-    return corpus.sliced(where)
+    return corpus
 
 
 def corpus_from_text(text: str, options: ReadingOptions, name: str = "text") -> Corpus:
@@ -93,6 +108,13 @@ def corpus_from_text(text: str, options: ReadingOptions, name: str = "text") -> 
     with suppress(NoWords):
         assembly.add(name, [text.replace("\r\n", "\n").replace("\r", "\n")], Findings(), lambda: 0)
     return assembly.finish(name)
+
+
+def _read_frame(frame: object, options: ReadingOptions) -> Corpus:
+    assembly = Assembly(dataclasses.replace(options, phrases=()), LIMITS)
+    findings = Findings(format=frames.NAME)
+    assembly.add(frames.NAME, frames.read(frame, options.column, findings), findings, lambda: 0)
+    return with_phrases(assembly.finish(frames.NAME), options.phrases)
 
 
 def _read_all(
@@ -146,11 +168,21 @@ def _start_of(file: DiskFile) -> str | None:
 def _listed(locations: Any) -> list[Location]:
     is_many = isinstance(locations, Iterable) and not isinstance(locations, str | bytes)
     listed = list(locations) if is_many else [locations]
+    # Texts in place of paths would each be reported as a missing file.
+    if hasattr(locations, "to_frame") and not any(map(_exists, listed[:1])):
+        raise Error("This Series holds no paths. If it holds texts, pass series.to_frame().")
     if not listed or not all(isinstance(one, str | os.PathLike) and one != "" for one in listed):
         raise Error(
-            f"A corpus is a sample's name, a path or a list of them, not {locations!r:.60}."
+            "A corpus is a sample's name, a path or a list of them, or else a DataFrame, "
+            f"not {locations!r:.60}."
         )
     return listed
+
+
+def _exists(location: object) -> bool:
+    if not isinstance(location, str | os.PathLike):
+        return False
+    return _is_sample(location) or os.path.exists(as_path(location))  # noqa: PTH110 (Path's can raise.)
 
 
 def _is_sample(location: Location) -> bool:

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any, Final, Literal
 
 from engine.errors import Error
 from engine.text.conditions import Where, from_stored
@@ -10,7 +11,12 @@ from engine.text.languages import language_code
 
 DOCUMENT_UNITS = ("line", "paragraph", "file")
 TOKENIZERS = ("words", "spaces", "characters")
+AUTO: Final = "auto"
+JOINER = "_"
 
+Phrases = tuple[str, ...] | Literal["auto"]
+
+_LATER = ("phrases", "where")
 # Python counts these as text encodings, but no text file is in one.
 _NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape")
 
@@ -26,6 +32,7 @@ class ReadingOptions:
     column: str | None = None
     tokenizer: str = "words"
     stop_words: tuple[str, ...] = ()
+    phrases: Phrases = ()
     where: Where = ()
     """The slice that is taken, once everything has been read."""
 
@@ -45,7 +52,21 @@ class ReadingOptions:
         if self.language is not None:
             object.__setattr__(self, "language", language_code(self.language))
         object.__setattr__(self, "stop_words", word_list(self.stop_words))
+        object.__setattr__(self, "phrases", phrase_list(self.phrases))
         object.__setattr__(self, "where", from_stored(self.where))
+
+    def __hash__(self) -> int:
+        # Each query looks its options up in a cache, and the lists may be very long.
+        return hash((self.language, self.tokenizer, self.stop_words[:8], self.phrases[:8]))
+
+    def stored(self) -> dict[str, Any]:
+        """Without the later options if they are not in use, as version 1 of each format has it."""
+        return {name: value for name, value in vars(self).items() if value or name not in _LATER}
+
+    @property
+    def version(self) -> int:
+        """The first version of the run file and the workspace that can hold these."""
+        return 2 if self.stored().keys() & _LATER else 1
 
 
 def lowercase_by_default(tokenizer: str) -> bool:
@@ -63,6 +84,21 @@ def codec_name(encoding: object) -> str | None:
         return None
     name = codecs.lookup(encoding).name
     return None if name in _NOT_FOR_FILES else name
+
+
+def phrase_list(phrases: object) -> Phrases:
+    if phrases is None:
+        return ()
+    if isinstance(phrases, str) and phrases == AUTO:
+        return AUTO
+    if isinstance(phrases, Iterable) and not isinstance(phrases, str | bytes):
+        # NLTK and others give a phrase as a tuple of its words.
+        listed = [one if isinstance(one, tuple | list) else [one] for one in phrases]
+        if all(isinstance(part, str) for parts in listed for part in parts):
+            return tuple(sorted({" ".join(" ".join(parts).split()) for parts in listed} - {""}))
+    raise Error(
+        f'phrases must be "auto" or a list, such as ["social security"], not {phrases!r:.60}.'
+    )
 
 
 def word_list(words: object) -> tuple[str, ...]:

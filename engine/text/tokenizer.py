@@ -3,13 +3,15 @@
 import re
 import string
 import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import regex
 
 from engine.text import unspaced
 from engine.text.languages import ELISIONS, WITH_DOTLESS_I
-from engine.text.options import ReadingOptions
+from engine.text.options import JOINER, ReadingOptions
 
 LINE_BREAK = "\n"
 
@@ -79,6 +81,28 @@ def tokenize_lines(text: str, options: ReadingOptions) -> list[str]:
 
 def tokenize(text: str, options: ReadingOptions) -> list[str]:
     return [token for token in tokenize_lines(text, options) if token != LINE_BREAK]
+
+
+def phrase_tokens(phrase: str, options: ReadingOptions) -> list[str]:
+    """The words of `phrase`, stop words included."""
+    return tokenize(phrase, _keeping_stop_words(options))
+
+
+def spellings(word: str, options: ReadingOptions) -> Iterator[str]:
+    """The tokens that a query may mean, best first. A phrase may have spaces or underscores."""
+    yield (spelled := normalize(word.strip(), options))
+    if len(parts := spelled.replace(JOINER, " ").split()) > 1:
+        yield JOINER.join(parts)
+        yield " ".join(parts)
+    if options.phrases and not (word.isascii() and word.isalnum() and options.tokenizer == "words"):
+        for tokens in (phrase_tokens(word, options), tokenize(word, options)):
+            if len(tokens) > 1:
+                yield JOINER.join(tokens)
+
+
+@lru_cache(maxsize=16)
+def _keeping_stop_words(options: ReadingOptions) -> ReadingOptions:
+    return replace(options, stop_words=(), phrases=())
 
 
 @lru_cache(maxsize=16)

@@ -61,6 +61,23 @@ def split_words(text: str) -> list[str]:
     return [word for cell in split_cells(text) for word in cell.split()]
 
 
+def split_phrases(text: str) -> list[str]:
+    """For lists of phrases, in which a space separates nothing unless they have underscores."""
+    phrases: list[str] = []
+    for line in text.splitlines():
+        line = _BULLET.sub("", line.strip())
+        for cell in split_cells(
+            bracketed[1] if (bracketed := _BRACKETED.fullmatch(line)) else line
+        ):
+            if quoted := regex.findall(r'["“„]([^"“”]+)["”“]', cell):
+                phrases += quoted
+            elif all("_" in word for word in cell.split()):
+                phrases += cell.split()
+            elif regex.search(r"\p{L}", cell):  # Lists often have a column of counts.
+                phrases.append(quoted[1] if (quoted := _QUOTED.fullmatch(cell)) else cell)
+    return phrases
+
+
 def split_cells(text: str) -> list[str]:
     """The pieces between line ends, commas, semicolons and tabs."""
     cells: list[str] = []

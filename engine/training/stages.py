@@ -4,7 +4,6 @@ A key is made of the input's key, the settings that the stage reads, and the sta
 So p, w+c and normalisation retrain nothing, and k and α never recount.
 """
 
-import dataclasses
 from typing import Any
 
 from engine.settings import METHODS, SPECS, Settings, in_effect, with_method
@@ -27,7 +26,7 @@ def stage_keys(corpus: Corpus, settings: Settings) -> dict[str, Key]:
         else:
             own = with_method(settings, stage)
             stages[stage] = _read_by(own, "vocabulary", "pairs", "fit")
-    stages["model"] = _read_by(settings, "finish") | dataclasses.asdict(corpus.options)
+    stages["model"] = _read_by(settings, "finish") | corpus.options.stored()
 
     keys, key = {}, Key(corpus.owner, "corpus", corpus.fingerprint)
     for stage, inputs in stages.items():

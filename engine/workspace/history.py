@@ -10,7 +10,8 @@ from engine.errors import Error
 from engine.workspace import disk
 from engine.workspace.items import MALFORMED
 
-VERSION = 1
+VERSION = 2
+"""In version 2 an entry may name a slice or phrases. Version 1 is read as it is."""
 MAX_ENTRIES = 500
 MAX_BYTES = 1_000_000
 

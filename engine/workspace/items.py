@@ -12,7 +12,8 @@ from engine.formats import run_file
 from engine.text.options import ReadingOptions
 from engine.workspace.disk import read_document
 
-VERSION = 1
+VERSION = 2
+"""Version 2 added phrases. A record without them is still written as version 1."""
 RECORD = "item.json"
 FILES = "files"
 

@@ -1,6 +1,5 @@
 """`Workspace`: adding, listing, changing and deleting one owner's saved work."""
 
-import dataclasses
 import hashlib
 import os
 import secrets
@@ -49,8 +48,8 @@ class Workspace:
             raise Error("There are no files to keep. Upload at least one.")
         first, *others = contents
         name = name or (f"{first} and {len(others):,} more" if others else first)
-        options = dataclasses.asdict(reading or ReadingOptions())
-        return self._add("corpus", name, contents, reading=options, cache_owners=[])
+        stored = _stored(reading or ReadingOptions())
+        return self._add("corpus", name, contents, **stored, cache_owners=[])
 
     def add_text(
         self, text: str, name: str = "Pasted text", reading: ReadingOptions | None = None
@@ -131,7 +130,7 @@ class Workspace:
     def set_reading(self, item_id: str, reading: ReadingOptions) -> Item:
         with disk.changing(self.folder, "The change of reading options"):
             item = self._existing(item_id, "corpus")
-            return self._update(item, reading=dataclasses.asdict(reading))
+            return self._update(item, **_stored(reading))
 
     def record_cache_owner(self, item_id: str, owner: str) -> Item:
         """Note that results from this corpus are cached under `owner`. Repeating it is cheap."""
@@ -185,7 +184,7 @@ class Workspace:
             if kind == "test_set":
                 files = {name + names.stem_and_suffix(n)[1]: c for n, c in files.items()}
             record = {
-                "version": items.VERSION,
+                "version": 1,
                 "kind": kind,
                 "name": name,
                 "created": datetime.now(UTC).isoformat(),
@@ -248,3 +247,7 @@ class Workspace:
             except Error as error:
                 found.append(Problem(id=folder.name, message=str(error)))
         return found
+
+
+def _stored(reading: ReadingOptions) -> dict[str, Any]:
+    return {"version": reading.version, "reading": reading.stored()}

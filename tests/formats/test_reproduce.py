@@ -88,7 +88,7 @@ def test_the_command_and_the_lines_train_the_same_model(tmp_path, monkeypatch, r
     for file in files:
         file.write_text("The cat sat on the mat\nIt's a dog that sat on a Cat\n")
     sources = ["blackboard", *files]
-    expected = engine.train(engine.load_corpus(sources, **vars(reading)), settings)
+    expected = engine.train(engine.load_corpus(sources, **reading.stored()), settings)
 
     namespace = {}
     exec(python_lines(sources, reading, settings), namespace)
