@@ -27,7 +27,7 @@ class SampleCorpus:
     credit: str
     parts: Callable[[], Iterator[tuple[str, str]]] | Download
     """The name and text of each part, one document a line; or the file to fetch."""
-    fields: Callable[[str], Mapping[str, str]] = lambda _: {}
+    fields: Callable[[str], Mapping[str, str]] | None = None
     """The fields of the part with that name."""
     suggested: Mapping[str, Any] = field(default_factory=dict)
     """Settings that suit this corpus better than the defaults."""

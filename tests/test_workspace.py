@@ -176,7 +176,7 @@ def test_history_keeps_its_latest_entries(workspace):
     assert [entry[0] for entry in workspace.read_history()] == ["c", "d"]
 
 
-@pytest.mark.parametrize("content", ['{"version": 1, "entr', '{"version": 2, "entries": [1]}'])
+@pytest.mark.parametrize("content", ['{"version": 1, "entr', '{"version": 3, "entries": [1]}'])
 def test_an_unreadable_history_is_reported_and_never_overwritten(workspace, content):
     workspace.write_history([])
     (workspace.folder / "history.json").write_text(content)
@@ -195,7 +195,7 @@ def test_an_unreadable_history_is_reported_and_never_overwritten(workspace, cont
         (lambda record, file: file.unlink(), "“bad” is damaged"),
         (lambda record, file: file.write_bytes(b"PK"), "“bad” is damaged"),
         (lambda record, file: file.write_bytes(bytes(file.stat().st_size)), "“bad” cannot be"),
-        (lambda record, file: record.write_text('{"version": 2, "name": "bad"}'), "“bad”.*newer"),
+        (lambda record, file: record.write_text('{"version": 3, "name": "bad"}'), "“bad”.*newer"),
     ],
 )
 def test_an_unreadable_item_is_reported_and_hides_no_other(workspace, damage, message):

@@ -107,7 +107,7 @@ def _more(state: PanelState) -> None:
     select(
         "This panel's corpus, or saved vectors",
         f"source-{state.letter}",
-        corpus_titles() | saved,
+        corpus_titles(*(panel.source for panel in visit().view.panels)) | saved,
         state.panel.source,
         partial(actions.use_source, state.index),
     )

@@ -8,10 +8,10 @@ from pathlib import PurePath
 
 import streamlit as st
 
-import sample_corpora
 from dashboard.compare import twins
+from dashboard.state.addresses import Address, base_of
 from dashboard.state.panels import PanelState, Trained, analogy_slot
-from dashboard.state.sources import item_of, title_of
+from dashboard.state.sources import item_of, sample_behind, sample_of, title_of
 from dashboard.state.visit import visit
 from dashboard.ui.downloads import download_button
 from dashboard.ui.text import notice, small
@@ -23,8 +23,9 @@ from engine.formats.catalogue import FORMATS, refusal
 from engine.formats.methods_paragraph import methods_paragraph
 from engine.formats.reproduce import command_line, python_lines
 from engine.formats.saving import export_bytes
-from engine.model import Model
+from engine.model import Model, Origin
 from engine.settings import SPECS, changed
+from engine.text.conditions import RANGE, whole_name
 from engine.text.options import ReadingOptions
 from engine.workspace.names import safe_stem
 
@@ -111,7 +112,10 @@ def _chosen_words(
 def _file_stem(state: PanelState) -> str:
     """Such as `wordnet-svd-window-2`."""
     panel = state.panel
-    parts = [panel.source if panel.item_id is None else title_of(panel.source)]
+    address = Address.of(panel.source)
+    parts = [address.base if panel.item_id is None else title_of(address.base)]
+    parts += ["phrases"] * bool(address.phrases)
+    parts += [choice.replace(RANGE, "-") for _, choices in address.where for choice in choices[:3]]
     if not panel.is_read_only:
         parts.append(panel.settings.method)
         parts += [f"{name}-{SPECS[name].show(v)}" for name, v in changed(panel.settings).items()]
@@ -139,8 +143,8 @@ def _reproduce(model: Model, source: str) -> None:
     if model.settings is None or model.origin is None:
         small("These vectors were trained elsewhere, so how they were made is not known.")
         return
-    sources, hint = _named_sources(model.origin.name, source)
     reading = model.reading or ReadingOptions()
+    sources, hint = _named_sources(model.origin, reading, source)
     if hint:
         small(hint)
     st.code(command_line(sources, reading, model.settings), "bash", wrap_lines=True)
@@ -162,15 +166,17 @@ def _methods(trained: Trained, state: PanelState) -> None:
     download_button("Download as text", f"methods-{state.letter}", name, text.encode)
 
 
-def _named_sources(corpus_name: str, source: str) -> tuple[list[str | PurePath], str | None]:
+def _named_sources(
+    origin: Origin, reading: ReadingOptions, source: str
+) -> tuple[list[str | PurePath], str | None]:
     """What to pass as the corpus on the user's own machine, and what they must know about it."""
-    samples = {sample.title: name for name, sample in sample_corpora.CORPORA.items()}
-    if source in sample_corpora.CORPORA:
-        return [source], None
+    if sample_of(source):
+        return [base_of(source)], None
     item = item_of(source)
     if item.kind == "run":
-        if corpus_name in samples:
-            return [samples[corpus_name]], None
+        if sample := sample_behind(origin, reading):
+            return [base_of(sample)], None
+        corpus_name = whole_name(origin.name, reading.where)
         return [PurePath("CORPUS")], f"Put the path of “{corpus_name}” in place of CORPUS."
     if len(item.paths) == 1:
         return [PurePath(item.path.name)], "Run it in the folder that holds your file."

@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,13 +14,23 @@ from dashboard.data.adding import AddForm
 from dashboard.data.items import delete_button, fetch_button, rename_button
 from dashboard.server.lab import lab
 from dashboard.state import actions
+from dashboard.state.addresses import Address
 from dashboard.state.choices import DataChoice
 from dashboard.state.items import delete_item
+from dashboard.state.links import decode_panel
 from dashboard.state.panels import current_corpus
 from dashboard.state.slots import Area, Place, need
-from dashboard.state.sources import corpus_slot, corpus_titles, item_of, never_readable_task
+from dashboard.state.sources import (
+    corpus_slot,
+    corpus_titles,
+    item_of,
+    may_have_fields,
+    never_readable_task,
+    sample_of,
+)
 from dashboard.state.view import UPLOAD, Panel
 from dashboard.state.visit import visit
+from dashboard.ui.slice_picker import slice_button, slice_controls
 from dashboard.ui.status import watch
 from dashboard.ui.text import small
 from dashboard.ui.widgets import bound, select, text_field
@@ -51,13 +62,19 @@ class _JustAdded:
 
 
 def show() -> None:
-    titles = corpus_titles()
     in_use = visit().view.corpus
+    asked = decode_panel(DataChoice.TEXT.text(in_use))[0].source
+    titles = corpus_titles(*(panel.source for panel in visit().view.panels), asked)
     source = DataChoice.TEXT.one_of(titles, in_use if in_use in titles else None)
     item = item_of(source) if source.startswith(UPLOAD) else None
     current_corpus()  # Only it can tell which of a link's settings were its suggestions.
     slot = corpus_slot(source, Place(Area.DATA, "corpus"))
-    if item and slot.error and item.id in visit().kept(_JustAdded).ids:
+    if (
+        item
+        and slot.error
+        and source == UPLOAD + item.id
+        and item.id in visit().kept(_JustAdded).ids
+    ):
         _drop_if_never_readable(item, slot.error)
     elif item and slot.result:
         visit().kept(_JustAdded).ids.discard(item.id)
@@ -82,6 +99,9 @@ def show() -> None:
             select(
                 "Corpus", "text", titles, source, DataChoice.TEXT.keep, label_visibility="collapsed"
             )
+            if may_have_fields(source):
+                controls = partial(slice_controls, source, DataChoice.TEXT.keep)
+                slice_button("data", bool(Address.of(source).where), controls)
             st.button(
                 "Train on this",
                 type="primary",
@@ -99,7 +119,7 @@ def show() -> None:
             if item:
                 rename_button(item)
                 delete_button(item)
-        if sample_shown := sample_corpora.CORPORA.get(source):
+        if sample_shown := sample_of(source):
             small(f"{sample_shown.description} {sample_shown.credit}")
         report.show(source, slot)
 

@@ -10,8 +10,11 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from dashboard.data import fields, phrases
 from dashboard.server.jobs import Task
 from dashboard.server.wording import for_page
+from dashboard.state.addresses import base_of
+from dashboard.state.choices import DataChoice
 from dashboard.state.panels import with_suggestions
 from dashboard.state.slots import Area, Place, Slot, enter, need, slot_at
 from dashboard.state.sources import owners_of, test_sets_for, title_of
@@ -37,6 +40,8 @@ class _Tried:
 
 @dataclass(frozen=True, eq=False)
 class _Reported:
+    source: str
+    corpus: Corpus
     suggestions: dict[str, Suggestion]
     settings: Settings
     report: CorpusReport
@@ -44,7 +49,7 @@ class _Reported:
 
 def show(source: str, reading: Slot[Corpus]) -> None:
     """While the corpus is read in another way, the report before stays, marked as out of date."""
-    enter(Area.REPORT, source)
+    enter(Area.REPORT, base_of(source))
     charts_are_about(title_of(source))
     slot: Slot[_Reported] = slot_at(Place(Area.REPORT, "report"))
     tried = visit().kept(_Tried).thresholds.setdefault(source, {})
@@ -64,7 +69,11 @@ def _reporting(source: str, corpus: Corpus, tried: dict[str, Any]) -> Task[_Repo
     return Task(
         ("report", source, corpus.fingerprint, corpus.options, settings, test_sets),
         lambda _: _Reported(
-            suggest_settings(corpus), settings, corpus_report(corpus, settings, test_sets)
+            source,
+            corpus,
+            suggest_settings(corpus),
+            settings,
+            corpus_report(corpus, settings, test_sets),
         ),
         owners=owners_of(source),
     )
@@ -81,13 +90,19 @@ def _report(source: str, shown: _Reported, tried: dict[str, Any]) -> None:
     if report.notes:
         notice("\n".join(report.notes))
     _suggestions(shown.suggestions)
-    tokens, files, thresholds, coverage = st.tabs(
-        ["Text and tokens", "Files", "Thresholds", "Coverage"],
+    tokens, by_field, joined, files, thresholds, coverage = st.tabs(
+        ["Text and tokens", "Fields", "Phrases", "Files", "Thresholds", "Coverage"],
         key="report-tab",
         on_change="rerun",
     )
     if tokens.open:
         tokens.html(_examples(report.examples))
+    if by_field.open:
+        with by_field:
+            fields.show(shown.source, shown.corpus, DataChoice.TEXT.keep)
+    if joined.open:
+        with joined:
+            phrases.show(source, report.phrases, DataChoice.TEXT.keep)
     if files.open:
         with files:
             _files(report)
@@ -165,14 +180,14 @@ def _thresholds(report: CorpusReport, settings: Settings, tried: dict[str, Any])
         "max_vocab": loss(report.beyond_max_vocab),
         "subsample": thinned if kept else "nothing",
     }
-    fields, curve, top = st.columns([3, 4, 2])
-    with fields.container(gap="xxsmall"):
+    inputs, curve, top = st.columns([3, 4, 2])
+    with inputs.container(gap="xxsmall"):
         for name, lost in losses.items():
             setting_input(name, settings, f"try-{name}", partial(tried.__setitem__, name))
             small(f"Drops {lost}.")
     with curve:
         chart("frequencies", _curve(report), "How often each word occurs, by its rank")
-        small("The fields only try values out. To train with one, set it under a panel's More.")
+        small("The boxes only try values out. To train with one, set it under a panel's More.")
     with top:
         table("frequent-words", ["Word", "Count"], report.top_words, in_view=7)
 

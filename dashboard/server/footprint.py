@@ -19,7 +19,11 @@ def footprint(value: object, depth: int = 0) -> int:
     if isinstance(value, str | bytes):
         return _PER_OBJECT + len(value)
     if isinstance(value, Corpus):
-        return value.tokens.nbytes + value.bounds.nbytes + _PER_WORD * len(value.types)
+        arrays = value.tokens, value.bounds, value.texts.bounds, value.texts.numbers
+        # A slice shares its fields with the whole corpus.
+        columns = () if value.options.where else value.texts.columns
+        cells = sum(len(joined) for column in columns for _, _, joined in column.blocks)
+        return sum(array.nbytes for array in arrays) + cells + _PER_WORD * len(value.types)
     if isinstance(value, Model):  # Its corpus is a result of its own.
         return footprint([value.vectors, value.fit]) + _PER_WORD * len(value.words)
     if depth > 6 or (depth and isinstance(value, TestSet)):

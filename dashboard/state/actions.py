@@ -6,7 +6,7 @@ from typing import Any
 
 from dashboard.state.choices import WordsChoice, forget
 from dashboard.state.panels import corpus_of
-from dashboard.state.view import LETTERS, UPLOAD, Panel, question_panels
+from dashboard.state.view import LETTERS, Panel, question_panels
 from dashboard.state.visit import visit
 from engine.experiments.questions import question_asked
 from engine.settings import Settings, with_method
@@ -91,6 +91,7 @@ def use_corpus(source: str) -> None:
 def set_reading(item_id: str, options: ReadingOptions) -> None:
     """Read an upload in another way. What it suggested to its panels before no longer holds."""
     visit().workspace.set_reading(item_id, options)
-    source = UPLOAD + item_id
     panels = visit().view.panels
-    visit().change(panels=tuple(p.moved_to(source) if p.source == source else p for p in panels))
+    visit().change(
+        panels=tuple(p.moved_to(p.source) if p.item_id == item_id else p for p in panels)
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from dashboard.state.addresses import base_of
 from dashboard.state.links import decode_panel, encode_panel
 from dashboard.state.view import Panel
 from dashboard.state.visit import visit
@@ -44,8 +45,8 @@ def record(panel: Panel, scores: dict[str, float]) -> None:
 
 
 def clear(source: str | None = None) -> None:
-    """Forget every run, or those on `source`."""
-    _write([entry for entry in entries() if source not in (None, entry.panel.source)])
+    """Forget every run, or those on `source` and its slices."""
+    _write([entry for entry in entries() if source not in (None, base_of(entry.panel.source))])
 
 
 def retitle(titles: Mapping[str, str | None]) -> None:

@@ -3,12 +3,12 @@
 import dataclasses
 from contextlib import suppress
 
-import sample_corpora
 from dashboard.server.lab import lab
 from dashboard.state import history
+from dashboard.state.addresses import base_of
 from dashboard.state.choices import DataChoice
 from dashboard.state.slots import drop_slots
-from dashboard.state.sources import title_of
+from dashboard.state.sources import sample_behind, title_of
 from dashboard.state.view import DEFAULT_CORPUS, LETTERS, RUN, UPLOAD, Panel
 from dashboard.state.visit import visit
 from engine.errors import Error
@@ -36,7 +36,7 @@ def delete_item(item_id: str) -> None:
     if item:
         history.retitle(dict.fromkeys(_score_titles(item)))
     drop_slots(lambda slot: item_id in slot.owners)
-    if DataChoice.TEXT.text() == UPLOAD + item_id:
+    if base_of(DataChoice.TEXT.text()) == UPLOAD + item_id:
         DataChoice.TEXT.keep(None)
     _move_panels_off(item_id, item)
 
@@ -56,9 +56,8 @@ def _move_panels_off(item_id: str, item: Item | None) -> None:
     was_saved, run = panels[affected[0]].is_read_only, item.run if item else None
     for index in affected:
         if run and run.settings and run.origin:
-            samples = {sample.title: name for name, sample in sample_corpora.CORPORA.items()}
             settings = Settings(method=run.settings.method, **changed(run.settings))
-            panels[index] = Panel(samples.get(run.origin.name, corpus), settings)
+            panels[index] = Panel(sample_behind(run.origin, run.reading) or corpus, settings)
         else:
             panels[index] = panels[index].moved_to(corpus)
     kept = "with the same method and the settings that you chose"

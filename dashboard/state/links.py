@@ -2,21 +2,24 @@
 
     ?a=wordnet~window-2~eig-1&b=wordnet&map=tsne&word=dog&v=1
 
-`a` to `d` are the panels: a source, then the settings that are not at their defaults. A last
-part such as `~chosen-dim` says which of the settings that a corpus suggests are the user's own,
-where their values do not tell. Other parameters that start with `x.` belong to pages. The version
-stands last, so that a link which was cut short is noticed.
+`a` to `d` are the panels: a source with any phrases and slice (see addresses.py), then the settings
+that are not at their defaults. A last part such as `~chosen-dim` says which of the settings that a
+corpus suggests are the user's own, where their values do not tell. Other parameters that start with
+`x.` belong to pages. The version stands last, so that a link which was cut short is noticed.
 """
 
 import dataclasses
 import re
 from collections.abc import Mapping
+from itertools import filterfalse
 
 import sample_corpora
+from dashboard.state.addresses import Address, base_of, is_part
 from dashboard.state.view import (
     DEFAULT_CORPUS,
     LETTERS,
     MAP_MODES,
+    RUN,
     UPLOAD,
     Panel,
     View,
@@ -28,7 +31,8 @@ from engine.experiments.questions import OPENING_QUESTION
 from engine.settings import SPECS, Settings
 from engine.text.suggestions import SUGGESTIBLE
 
-VERSION = "1"
+VERSIONS = ("1", "2")
+"""Version 2 added phrases and slices. A link without them is still version 1."""
 LONGEST_TEXT = 4000
 
 _CHOSEN, _NONE = "chosen", "none"
@@ -51,7 +55,8 @@ def encode(view: View) -> dict[str, str]:
         if (value := getattr(view, field)) != getattr(View, field):
             parameters[name] = value
     parameters |= {_PAGE_PREFIX + name: value for name, value in view.choices.items()}
-    return parameters | {"v": VERSION}
+    has_parts = any(panel.source != base_of(panel.source) for panel in view.panels)
+    return parameters | {"v": VERSIONS[has_parts]}
 
 
 def encode_panel(panel: Panel) -> str:
@@ -71,7 +76,7 @@ def decode(parameters: Mapping[str, str]) -> tuple[View, list[str]]:
     if not parameters:
         return view.asking(OPENING_QUESTION), []
     version = parameters.get("v")
-    if version not in (None, VERSION):
+    if version not in (None, *VERSIONS):
         cause = "comes from a newer Embedding Lab" if version.isdecimal() else "is damaged"
         return view, [f"This link {cause}: its version is {_quoted(version)}."]
     if version is None and parameters:
@@ -96,13 +101,18 @@ def decode(parameters: Mapping[str, str]) -> tuple[View, list[str]]:
 
 
 def decode_panel(text: str) -> tuple[Panel, list[str]]:
-    source, *parts = text.split("~")
-    problems = []
-    if source not in sample_corpora.CORPORA and not _PRIVATE_SOURCE.fullmatch(source):
-        problems.append(f"the corpus {_quoted(source)} is unknown, so WordNet stands in.")
-        source = DEFAULT_CORPUS
+    address, problems = Address.of(text), []
+    if address.base not in sample_corpora.CORPORA and not _PRIVATE_SOURCE.fullmatch(address.base):
+        problems.append(f"the corpus {_quoted(address.base)} is unknown, so WordNet stands in.")
+        address = Address(DEFAULT_CORPUS)
+    elif address.base.startswith(RUN) and address != Address(address.base):
+        problems.append("saved vectors have no text to slice or to join phrases in.")
+        address = Address(address.base)
+    elif address.base.startswith(UPLOAD) and address.phrases:
+        problems.append("the phrases were left out, since an upload's are set on the Data page.")
+        address = dataclasses.replace(address, phrases=())
     settings, own = Settings(), None
-    for part in parts:
+    for part in filterfalse(is_part, text.split("~")[1:]):
         name, _, value = part.partition("-")
         if name == _CHOSEN and set(value.split(".")) <= {*SUGGESTIBLE, _NONE}:
             own = set(value.split(".")) - {_NONE}
@@ -113,7 +123,7 @@ def decode_panel(text: str) -> tuple[Panel, list[str]]:
             problems.append(f"the setting {_quoted(part)} could not be read, and was left out.")
     others = set(not_default(settings)) - set(SUGGESTIBLE)
     chosen = None if own is None else frozenset(own | others)
-    return Panel(source, settings, chosen=chosen), problems
+    return Panel(address.source, settings, chosen=chosen), problems
 
 
 def _quoted(text: str) -> str:

@@ -1,9 +1,10 @@
 """The corpora, saved vectors and test sets that this visitor can use, and the tasks that read them.
 
-A source is only ever a sample's name or the id of an item in the visitor's own workspace. Nothing
-that a browser sends is opened as a path or an address.
+A source only ever starts with a sample's name or the id of an item in the visitor's own workspace.
+Nothing that a browser sends is opened as a path or an address.
 """
 
+import dataclasses
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -11,6 +12,7 @@ from functools import cache
 import sample_corpora
 from dashboard.server.jobs import Subscriber, Task
 from dashboard.server.lab import lab
+from dashboard.state.addresses import Address, base_of
 from dashboard.state.slots import Area, Place, Slot, need, request, slot_at
 from dashboard.state.view import DEFAULT_CORPUS, RUN, UPLOAD, Panel
 from dashboard.state.visit import visit
@@ -18,14 +20,17 @@ from engine.errors import Error
 from engine.evaluation.reading import load_test_sets, read_test_set
 from engine.evaluation.scores import with_free_names
 from engine.evaluation.test_sets import TWINS, TestSet
+from engine.model import Origin
 from engine.runtime.downloads import is_downloaded
 from engine.runtime.threads import Workers
 from engine.text.corpus import Corpus
+from engine.text.fields import Field
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
+from engine.text.phrases import with_phrases
 from engine.training.samples import cached_sample
 from engine.workspace import Item
-from sample_corpora import Download
+from sample_corpora import Download, SampleCorpus
 from sample_corpora.word_groups import EVERYDAY
 
 _CORPUS = Place(Area.SOURCES, "corpus")
@@ -41,14 +46,23 @@ _NOT_AVAILABLE = (
 )
 
 
-def corpus_titles() -> dict[str, str]:
-    """Every corpus that can be chosen now. A sample that needs a download appears once it is in."""
+def corpus_titles(*in_use: str) -> dict[str, str]:
+    """Every corpus that can be chosen now, and below each its slices that are `in_use`.
+
+    A sample that needs a download appears once it is in.
+    """
     samples = {
         name: sample.title
         for name, sample in sample_corpora.CORPORA.items()
         if _is_at_hand(sample.parts)
     }
-    return samples | {UPLOAD + item.id: item.name for item in visit().workspace.items("corpus")}
+    wholes = samples | {UPLOAD + item.id: item.name for item in visit().workspace.items("corpus")}
+    return {
+        source: Address.of(source).title(title)
+        for base, title in wholes.items()
+        for source in (base, *in_use)
+        if base_of(source) == base
+    }
 
 
 def run_titles() -> dict[str, str]:
@@ -56,12 +70,31 @@ def run_titles() -> dict[str, str]:
 
 
 def title_of(source: str) -> str:
-    if source in sample_corpora.CORPORA:
-        return sample_corpora.CORPORA[source].title
     try:
-        return item_of(source).name
+        sample = sample_of(source)
+        return Address.of(source).title(sample.title if sample else item_of(source).name)
     except Error:
         return "Not available"
+
+
+def sample_of(source: str) -> SampleCorpus | None:
+    return sample_corpora.CORPORA.get(base_of(source))
+
+
+def sample_behind(origin: Origin, reading: ReadingOptions | None) -> str | None:
+    """The source that a saved run was trained on, if that was a sample."""
+    reading = reading or ReadingOptions()
+    for name, sample in sample_corpora.CORPORA.items():
+        address = Address(name, reading.phrases, reading.where)
+        if origin.name == address.title(sample.title):
+            return address.source
+    return None
+
+
+def may_have_fields(source: str) -> bool:
+    """As far as can be told without reading it."""
+    sample = sample_of(source)
+    return sample.fields is not None if sample else source.startswith(UPLOAD)
 
 
 def item_of(source: str) -> Item:
@@ -73,12 +106,49 @@ def item_of(source: str) -> Item:
 
 
 def corpus_slot(source: str, place: Place = _CORPUS) -> Slot[Corpus]:
-    """A slot that reads the sample or upload `source`."""
+    """A slot that reads `source`; until it can, the slot of the step before.
+
+    Reading, joining phrases and slicing are a task each, so another slice reads nothing again.
+    """
+    address = Address.of(source)
+    before = address.whole.source if address.where else address.base
     try:
-        return need(place, corpus_task(source))
+        if source == before:
+            return need(place, corpus_task(source))
+        step = corpus_slot(before, dataclasses.replace(place, name=f"{place.name} before"))
+        if step.result and step.task:
+            return need(place, _deriving(address, step.result, step.task))
+        slot_at(place).refuse(None)
+        return step
     except Error as error:
         slot_at(place).refuse(str(error))
         return slot_at(place)
+
+
+def fields_slot(source: str, corpus: Corpus, place: Place) -> Slot[tuple[Field, ...]]:
+    """Making sense of a million dates takes too long to do on a page."""
+
+    def read(workers: Workers) -> tuple[Field, ...]:
+        fields = []
+        for done, name in enumerate(corpus.fields):
+            workers.progress("Reading the fields", done / len(corpus.fields))
+            fields.append(corpus.field(name))
+        return tuple(fields)
+
+    owners = tuple(filter(None, [Panel(source).item_id]))
+    key = "fields", source, corpus.fingerprint, corpus.options
+    return need(place, Task(key, read, owners=owners))
+
+
+def _deriving(address: Address, corpus: Corpus, reading: Task[Corpus]) -> Task[Corpus]:
+    def derive(workers: Workers) -> Corpus:
+        if address.where:
+            return corpus.sliced(address.where)
+        workers.progress("Joining phrases", 0)
+        joined = with_phrases(corpus, address.phrases)
+        return dataclasses.replace(joined, name=address.title(corpus.name))
+
+    return Task((reading.key, address), derive, owners=reading.owners, lane=reading.lane)
 
 
 def read_ahead() -> None:
@@ -130,7 +200,7 @@ def never_readable_task(item: Item) -> Task[bool]:
 
 def test_sets_for(source: str) -> tuple[TestSet, ...]:
     """The visitor's own sets, the sample's or the default ones, and any that were downloaded."""
-    names = list(sample_corpora.usual_test_sets(source))
+    names = list(sample_corpora.usual_test_sets(base_of(source)))
     if tuple(names) == sample_corpora.DEFAULT_TEST_SETS:
         listed = sample_corpora.TEST_SETS.items()
         names += [n for n, s in listed if isinstance(s.text, Download) and is_downloaded(s.text)]
@@ -141,7 +211,7 @@ def test_sets_for(source: str) -> tuple[TestSet, ...]:
 
 def word_groups() -> Mapping[str, list[str]]:
     """The themed words that suit the current corpus, if it knows them."""
-    sample = sample_corpora.CORPORA.get(visit().view.corpus)
+    sample = sample_of(visit().view.corpus)
     return sample.groups if sample else EVERYDAY
 
 

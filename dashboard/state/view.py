@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from dashboard.state.addresses import base_of
 from engine.experiments.questions import OPENING_QUESTION, QUESTIONS
 from engine.settings import Settings
 
@@ -19,7 +20,8 @@ LONGEST_WORD = 100
 @dataclass(frozen=True)
 class Panel:
     source: str = DEFAULT_CORPUS
-    """A sample's name, or `UPLOAD` or `RUN` followed by the id of an item in the workspace."""
+    """A sample's name, or `UPLOAD` or `RUN` followed by the id of an item in the workspace; then
+    any phrases and slice, as `Address` spells them."""
     settings: Settings = field(default_factory=Settings)
     awaits_suggestions: bool = False
     """Whether the corpus's suggested settings are still to be applied, once it has been read."""
@@ -61,7 +63,8 @@ class Panel:
 
     @property
     def item_id(self) -> str | None:
-        return self.source.partition(".")[2] if self.source.startswith((UPLOAD, RUN)) else None
+        base = base_of(self.source)
+        return base.partition(".")[2] if base.startswith((UPLOAD, RUN)) else None
 
 
 def not_default(settings: Settings) -> list[str]:

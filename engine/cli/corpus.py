@@ -94,7 +94,7 @@ def _field(field: Field) -> str:
             values[0] = f"{field.summary(0)}; most in {values[0]}"
     without = int(np.count_nonzero(field.codes == MISSING))
     lacking = f"; {_count(without, 'text')} without one" if without else ""
-    return f"{field.name} ({field.kind}): {', '.join(values)}{lacking}"
+    return f"{field.name} ({field.kind}): {', '.join(values)}{lacking}. {field.doubt()}".strip()
 
 
 def _phrases(report: CorpusReport) -> list[str]:

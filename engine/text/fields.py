@@ -52,6 +52,18 @@ class Field(Values):
     tokens: np.ndarray
     """For each label, the tokens of its texts."""
 
+    def doubt(self) -> str:
+        """What the user should know about how its numbers or dates were read."""
+        if self.kind == "category":
+            return ""
+        if example := next(filter(self.notation.is_ambiguous, self.labels), None):
+            return (
+                f"“{example}” may have the day or the month first, and no other date settles it, "
+                "so only the years are used. To use more, write dates like 1850-03-04."
+            )
+        odd = [self.labels[at] for at in np.flatnonzero(np.isnan(self.positions))]
+        return f"Not read as {self.kind}s, and so in no range: {some_of(odd, 5)}." if odd else ""
+
     def summary(self, most: int = _LISTED) -> str:
         """What there is to choose from: a range, or the values with the most text."""
         ordered = int(np.count_nonzero(~np.isnan(self.positions)))

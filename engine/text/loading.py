@@ -150,7 +150,8 @@ def _read_all(
                 # A sample's lines are whole paragraphs.
                 paragraphs = text if options.documents == "line" else text.replace("\n", "\n\n")
                 findings = Findings(format="sample")
-                assembly.add(part, [paragraphs], findings, tick, fields=sample.fields(part))
+                fields = sample.fields(part) if sample.fields else None
+                assembly.add(part, [paragraphs], findings, tick, fields=fields)
         except Unreadable as problem:
             if len(inputs) == 1:
                 raise

@@ -85,8 +85,8 @@ def test_altered_settings_are_noticed(run):
 
 @pytest.mark.parametrize("read", [load, read_manifest])
 def test_a_newer_version_is_refused_whatever_else_it_holds(run, read):
-    repack(run, {"manifest.json": json.dumps({"format": "embedlab", "version": 2})})
-    with pytest.raises(Error, match=r"newer Embedding Lab \(format version 2.*Upgrade"):
+    repack(run, {"manifest.json": json.dumps({"format": "embedlab", "version": 3})})
+    with pytest.raises(Error, match=r"newer Embedding Lab \(format version 3.*Upgrade"):
         read(run)
 
 
