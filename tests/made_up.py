@@ -55,3 +55,11 @@ def analogy_set(questions, sections=None, name="questions"):
 
 def _items(rows):
     return tuple(tuple(f"w{row}" for row in item) for item in rows)
+
+
+def ring_text(words=120, lines=700, name="w"):
+    """Words stand in a ring, and a line is drawn from one stretch of it. Each is seen about 45
+    times, in company that tells it from all others."""
+    random = np.random.default_rng(0)
+    places = random.integers(words, size=(lines, 1)) + random.normal(0, 3, (lines, 8)).astype(int)
+    return "\n".join(" ".join(f"{name}{place % words}" for place in line) for line in places)

@@ -81,7 +81,7 @@ def show_summary(board: Board, maps: Maps, glimpses: Mapping[int, Slot[Glimpse]]
         "before": board.before and board.before.spot,
         "sliders": [_slider(name) for name in SLIDERS],
         "score": board.picked,
-        "headlines": [_headline(name, board.titles[name]) for name in board.headlines],
+        "headlines": [_headline(name, board) for name in board.headlines],
         "aboutScores": _about_scores(board),
         "groups": None if scene.framing.adds_neighbors else _groups(maps),
         "rings": [(f"nearest {rank:,}", radius) for rank, radius in RINGS.items()],
@@ -164,10 +164,12 @@ def _slider(name: str) -> dict[str, Any]:
     }
 
 
-def _headline(name: str, title: str) -> dict[str, str]:
+def _headline(name: str, board: Board) -> dict[str, str]:
+    title = board.titles[name]
     plain = plain_title(name, title)
     if name == TWINS.name:
-        return {"name": name, "title": title, "source": "needs no test set"}
+        source = "favour PPMI, p = 1" if board.headlines[1:] else "need no test set"
+        return {"name": name, "title": title, "source": source}
     if plain == title:
         return {"name": name, "title": title.removesuffix(" 3CosAdd"), "source": ""}
     return {"name": name, "title": plain.capitalize(), "source": re.split("[ -]", title)[0]}

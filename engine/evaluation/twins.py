@@ -85,7 +85,7 @@ def twin_ranks(model: Model, pairs: np.ndarray, workers: Workers) -> np.ndarray:
 
 def has_twins(corpus: Corpus) -> bool:
     """Whether it has enough words of the right frequency for a score."""
-    return len(twins.chosen_types(corpus)) >= FEWEST_ITEMS
+    return len(twins.eligible_types(corpus)) >= FEWEST_ITEMS
 
 
 def why_too_few(corpus: Corpus, items: np.ndarray) -> str:

@@ -86,48 +86,44 @@ class Search:
     def run(self, workers: Workers) -> Generator[Found]:
         """The best so far, after each model. Progress is the share of the time that is spent."""
         self._started = self._clock()
-        baseline = self._baseline(workers)
-        choosing, judging = _halves(baseline)
-        before = statistic(self._test_set, baseline.items, judging)
+        usual = self._baseline(workers)
+        choosing, judging = _halves(baseline := usual.scores[self._score])
+        highest, before = _value(baseline, choosing), _value(baseline, judging)
         found = Found(self._defaults, self._defaults, 1, baseline, before, before)
-        highest = statistic(self._test_set, baseline.items, choosing)
         yield found
         with suppress(_TimeIsUp):
             while batch := self._next(found.best, workers):
                 bar = highest + _LEAST_GAIN
                 for settings, point in self._scored(list(batch), workers):
-                    found, score = (
-                        replace(found, tried=found.tried + 1),
-                        point.scores.get(self._score),
-                    )
-                    value = statistic(self._test_set, score.items, choosing) if score else np.nan
+                    found = replace(found, tried=found.tried + 1)
+                    # A note tells of harm that the test items may miss, such as empty vectors.
+                    is_sound = not point.error and len(point.notes) <= len(usual.notes)
+                    value = _value(point.scores[self._score], choosing) if is_sound else -1
                     self._learn(batch[settings], value > bar)
-                    if score and value > max(bar, highest):
-                        highest, found = value, _judged(found, settings, score, judging)
+                    if value > max(bar, highest):
+                        highest = value
+                        found = _judged(found, settings, point.scores[self._score], judging)
                     yield found
             yield replace(found, is_exhausted=not self._open_moves(found.best))
 
-    def _baseline(self, workers: Workers) -> Score:
+    def _baseline(self, workers: Workers) -> Point:
         check_memory(self._corpus, self._defaults, self._most_bytes)
-        needed = self._sweep([self._defaults]).seconds_left
-        too_short = Error(
-            f"{duration(self._seconds)} is too short even for the defaults, which take about "
-            f"{duration(max(needed, 1.5 * self._seconds))}. Allow several times that."
-        )
-        if needed > 2 * self._seconds:  # Estimates can be off by a factor of two.
-            raise too_short
+        too_short = f"{duration(self._seconds)} is too short even to score the defaults"
+        # Estimates can be off by a factor of two.
+        if (needed := self._sweep([self._defaults]).seconds_left) > 2 * self._seconds:
+            raise Error(f"{too_short}. Allow several times their {duration(needed)}.")
         try:
             [(_, point)] = self._scored([self._defaults], workers)
         except _TimeIsUp:
-            raise too_short from None
+            raise Error(f"{too_short}. Allow several times that.") from None
         if point.error:
             raise Error(point.error)
-        return point.scores[self._score]
+        return point
 
     def _next(self, best: Settings, workers: Workers) -> dict[Settings, Move]:
         """Whatever retrains nothing, or else the cheapest move that there is time for."""
         moves = self._open_moves(best)
-        if free := {new: move for new, move in moves.items() if move.is_free and _is_next(move)}:
+        if free := {new: move for new, move in moves.items() if move.is_free}:
             return free
         left = self._seconds - (self._clock() - self._started)
         costs = {new: self._sweep([new]).seconds_left for new in moves}
@@ -179,8 +175,9 @@ class Search:
         return Sweep(self._corpus, points, [self._test_set], self._cache)
 
 
-def _is_next(move: Move) -> bool:
-    return abs(move.steps) == 1
+def _value(score: Score, half: np.ndarray) -> float:
+    """A ranking of nothing but ties counts as 0."""
+    return float(np.nan_to_num(statistic(score.test_set, score.items, half)))
 
 
 def _identity(settings: Settings) -> object:
@@ -204,5 +201,5 @@ def _halves(score: Score) -> tuple[np.ndarray, np.ndarray]:
 
 def _judged(found: Found, best: Settings, score: Score, judging: np.ndarray) -> Found:
     gain = paired_difference(found.score, score, judging)
-    after = statistic(score.test_set, score.items, judging)
+    after = _value(score, judging)
     return replace(found, best=best, after=after, gain=gain and corrected({"": gain})[""])

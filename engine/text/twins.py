@@ -2,6 +2,8 @@
 
 import dataclasses
 import zlib
+from bisect import bisect
+from operator import neg
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -33,13 +35,21 @@ def frequency_range(corpus: Corpus) -> tuple[int, int]:
     return _RAREST * scale, _COMMONEST * scale
 
 
+def eligible_types(corpus: Corpus) -> range:
+    """Types run from frequent to rare, so those in the `frequency_range` stand together."""
+    low, high = frequency_range(corpus)
+    first, stop = (bisect(corpus.frequencies, -count, key=neg) for count in (high + 1, low))
+    return range(first, stop)
+
+
 def chosen_types(corpus: Corpus) -> list[int]:
     """The words that get a twin. They are drawn by their spelling, so no setting changes them."""
+
+    def lot(each: int) -> int:
+        return zlib.crc32(corpus.types[each].encode(errors="replace"))
+
     if corpus not in _chosen:
-        low, high = frequency_range(corpus)
-        eligible = np.flatnonzero((low <= corpus.frequencies) & (corpus.frequencies <= high))
-        lots = [zlib.crc32(corpus.types[each].encode(errors="replace")) for each in eligible]
-        _chosen[corpus] = sorted(eligible[np.argsort(lots, kind="stable")[:_MOST_WORDS]].tolist())
+        _chosen[corpus] = sorted(sorted(eligible_types(corpus), key=lot)[:_MOST_WORDS])
     return _chosen[corpus]
 
 

@@ -15,12 +15,16 @@ from click.testing import CliRunner
 
 from engine.cli.sweep import sweep as sweep_command
 from engine.errors import Error
+from engine.evaluation.test_sets import TWINS
 from engine.experiments import cluster as cluster_module
 from engine.experiments.cluster import Cluster, connected
+from engine.experiments.grid import grid
 from engine.experiments.plan import Job
+from engine.experiments.sweep import Sweep
 from engine.runtime.threads import working
 from engine.training.cache import Cache
 from tests.experiments.helpers import SMALL, assert_same_points, finished, toy_sweep
+from tests.made_up import corpus_of, ring_text
 
 pytest.importorskip("distributed")
 
@@ -118,6 +122,13 @@ def test_a_scheduler_without_workers_is_an_error(running, monkeypatch):
     monkeypatch.setattr(cluster_module, "_FIRST_WORKER_SECONDS", 0.2)
     with pytest.raises(Error, match=r"has no workers.*--memory-limit"), connected(running.address):
         pass
+
+
+def test_twins_equal_the_local_ones(cluster):
+    ring, varied = corpus_of(ring_text()), {"method": ("ppmi", "svd"), "eig": (0, 1)}
+    there, here = (Sweep(ring, grid(SMALL, varied), [TWINS]) for _ in range(2))
+    assert_same_points(finished(there, cluster=cluster), finished(here))
+    assert all(point.scores["twins"].covered == 120 for point in there.points)
 
 
 def test_results_equal_the_local_ones(running, cluster, toyland, local_points, shipments, tmp_path):

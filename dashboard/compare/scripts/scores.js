@@ -17,7 +17,8 @@ export function createScores() {
    */
   function draw(scene, scores, changes) {
     about.hidden = !scores || !scene.aboutScores
-    write(about, scene.aboutScores)
+    const lacking = scores?.find(({ name, interval }) => name === scene.score && !interval)
+    write(about, lacking?.details ?? scene.aboutScores)
     while (cells.length > scene.headlines.length) cells.pop()?.root.remove()
     scene.headlines.forEach((headline, place) => {
       const cell = (cells[place] ??= createCell(root))

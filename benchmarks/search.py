@@ -1,0 +1,92 @@
+"""How near a timed search comes to the best of the paper's 432 SVD models.
+
+    python -m benchmarks.search wordnet
+
+The grid is kept in the usual cache. Each search starts from an empty one, with the text read and
+the kernels compiled. It fails if a search ends more than a point below the grid's best.
+"""
+
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from benchmarks.twins import RATED, by_people
+from engine.cli.output import print_table, progress_bars
+from engine.evaluation.reading import load_test_sets
+from engine.evaluation.test_sets import TestSet
+from engine.experiments.grid import Point
+from engine.experiments.paper_grid import paper_grid
+from engine.experiments.search import Search
+from engine.experiments.search_wording import changes
+from engine.experiments.sweep import Sweep
+from engine.runtime.folders import cache_folder
+from engine.runtime.threads import Workers, working
+from engine.settings import Settings
+from engine.text.corpus import Corpus
+from engine.text.loading import read_corpus
+from engine.text.options import ReadingOptions
+from engine.training.cache import Cache
+from engine.training.pipeline import train
+
+_REACH = 0.01
+
+
+def scored(
+    text: Corpus, points: Sequence[Point], sets: Sequence[TestSet], workers: Workers
+) -> list[Point]:
+    return list(Sweep(text, points, sets, Cache(cache_folder(), memory_limit=0)).run(workers))
+
+
+def work_clock(text: Corpus, seconds_for_defaults: float) -> Callable[[], float]:
+    """Processor time, scaled so that training the defaults takes that long."""
+    began = time.process_time()
+    train(text)
+    scale = seconds_for_defaults / (time.process_time() - began)
+    return lambda: time.process_time() * scale
+
+
+@click.command()
+@click.argument("corpus")
+@click.option("--seconds", default=60.0)
+@click.option("--test-set", "names", multiple=True, default=("men", "simlex", "twins"))
+@click.option(
+    "--svd-seconds",
+    type=float,
+    help="On a busy machine: count work, not time, as if the default SVD took this long.",
+)
+def main(corpus: str, seconds: float, names: tuple[str, ...], svd_seconds: float | None) -> None:
+    text, defaults = read_corpus(corpus, ReadingOptions()), Settings()
+    svds = [point for point in paper_grid(defaults) if point.choices["method"] == "svd"]
+    train(text)
+    clock = work_clock(text, svd_seconds) if svd_seconds else time.monotonic
+    rows, missed = [], []
+    for test_set in load_test_sets(names):
+        name = test_set.name
+        with progress_bars() as progress, working(None, progress) as workers:
+            grid = scored(text, svds, [test_set], workers)
+            with tempfile.TemporaryDirectory() as folder:
+                empty = Cache(Path(folder))
+                search = Search(text, defaults, test_set, name, seconds, empty, clock=clock)
+                *_, found = search.run(workers)
+            sets = load_test_sets(dict.fromkeys([*RATED, name]))
+            [usual], [best] = (
+                scored(text, [Point({}, each)], sets, workers) for each in (defaults, found.best)
+            )
+        top = max(point.scores[name].value or 0 for point in grid)
+        values = [usual.scores[name].value or 0, top, best.scores[name].value or 0]
+        gain = found.gain.in_points if found.gain else "-"
+        people = f"{100 * (by_people(best) - by_people(usual)):+.1f}"
+        figures = (f"{value:.3f}" for value in values)
+        rows.append((test_set.title, *figures, gain, people, str(found.tried), changes(found)))
+        missed += [test_set.title] * (values[2] < top - _REACH)
+    scores = "Defaults", "Grid's best", "Found"
+    print_table(("Against", *scores, "Held-out gain", "People", "Models", "Settings"), rows)
+    if missed:
+        raise click.ClickException(f"More than a point short on {', '.join(missed)}.")
+
+
+if __name__ == "__main__":
+    main()
