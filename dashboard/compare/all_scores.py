@@ -77,16 +77,18 @@ def _table(board: Board) -> None:
 
 
 def _figure(board: Board) -> go.Figure:
-    series = []
+    titles, series = _titles(board), []
+    if board.has_twins:  # On a text in another language, most rows would be empty.
+        titles = {name: title for name, title in titles.items() if name in board.offered}
     for index, scores in board.scores.items():
         trained = board.states[index].trained
         settings = trained.model.settings if trained else None
         label = describe(settings) if settings else "imported"
         name = f"{board.states[index].letter}: {label if len(label) < 40 else label[:38] + '…'}"
-        series.append(Series(index, name, dots([scores.get(key) for key in _titles(board)])))
+        series.append(Series(index, name, dots([scores.get(key) for key in titles])))
     labels = (
         f"{for_chart(title[:30])}<br><i>{_coverage(board, key)} covered</i>"
-        for key, title in _titles(board).items()
+        for key, title in titles.items()
     )
     return _draw(tuple(labels), tuple(series))
 

@@ -127,7 +127,7 @@ def _outcome(latest: _Latest, panel: Panel, slot: Slot) -> None:
         is_shown = pair[1] in visit().view.panels
         # The panels may have changed since.
         where = latest.where if is_shown or "in use" in latest.where else ""
-        flatters = " The scores below include those that did." if is_shown and found.gain else ""
+        flatters = " Scores below use both." if is_shown and found.gain else ""
         small(f"{where} {grounds(found, slot.is_cancelled)}{flatters}".strip())
     if changes(found) and visit().view.panels != pair:
         about = "In place of the panels on show. The browser's Back brings those back."

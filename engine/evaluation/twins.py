@@ -99,8 +99,8 @@ def why_too_few(corpus: Corpus, items: np.ndarray) -> str:
             f"corpus has {len(items)}"
         )
     return (
-        f"a word seen {low} to {high} times shares those with its twin, and both need a vector; "
-        "lower min_count or raise max_vocab"
+        f"twins are halves of words seen {low} to {high} times, so lower min_count or raise "
+        "max_vocab to give them vectors"
     )
 
 

@@ -41,6 +41,6 @@ def grounds(found: Found, was_stopped: bool) -> str:
         text = f"Tried {models}, until no single change helped."
     else:
         text = f"Tried {models}; more time may find more."
-    return text + (
-        f" Judged on {found.gain.items:,} items that did not choose." if found.gain else ""
-    )
+    if found.gain:
+        text += f" Chosen on half of the items, and judged on the other {found.gain.items:,}."
+    return text

@@ -30,7 +30,7 @@ def test_a_corpus_that_no_set_covers_is_steered_and_tuned_by_twins(page, server,
     page.get_by_role("spinbutton", name="Seconds").fill("5")
     page.get_by_role("button", name="Search", exact=True).click()
     report = page.locator(".st-key-search")
-    expect(report).to_contain_text("Judged on 60 items that did not choose")
+    expect(report).to_contain_text("judged on the other 60")
     settle(page)
     expect(report).to_contain_text("It is the new panel C")
     assert shown_scores(page, "A") == {"twins": score(dim=2).show()}
