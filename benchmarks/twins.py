@@ -66,7 +66,8 @@ def main(corpus: str) -> None:
     points = {point.settings: point for point in sweep.points if point.settings}
     rows = [(describe(s), f"{by_people(p):.3f}", f"{by_twins(p):.3f}") for s, p in points.items()]
     print_table(("Model", "People", "Twins"), rows)
-    groups = {"All": sweep.points} | {
+    unfavoured = [p for s, p in points.items() if s.method != "ppmi" and s.eig != 1]
+    groups = {"All": sweep.points, "All but PPMI and p = 1": unfavoured} | {
         METHOD_NAMES[method]: [p for s, p in points.items() if s.method == method]
         for method in _OWN
     }

@@ -23,10 +23,10 @@ from engine.analysis.headlines import plain_title
 from engine.errors import Error
 from engine.evaluation.scores import score_titles
 from engine.evaluation.test_sets import TWINS
-from engine.evaluation.twins import WHAT_IT_FAVOURS, texts_trained
+from engine.evaluation.twins import texts_trained
 from engine.experiments.moves import VOCABULARY
 from engine.experiments.search import Found, Search
-from engine.experiments.search_wording import changes, grounds, so_far, verdict
+from engine.experiments.search_wording import changes, grounds, on_twins, so_far, verdict
 from engine.settings import METHOD_NAMES, Settings
 from engine.text.suggestions import suggested_values
 from engine.training.costs import duration, seconds_needed
@@ -188,7 +188,7 @@ def _about(subject: Subject, score: str) -> str:
     return (
         "It starts from the defaults and keeps your vocabulary. Half of the test items choose, and "
         f"the other half tell what was gained.{each}"
-        + (f" {WHAT_IT_FAVOURS}" if score == TWINS.name else "")
+        + (f" {on_twins(subject.settings.method)}" if score == TWINS.name else "")
     )
 
 

@@ -16,9 +16,8 @@ from engine.errors import Error
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_titles
 from engine.evaluation.test_sets import TWINS
-from engine.evaluation.twins import WHAT_IT_FAVOURS
 from engine.experiments.search import Found, Search
-from engine.experiments.search_wording import grounds, verdict
+from engine.experiments.search_wording import grounds, on_twins, verdict
 from engine.formats.reproduce import command_line
 from engine.runtime.folders import cache_folder
 from engine.runtime.threads import working
@@ -89,7 +88,7 @@ def tune(
 
 def _print(found: Found, score: str, command: str, was_stopped: bool, as_json: bool) -> None:
     if found.score.is_twins:
-        print_notes([WHAT_IT_FAVOURS])
+        print_notes([on_twins(found.best.method)])
     if not as_json:
         say(f"{verdict(found, found.score.title)}\n{grounds(found, was_stopped)}\n\n{command}")
         return

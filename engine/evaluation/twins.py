@@ -30,9 +30,7 @@ WHAT_IT_IS = (
     "some words are renamed in half of their documents, and the model is trained again; 1 means "
     "that each finds its twin nearest"
 )
-WHAT_IT_FAVOURS = (
-    "Twins favour PPMI and p = 1 more than people do. Trust them most within a method."
-)
+WHAT_IT_FAVOURS = "Twins are a rough guide: they favour PPMI and p = 1 more than people do."
 NO_CORPUS = (
     "twins take a second training, and saved or imported vectors come without their text, so "
     "train from the corpus to get this score"

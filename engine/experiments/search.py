@@ -16,7 +16,7 @@ from engine.errors import Error
 from engine.evaluation.differences import Difference, corrected, paired_difference
 from engine.evaluation.intervals import statistic
 from engine.evaluation.scores import FEWEST_ITEMS, Score
-from engine.evaluation.test_sets import TestSet
+from engine.evaluation.test_sets import TestSet, TwinSet
 from engine.experiments.grid import Point
 from engine.experiments.moves import Move, moves_from
 from engine.experiments.plan import is_serial
@@ -30,6 +30,8 @@ from engine.training.costs import check_memory, duration
 
 STAGE = "Searching"
 
+_MISJUDGED_BY_TWINS = ("eig",)
+"""Twins would choose p = 1, which people's ratings put several points lower."""
 _LEAST_GAIN = 0.001
 """A smaller one is not worth leaving a default for."""
 _SETBACK = 4
@@ -74,7 +76,8 @@ class Search:
         most_bytes: float | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._corpus, self._defaults, self._fixed = corpus, defaults, fixed
+        self._corpus, self._defaults = corpus, defaults
+        self._fixed = {*fixed, *(_MISJUDGED_BY_TWINS if isinstance(test_set, TwinSet) else ())}
         self._test_set, self._score, self._cache = test_set, score, cache
         self._seconds, self._most_bytes, self._clock = seconds, most_bytes, clock
         self._started = 0.0

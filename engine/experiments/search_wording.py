@@ -1,8 +1,14 @@
 """A search's outcome as sentences, the same on the page and on the command line."""
 
 from engine.analysis.comparison import in_words, setting_in_words
+from engine.evaluation.twins import WHAT_IT_FAVOURS
 from engine.experiments.search import Found
-from engine.settings import METHOD_NAMES, in_effect
+from engine.settings import METHOD_NAMES, SPECS, in_effect
+
+
+def on_twins(method: str) -> str:
+    """What to know about a search against twins."""
+    return WHAT_IT_FAVOURS + " So the search leaves p alone." * (method in SPECS["eig"].methods)
 
 
 def changes(found: Found) -> str:

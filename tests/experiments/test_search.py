@@ -81,7 +81,7 @@ def test_the_held_out_half_has_no_say(ring, found):
 
 def test_it_starts_with_what_retrains_nothing_and_keeps_to_its_time(ring):
     cache = Cache()
-    steps = search(ring, TWINS, trainings=4, cache=cache)
+    steps = search(ring, trainings=4, cache=cache)
     assert list(islice(steps, 6))[-1].tried == 6 and cache.computed["svd"] == 1
     *_, found = steps
     assert 3 <= cache.computed["svd"] <= 4 and not found.is_exhausted
@@ -97,6 +97,11 @@ def test_with_time_to_spare_it_ends_at_the_best_and_leaves_fixed_settings_alone(
         values[window] = spearman(cosines[CHOOSING], np.array(NEARNESS.ratings)[CHOOSING])
     assert found.is_exhausted and found.tried == 5 and differing(start, found.best) == ["window"]
     assert values[found.best.window] >= max(values.values()) - 0.001
+
+
+def test_twins_do_not_choose_p(ring):
+    *_, found = search(ring, TWINS, trainings=100, fixed=all_but("eig", "add_context"))
+    assert found.tried == 2 and found.best.eig == POOR.eig
 
 
 def test_it_passes_over_models_that_do_not_fit_in_memory(ring):
