@@ -7,6 +7,7 @@ from importlib import import_module
 import streamlit as st
 
 from dashboard.server.lab import lab
+from dashboard.state.choices import ChangeChoice, WordsChoice, choose
 from dashboard.state.visit import visit
 from dashboard.ui import downloads, refusals, status, window
 from dashboard.ui.chart_files import charts_are_about
@@ -18,6 +19,7 @@ from engine.errors import Error
 _PAGES = {
     "compare": "compare_arrows",
     "words": "search",
+    "change": "timeline",
     "sweep": "show_chart",
     "learn": "school",
     "data": "folder_open",
@@ -36,6 +38,11 @@ def main() -> None:
     current = visit()
     current.follow_history()
     page = st.navigation(list(pages.values()), position="top")
+    if page.url_path == "words" and WordsChoice.PART.text() == "change":
+        # A link to "What changed", which has moved.
+        problems = current.messages
+        choose({WordsChoice.PART: None, ChangeChoice.PART: "panels"})
+        current.destination, current.messages = "change", problems
     if destination := current.destination:
         current.destination = None
         if pages[destination].title != page.title:

@@ -13,9 +13,20 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Error
 
-__all__ = ["Error", "Settings", "evaluate", "lexicon", "load", "load_corpus", "save", "train"]
+__all__ = [
+    "Error",
+    "Settings",
+    "change",
+    "evaluate",
+    "lexicon",
+    "load",
+    "load_corpus",
+    "save",
+    "train",
+]
 
 if TYPE_CHECKING:
+    from engine.analysis.change.study import change
     from engine.analysis.lexicon import lexicon
     from engine.evaluation.scores import evaluate
     from engine.formats.loading import load
@@ -28,6 +39,7 @@ else:
     # and the UMAP process would otherwise spend before their own first line.
     _HOMES = {
         "Settings": "engine.settings",
+        "change": "engine.analysis.change.study",
         "evaluate": "engine.evaluation.scores",
         "lexicon": "engine.analysis.lexicon",
         "load": "engine.formats.loading",

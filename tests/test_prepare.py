@@ -1,6 +1,8 @@
 from click.testing import CliRunner
 
+import engine
 from dashboard.command import main
+from engine.analysis.change.plan import opening_plan
 from engine.cli import prepare
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.questions import QUESTIONS
@@ -8,10 +10,12 @@ from engine.experiments.standings import argument
 from engine.experiments.study import Setup
 from engine.experiments.trial import trial
 from engine.lessons.plan import lesson_settings
+from engine.runtime.threads import Workers
 from engine.settings import Settings
 from engine.text.suggestions import suggested_values
 from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
+from tests.change.planted import speeches
 
 
 def test_afterwards_questions_their_tracks_lessons_and_experiments_train_nothing(
@@ -33,3 +37,15 @@ def test_afterwards_questions_their_tracks_lessons_and_experiments_train_nothing
     for design in (trial, argument):
         study = design(Setup(toyland, Settings(**suggested), test_sets, cache))
         assert study.models_done == study.model_count > 20
+
+
+def test_it_prepares_what_the_change_page_opens_on(embedlab_home, tmp_path, monkeypatch):
+    monkeypatch.setattr(prepare, "_compile", lambda *_: None)
+    monkeypatch.setattr(prepare, "_compute", lambda *_: [])
+    monkeypatch.setattr(prepare, "EXAMPLE", example := str(tmp_path / "speeches.csv"))
+    monkeypatch.setattr(prepare, "_USUAL", "blackboard")
+    speeches(rows=60).to_csv(example, index=False)
+    assert CliRunner().invoke(main, ["prepare"]).exit_code == 0
+    cache = Cache(embedlab_home / "cache")
+    opening_plan(engine.load_corpus(example), cache).study.run(Workers())
+    assert not cache.computed

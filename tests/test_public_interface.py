@@ -17,6 +17,7 @@ def test_the_exported_names():
     assert engine.__all__ == [
         "Error",
         "Settings",
+        "change",
         "evaluate",
         "lexicon",
         "load",
@@ -32,6 +33,10 @@ def test_the_exported_names():
         (engine.train, "(corpus, settings=None, *, threads=None, cache=None, progress=None)"),
         (engine.evaluate, "(model, test_sets=None)"),
         (engine.save, "(model, path, *, format=None, words=None)"),
+        (
+            engine.change,
+            "(corpus, by, breaks=None, settings=None, *, threads=None, cache=None, progress=None)",
+        ),
         (engine.lexicon, "(model, positive, negative, *, threads=None, progress=None)"),
         (engine.load, "(path)"),
         (

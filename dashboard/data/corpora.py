@@ -32,7 +32,7 @@ from dashboard.state.view import UPLOAD, Panel
 from dashboard.state.visit import visit
 from dashboard.ui.slice_picker import slice_button, slice_controls
 from dashboard.ui.status import watch
-from dashboard.ui.text import small
+from dashboard.ui.text import line, small
 from dashboard.ui.widgets import bound, select, text_field
 from dashboard.ui.window import is_phone
 from engine.errors import Error
@@ -121,6 +121,15 @@ def show() -> None:
                 delete_button(item)
         if sample_shown := sample_of(source):
             small(f"{sample_shown.description} {sample_shown.credit}")
+        if slot.result and slot.result.fields:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.button(
+                    "Find what changed",
+                    icon=":material/timeline:",
+                    on_click=actions.study_change_in,
+                    args=(source,),
+                )
+                line(f"Compare periods or groups, by {', '.join(slot.result.fields[:8])}.")
         report.show(source, slot)
 
 

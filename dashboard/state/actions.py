@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
-from dashboard.state.choices import WordsChoice, forget
+from dashboard.state.choices import ChangeChoice, WordsChoice, choose, forget
 from dashboard.state.panels import corpus_of
 from dashboard.state.view import LETTERS, Panel, question_panels
 from dashboard.state.visit import visit
@@ -56,6 +56,12 @@ def look_up(word: str) -> None:
     """Open the Words page on the neighbours of `word`, whatever it showed before."""
     forget(WordsChoice.PART, WordsChoice.OTHER, WordsChoice.CONTEXT)
     visit().show(dataclasses.replace(visit().view, word=word), "words")
+
+
+def study_change_in(source: str) -> None:
+    """Open the Change page on `source`, sliced as it suggests."""
+    choose({**dict.fromkeys(ChangeChoice), ChangeChoice.TEXT: source})
+    visit().destination = "change"
 
 
 def ask(question: str) -> None:

@@ -74,6 +74,20 @@ class WordsChoice(Choice):
 
 
 @unique
+class ChangeChoice(Choice):
+    PART = "change"
+    TEXT = "change.text"
+    FIELD = "change.by"
+    PERIODS = "change.periods"
+    BREAKS = "change.breaks"
+    GROUPS = "change.groups"
+    SETTINGS = "change.settings"
+    STEP = "change.step"
+    WORD = "change.word"
+    OTHERS = "change.others"
+
+
+@unique
 class SweepChoice(Choice):
     SECTION = "sweep"
     VARY = "vary"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dashboard.server.lab import lab
 from dashboard.state import history
 from dashboard.state.addresses import base_of
-from dashboard.state.choices import DataChoice
+from dashboard.state.choices import ChangeChoice, DataChoice, forget
 from dashboard.state.slots import drop_slots
 from dashboard.state.sources import sample_behind, title_of
 from dashboard.state.view import DEFAULT_CORPUS, LETTERS, RUN, UPLOAD, Panel
@@ -38,6 +38,8 @@ def delete_item(item_id: str) -> None:
     drop_slots(lambda slot: item_id in slot.owners)
     if base_of(DataChoice.TEXT.text()) == UPLOAD + item_id:
         DataChoice.TEXT.keep(None)
+    if base_of(ChangeChoice.TEXT.text()) == UPLOAD + item_id:
+        forget(*ChangeChoice)
     _move_panels_off(item_id, item)
 
 

@@ -25,6 +25,7 @@ class Area(Enum):
     PANELS = auto()
     WORDS = auto()
     RETRAININGS = auto()
+    CHANGE = auto()
     SWEEP = auto()
     LESSON = auto()
     DATA = auto()

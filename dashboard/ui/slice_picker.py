@@ -39,10 +39,12 @@ class _Added:
     names: list[str] = field(default_factory=list)
 
 
-def slice_button(key: str, is_sliced: bool, content: Callable[[], None]) -> None:
+def slice_button(
+    key: str, is_sliced: bool, content: Callable[[], None], label: str = "Slice"
+) -> None:
     """A popover, which draws `content` only while it is open."""
     popover = st.popover(
-        "Slice",
+        label,
         icon=":material/filter_alt:" if is_sliced else None,
         help="Train on only some of the texts, chosen by their fields.",
         key=f"slice-{key}",

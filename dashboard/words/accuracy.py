@@ -10,6 +10,7 @@ from dashboard.state.choices import WordsChoice
 from dashboard.state.panels import PanelState, Trained, analogy_slot
 from dashboard.state.slots import settle
 from dashboard.ui.interval_chart import Series, dots, interval_figure
+from dashboard.ui.panel_headings import mark_stale_panels
 from dashboard.ui.results import is_stale, mark_stale, on_show
 from dashboard.ui.status import status
 from dashboard.ui.text import for_chart, notice, small
@@ -86,7 +87,7 @@ def show(states: Sequence[PanelState], ask: Callable[[Question], None]) -> None:
             raise Error("No question of that section has words that every panel knows.")
         ask(questions[0])
 
-    frames.mark_stale_panels("section models", states)
+    mark_stale_panels("section models", states)
     mark_stale("sections", any(map(is_stale, slots)))
     left, right = st.columns(2, gap="medium")
     with left:

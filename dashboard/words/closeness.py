@@ -10,6 +10,7 @@ from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state.choices import WordsChoice, choose
 from dashboard.state.panels import PanelState, Trained, corpus_of
+from dashboard.ui.passages import passage_html
 from dashboard.ui.results import answer, latest
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, table
@@ -17,7 +18,7 @@ from dashboard.words import choices, frames
 from engine.analysis.comparison import in_words
 from engine.analysis.examples import partners
 from engine.analysis.neighbors import Unknown
-from engine.analysis.passages import Meetings, Passage, find_meetings
+from engine.analysis.passages import Meetings, find_meetings
 from engine.analysis.shared_contexts import Closeness, explain_closeness, seconds_to_explain
 from engine.text.corpus import Corpus
 
@@ -160,19 +161,5 @@ def _passages(state: PanelState, meetings: Meetings) -> None:
     else:
         opening = f"{pair} only after rare or frequent words are dropped"
     reading = state.trained.model.reading if state.trained else None
-    space = "" if reading and reading.tokenizer == "characters" else " "
-    quoted = "".join(_passage_html(passage, space) for passage in meetings.passages)
+    quoted = "".join(passage_html(passage, reading) for passage in meetings.passages)
     st.html(f'<div class="lab-passage"><b>{escape(opening)}</b></div>{quoted}')
-
-
-def _passage_html(passage: Passage, space: str) -> str:
-    tokens = [escape(token[: choices.LONGEST_WORD]) for token in passage.tokens]
-    for kind, index in (("word", passage.word_at), ("context", passage.context_at)):
-        tokens[index] = f'<mark class="{kind}">{tokens[index]}</mark>'
-    before, after = passage.is_cut
-    text = "… " * before + space.join(tokens) + " …" * after
-    source = escape(passage.citation)
-    return (
-        f'<div class="lab-passage"><div dir="auto">{text}</div>'
-        f'<div class="lab-small">{source}</div></div>'
-    )

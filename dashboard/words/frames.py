@@ -9,15 +9,13 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.slots import Area, Place, Slot, need, request, settle, slot_at
-from dashboard.state.sources import title_of
 from dashboard.state.visit import visit
-from dashboard.ui.results import mark_stale, progress
+from dashboard.ui.panel_headings import heading
 from dashboard.ui.status import watch
-from dashboard.ui.text import notice, panel_heading, small
+from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import table
 from dashboard.ui.window import panel_columns
 from dashboard.words.choices import models_of
-from engine.analysis.comparison import describe, in_words
 from engine.analysis.neighbors import Unknown, first_unknown
 from engine.errors import Error
 from engine.model import Model
@@ -91,28 +89,6 @@ def frames(states: Sequence[PanelState]) -> Iterator[PanelState]:
         with column.container(border=True, key=f"panel-{state.letter}", gap="xsmall"):
             heading(state)
             yield state
-
-
-def heading(state: PanelState) -> None:
-    """With the panel's training. What follows is dimmed while the model is out of date."""
-    panel_heading(state.index, title(state))
-    progress(state.slot, "Train", stale=bool(state.trained) and not state.is_current)
-
-
-def mark_stale_panels(name: str, states: Sequence[PanelState]) -> None:
-    """For what is drawn from several panels, outside their frames."""
-    behind = [state.letter for state in states if state.trained and not state.is_current]
-    mark_stale(name, bool(behind), f"This still uses the model before in {in_words(behind)}.")
-
-
-def title(state: PanelState) -> str:
-    """Of the model that is on show, which may be the one before."""
-    if state.trained is None:
-        source = state.panel.source
-        settings = None if state.panel.is_read_only else state.panel.settings
-    else:
-        source, settings = state.trained.source, state.trained.model.settings
-    return f"{title_of(source)}: {describe(settings)}" if settings else title_of(source)
 
 
 def figures(*cells: tuple[str, str]) -> None:

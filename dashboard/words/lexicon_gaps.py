@@ -9,12 +9,13 @@ import plotly.graph_objects as go
 from dashboard.state.panels import PanelState
 from dashboard.state.slots import Slot
 from dashboard.ui.chart_files import about_panel
+from dashboard.ui.panel_headings import heading, mark_stale_panels
 from dashboard.ui.results import answer, is_stale, mark_stale, progress
 from dashboard.ui.style import GROUP_COLORS
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import chart, csv_download, table
 from dashboard.ui.window import panel_columns, panel_width
-from dashboard.words import choices, frames
+from dashboard.words import choices
 from dashboard.words.scatter import extent_of, labelled_scatter
 from engine.analysis.lexicon import Lexicon
 from engine.analysis.lexicon_gaps import Gaps, compare_lexicons
@@ -46,9 +47,9 @@ def show(
 ) -> None:
     for state, slot, column in zip(pair, slots, panel_columns(2), strict=True):
         with column.container(gap="xxsmall"):
-            frames.heading(state)
+            heading(state)
             progress(slot, "Spread the seeds", stale=False)
-    frames.mark_stale_panels("lexicon models", pair)
+    mark_stale_panels("lexicon models", pair)
     mark_stale("lexicon gaps", any(map(is_stale, slots)))
     if len(lexicons) < 2:
         return

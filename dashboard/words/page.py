@@ -7,7 +7,7 @@ from dashboard.state.panels import panel_states
 from dashboard.state.slots import Area, enter
 from dashboard.ui.corpus_picker import corpus_picker
 from dashboard.ui.widgets import segments
-from dashboard.words import analogies, axes, change, closeness, errors, lexicons, neighbors, trust
+from dashboard.words import analogies, axes, closeness, errors, lexicons, neighbors, trust
 
 # The keys stand in links.
 _PARTS = {
@@ -17,7 +17,6 @@ _PARTS = {
     "analogies": ("Analogies", analogies),
     "axes": ("Axes", axes),
     "lexicons": ("Lexicons", lexicons),
-    "change": ("What changed", change),
     "errors": ("Errors", errors),
 }
 

@@ -8,11 +8,12 @@ import click
 from engine.analysis.lexicon import COLUMNS, induce
 from engine.analysis.seeds import known_seeds, seed_list
 from engine.cli import flags
-from engine.cli.output import print_notes, print_table, progress_bars, save_table
+from engine.cli.output import print_notes, print_table, progress_bars, save_bytes
 from engine.cli.terminal import say
 from engine.cli.word_files import listed_words
 from engine.formats.loading import load
 from engine.formats.saving import check_target
+from engine.formats.tables import csv_bytes
 from engine.model import Model
 from engine.runtime.threads import working
 
@@ -37,7 +38,7 @@ def lexicon(vectors: Path, positive: str, negative: str, threads: int | None, ou
     print_notes([*model.notes, *seeds.notes])
     with progress_bars() as progress, working(threads, progress) as workers:
         found = induce(model, seeds, workers)
-    save_table(out, COLUMNS, found.places)
+    save_bytes(out, csv_bytes(COLUMNS, found.places))
 
     say(
         f"{len(found.words):,} words, from {len(seeds.positive):,} positive and "

@@ -15,7 +15,18 @@ from engine.errors import Error
 USER_ERROR = 2
 STOPPED = 130
 
-COMMANDS = ("cache", "claims", "corpus", "evaluate", "lexicon", "prepare", "sweep", "train", "tune")
+COMMANDS = (
+    "cache",
+    "change",
+    "claims",
+    "corpus",
+    "evaluate",
+    "lexicon",
+    "prepare",
+    "sweep",
+    "train",
+    "tune",
+)
 """Each is the function of that name in the module of that name."""
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from engine.cli.terminal import harmless, say
 from engine.evaluation.scores import Score, remarks
 from engine.evaluation.twins import WHAT_IT_FAVOURS, WHAT_IT_IS
 from engine.files.paths import as_path
-from engine.formats.tables import csv_bytes
 from engine.model import Model
 from engine.runtime.atomic import replacing
 from engine.runtime.progress import Progress
@@ -63,9 +62,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         say("  ".join([first.ljust(widths[0]), *cells]).rstrip())
 
 
-def save_table(out: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    content = csv_bytes(columns, rows)
-
+def save_bytes(out: Path, content: bytes) -> None:
     def write(path: Path) -> None:
         with replacing(path) as file:
             file.write(content)

@@ -6,6 +6,7 @@ import click
 import numpy as np
 
 import sample_corpora
+from engine.analysis.change.plan import EXAMPLE, opening_plan
 from engine.analysis.label_placement import place_labels
 from engine.analysis.projection import PROJECTIONS, project
 from engine.cli.output import print_notes, progress_bars
@@ -32,6 +33,8 @@ from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
 from engine.training.stages import stage_keys
 
+_USUAL = "wordnet"
+
 
 @click.command()
 @click.argument("corpora", metavar="[CORPUS]...", nargs=-1)
@@ -39,13 +42,18 @@ from engine.training.stages import stage_keys
 def prepare(corpora: tuple[str, ...], reading: ReadingOptions) -> None:
     """Compile everything, and compute the questions, lessons, argument and claims ahead.
 
-    Each CORPUS is prepared on its own; without any, WordNet is.
+    Each CORPUS is prepared on its own; without any, WordNet and the Change page's example are.
     """
     cache = Cache(cache_folder())
     with progress_bars() as progress:
-        texts = [read_corpus(each, reading, progress=progress) for each in corpora or ["wordnet"]]
+        texts = [read_corpus(each, reading, progress=progress) for each in corpora or [_USUAL]]
         _compile(progress)
         problems = [problem for text in texts for problem in _compute(text, cache, progress)]
+        if not corpora:
+            texts.append(read_corpus(EXAMPLE, ReadingOptions(), progress=progress))
+        problems += [
+            problem for text in texts for problem in _compare_slices(text, cache, progress)
+        ]
     print_notes(list(dict.fromkeys(problems)))
     size = sum(size for _, size in cache.usage().values())
     say(f"Ready. The cache holds {size / 1e6:,.0f} MB.")
@@ -66,6 +74,17 @@ def _compile(progress: Progress) -> None:
     place_labels(np.zeros((1, 2)), np.ones((1, 2)), np.ones(2))
     for projection in PROJECTIONS:
         project(model, model.words[:20], projection, lambda *_: progress("Compiling UMAP", 0))
+
+
+def _compare_slices(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
+    """What the Change page opens on for this corpus, if it has fields."""
+    try:
+        if plan := opening_plan(corpus, cache):
+            with working(progress=progress) as workers:
+                plan.study.run(workers)
+    except Error as error:
+        return [f"{corpus.name}: {error}"]
+    return []
 
 
 def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:

@@ -24,10 +24,16 @@ Sources = Sequence[str | PurePath]
 """As `load_corpus` takes them: a string may be a sample's name, and a path is always a file."""
 
 
-def command_line(sources: Sources, reading: ReadingOptions, settings: Settings) -> str:
-    """The `embedlab train` command, quoted alike for sh, cmd.exe and PowerShell where it can be."""
-    arguments = ["embedlab", "train", *map(_spelled, sources)]
-    for name, value in (_setting_values(settings) | _reading_values(reading)).items():
+def command_line(
+    sources: Sources,
+    reading: ReadingOptions,
+    settings: Settings,
+    command: str = "train",
+    **own: str,
+) -> str:
+    """With the command's `own` flags, quoted alike for sh, cmd.exe and PowerShell if it can be."""
+    arguments = ["embedlab", command, *map(_spelled, sources)]
+    for name, value in (own | _setting_values(settings) | _reading_values(reading)).items():
         arguments += _flag(name.replace("_", "-"), value)
     for field, choices in reading.where:
         for choice in choices:

@@ -53,17 +53,22 @@ def train(
     `cache` is a folder in which stages are kept for later calls. `progress(stage, fraction)` is
     called between chunks of work, and cancels by raising.
     """
+    store = checked_cache("train", corpus, settings, cache)
+    with working(threads, progress) as workers:
+        return Pipeline(corpus, settings or Settings(), store, workers).model()
+
+
+def checked_cache(caller: str, corpus: object, settings: object, cache: object) -> Cache:
+    """Checks the arguments of a public function, and gives the cache that they name."""
     if not isinstance(corpus, Corpus):
-        raise Error("train needs a corpus, not a name or text. Call load_corpus first.")
+        raise Error(f"{caller} needs a corpus, not a name or text. Call load_corpus first.")
     if not isinstance(settings, Settings | None):
         raise Error(f"settings must be engine.Settings(...), not {type(settings).__name__}.")
     if not isinstance(cache, str | os.PathLike | None):
         raise Error(f"cache must be the path of a folder, not {cache!r}.")
     if cache is not None and as_path(cache).is_file():
         raise Error(f"cache must be a folder, but {Path(cache).name} is a file.")
-    store = Cache(memory_limit=0) if cache is None else cache_in(as_path(cache).resolve())
-    with working(threads, progress) as workers:
-        return Pipeline(corpus, settings or Settings(), store, workers).model()
+    return Cache(memory_limit=0) if cache is None else cache_in(as_path(cache).resolve())
 
 
 @lru_cache(maxsize=2)

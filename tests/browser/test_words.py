@@ -4,11 +4,9 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
 import engine
 from engine.analysis.axes import place, read_axis
-from engine.analysis.kept_neighbors import compare_neighbors
 from engine.analysis.stability import retrain, survival
 from engine.model import Model
 from engine.runtime.threads import Workers
@@ -33,7 +31,6 @@ PARTS = (
     "Analogies",
     "Axes",
     "Lexicons",
-    "What changed",
     "Errors",
 )
 MARKUP = ("<b>x</b>", "![](x.png)", "<img/src=x.png>", "$a$", "=1+1", "**кот**")
@@ -143,21 +140,6 @@ def test_every_part_shows_the_engines_numbers_for_all_four_methods(page, server,
     both = both[~both.word.isin(" ".join(poles).split())].filter(like="polarity").rank().corr()
     assert f"a correlation of {both.iloc[0, 1]:.2f}" in page.inner_text("body")
 
-    click(page, "What changed")
-    click(page, "B and D")
-    change = compare_neighbors(models["B"], models["D"], None, Workers())
-    rows = table_rows(page, "moved-most")
-    assert column(rows, "Moved most") == change.words[: len(rows)]
-    assert column(rows, "Kept", float) == pytest.approx(100 * change.kept[: len(rows)])
-    type_into(page, "Find a word", "King")
-    kept = change.kept[change.words.index("king")]
-    expect(page.get_by_role("note")).to_contain_text(f"“king” keeps {kept:.0%}")
-    type_into(page, "Frequency floor", "1,000")
-    assert len(table_rows(page, "moved-most")) < len(rows)
-    type_into(page, "Frequency floor", "")
-    assert in_link(page, "x.words.floor") is None
-    assert f"{len(change.words)} words keep" in page.inner_text("body")
-
     click(page, "Errors")
     for letter, model in models.items():
         score = engine.evaluate(model, ["toyland_pairs"])["toyland_pairs"]
@@ -245,13 +227,11 @@ def test_on_a_phone_an_out_of_date_model_is_marked_wherever_it_shows(page, serve
 
 def test_a_link_with_nonsense_says_what_is_wrong(page, server):
     panels = ["blackboard~min_count-1~subsample-0~dim-4", "blackboard~min_count-3~subsample-0"]
-    open_words(page, server, panels, "milk", part="?", count="-1", floor="²", across="cat")
+    open_words(page, server, panels, "milk", part="?", count="-1", across="cat")
     assert "Nearest to “milk”, which is seen twice." in panel(page, "A").inner_text()
     assert "“milk” is too rare (seen 2 times)." in panel(page, "B").inner_text()
     click(page, "Axes")
     assert "“cat” is not a pair." in page.get_by_role("alert").inner_text()
-    click(page, "What changed")
-    assert "5 words keep" in page.inner_text("body")
     click(page, "Neighbours")
     type_into(page, "Word", "zebra")
     click(page, "Show an example")
@@ -292,5 +272,4 @@ def test_imported_vectors_and_words_that_look_like_markup(page, server, workspac
     assert "without their text" in said["Why close"]
     assert "cannot be retrained" in said["Trust"]
     assert "<b>x</b> – ![](x.png)" in said["Errors"]
-    assert "6 words keep" in said["What changed"]
     assert all(word in said["Axes"] for word in MARKUP)

@@ -1,6 +1,5 @@
-"""What changed between two panels: the words whose neighbours differ most and least."""
+"""Any two panels: the words whose neighbours differ most and least. Nothing here is tested."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -11,35 +10,36 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.actions import look_up
 from dashboard.state.choices import WordsChoice, forget
-from dashboard.state.panels import PanelState
+from dashboard.state.panels import PanelState, panel_states
 from dashboard.state.slots import Area, Place, Slot, need, slot_at
-from dashboard.state.view import Panel
+from dashboard.state.view import LONGEST_WORD, Panel
 from dashboard.state.visit import visit
+from dashboard.ui.panel_headings import heading, mark_stale_panels
 from dashboard.ui.results import answer, latest, on_show
 from dashboard.ui.style import GROUP_COLORS
 from dashboard.ui.text import for_chart, notice, small
 from dashboard.ui.widgets import chart, new_figure, segments, table, text_field
 from dashboard.ui.window import panel_columns
-from dashboard.words import choices, frames
 from engine.analysis.comparison import what_differs
 from engine.analysis.kept_neighbors import Kept, compare_neighbors, place_of, seconds_to_compare
 from engine.errors import Error
 from engine.model import Model
 
-_SLOT = Place(Area.WORDS, "change")
+_SLOT = Place(Area.CHANGE, "panels")
 _CENTURIES = ("sotu-early", "sotu-late")
 _CHANCE = (
-    "Some of this is chance, and another seed understates how much: two random halves of one text "
-    "differ far more. Trust tests a word against resampled text."
+    "This view cannot tell change from chance: that takes texts to deal at random, as the other "
+    "views do. Two random halves of one text differ far more than two seeds."
 )
 _LISTED = 100
-_IN_VIEW = 8
+_IN_VIEW = 7
 _EXAMPLE_NEIGHBORS = 4
 _MOST_DOTS = 2000
 _ROOM_FOR_CHART_BESIDE = 1200
 
 
-def show(states: Sequence[PanelState]) -> None:
+def show() -> None:
+    states = panel_states()
     if len(states) < 2:
         notice("This compares two panels. Add one on the Compare page, or try two centuries.")
         _example_button()
@@ -55,16 +55,16 @@ def show(states: Sequence[PanelState]) -> None:
         if len(pairs) > 1:
             options = {name: " and ".join(name) for name in pairs}
             segments("Panels", "words-pair", options, pair, WordsChoice.PAIR.keep)
-        word = visit().view.word.strip()[: choices.LONGEST_WORD]
-        choices.word_input("Find a word", "sought", word, choices.go_to, icon=":material/search:")
+        word = visit().view.word.strip()[:LONGEST_WORD]
+        text_field("Find a word", "sought", word, _seek, width=170, icon=":material/search:")
         _floor_input(floor, found.floor if found and floor is None else None)
         if (first.panel.source, second.panel.source) != _CENTURIES:
             _example_button()
         small("Click a word to see its neighbours side by side.")
     for state, column in zip((first, second), panel_columns(2), strict=True):
         with column.container(gap="xxsmall"):
-            frames.heading(state)
-    frames.mark_stale_panels("change models", [first, second])
+            heading(state)
+    mark_stale_panels("change models", [first, second])
     if latest(slot, "Compare") and found and first.trained and second.trained:
         models = first.trained.model, second.trained.model
         with st.container(gap=None):
@@ -75,6 +75,11 @@ def show(states: Sequence[PanelState]) -> None:
             small(f"{what_differs(*models, 'The panels')} {_CHANCE}")
         sought = _sought(found, models, word, pair) if word and slot.result else None
         _results(found, pair, sought)
+
+
+def _seek(word: str) -> None:
+    forget(WordsChoice.OTHER, WordsChoice.CONTEXT)
+    visit().change(word=word.strip()[:LONGEST_WORD])
 
 
 def _sought(found: Kept, models: tuple[Model, Model], word: str, pair: str) -> int | None:
@@ -105,7 +110,7 @@ def _comparing(first: PanelState, second: PanelState, floor: int | None) -> Slot
         ("change", first.trained.key, second.trained.key, floor),
         lambda workers: compare_neighbors(*models, floor, workers),
         seconds_to_compare(*models, floor),
-        frames.owners([first, second]),
+        (*first.trained.owners, *second.trained.owners),
     )
     return need(_SLOT, task)
 

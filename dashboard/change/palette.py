@@ -1,0 +1,11 @@
+"""One colour and one symbol for each slice. Grey is kept for what slices share."""
+
+from dashboard.ui.style import GROUP_COLORS, GROUP_SYMBOLS
+
+
+def slice_color(number: int) -> str:
+    return GROUP_COLORS[number % (len(GROUP_COLORS) - 1)]
+
+
+def slice_symbol(number: int) -> str:
+    return GROUP_SYMBOLS[number % len(GROUP_SYMBOLS)]
