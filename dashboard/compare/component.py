@@ -25,7 +25,7 @@ from dashboard.state.slots import Slot
 from dashboard.state.sources import title_of
 from dashboard.state.view import LETTERS, LONGEST_WORD
 from dashboard.state.visit import visit
-from dashboard.ui.style import GROUP_COLORS, GROUP_SYMBOLS, PANEL_COLORS
+from dashboard.ui.style import ATLAS_COLORS, GROUP_COLORS, GROUP_SYMBOLS, PANEL_COLORS
 from dashboard.ui.widgets import attempt
 from engine.analysis.comparison import describe, setting_in_words
 from engine.analysis.glimpse import RINGS, Framing, Glimpse
@@ -33,7 +33,8 @@ from engine.analysis.headlines import plain_title
 from engine.evaluation.test_sets import TWINS
 from engine.evaluation.twins import WHAT_IT_FAVOURS
 from engine.experiments.tracks import SLIDERS, on_panel, stops
-from engine.settings import SPECS, why_ignored
+from engine.settings import METHOD_NAMES, METHODS, SPECS, why_ignored
+from engine.training.snapshots import has_course
 
 _LOADER = """
 const { mount } = await import(location.origin + "/live/scripts/main.js")
@@ -47,6 +48,11 @@ _MEANWHILE = (
     "When both are there, drag a slider and keep the button down: the words travel, the neighbours "
     "change places, and the sentence at the top says what differs.\n\nThe curve on each slider is "
     "the score at every stop, so you can see the best setting before you try it.",
+)
+_WHILE_PLAYING = (
+    "The vectors start at random, and each step of training lowers the loss a little. The stops "
+    "are closest together at the start, when most happens.",
+    "Each stop adds a dimension, the strongest pattern of the PPMI matrix that is still left out.",
 )
 
 
@@ -73,6 +79,7 @@ def show_summary(board: Board, maps: Maps, glimpses: Mapping[int, Slot[Glimpse]]
     if len(seen) == len(board.scores) > 0:
         link.channel.publish(scene)
 
+    is_all = visit().view.map_mode == "all"
     data = {
         "token": link.channel.token,
         "edition": scene.edition,
@@ -83,7 +90,8 @@ def show_summary(board: Board, maps: Maps, glimpses: Mapping[int, Slot[Glimpse]]
         "score": board.picked,
         "headlines": [_headline(name, board) for name in board.headlines],
         "aboutScores": _about_scores(board),
-        "groups": None if scene.framing.adds_neighbors else _groups(maps),
+        "groups": None if scene.framing.adds_neighbors or is_all else _groups(maps),
+        "atlas": _atlas(maps) if is_all else None,
         "rings": [(f"nearest {rank:,}", radius) for rank, radius in RINGS.items()],
         "standIn": _stand_in(board),
         "isPresenting": presenting.is_on(),
@@ -95,6 +103,10 @@ def show_summary(board: Board, maps: Maps, glimpses: Mapping[int, Slot[Glimpse]]
 
 def show_panel(state: PanelState) -> None:
     _component()(key=f"live-{state.letter}", data=[state.letter])
+
+
+def show_legend() -> None:
+    _component()(key="legend", data=["legend"])
 
 
 def _apply_actions() -> None:
@@ -116,9 +128,18 @@ def _apply(action: object) -> None:
             visit().change(word=word[:LONGEST_WORD])
         case {"score": str(name)}:
             visit().change(score=name[:LONGEST_WORD])
+        case {"play": [str(letter), bool(is_on)]} if letter in panels:
+            others = set(visit().view.play) & set(LETTERS.lower()) - {letter.lower()}
+            visit().change(play="".join(sorted([*others, letter.lower() * is_on])))
+        case {"select": [str(key), list(places)]}:
+            maps = visit().kept(Maps)
+            if (atlas := maps.framing and maps.framing.atlas) and atlas.key == key:
+                chosen = {place for place in places if isinstance(place, int)}
+                maps.selected = tuple(w for place, w in enumerate(atlas.words) if place in chosen)
 
 
 def _scene(board: Board, maps: Maps) -> Scene:
+    states = board.states
     return Scene(
         board.subjects,
         board.before,
@@ -127,7 +148,32 @@ def _scene(board: Board, maps: Maps) -> Scene:
         maps.edition,
         board.picked,
         next(iter(presenting.sliders_at_issue()), None),
+        tuple(each.trained.model if each.is_current and each.trained else None for each in states),
+        visit().view.coloring,
+        tuple(each.index for each in states if _is_playing(each)),
     )
+
+
+def _why_no_play(state: PanelState) -> str:
+    if state.panel.is_read_only:
+        return "These vectors were trained before, so there is nothing to watch."
+    if not has_course(state.panel.settings):
+        return f"{METHOD_NAMES[state.panel.settings.method]} is computed in one step."
+    return ""
+
+
+def _is_playing(state: PanelState) -> bool:
+    return state.letter.lower() in visit().view.play and not _why_no_play(state)
+
+
+def _atlas(maps: Maps) -> dict[str, Any]:
+    atlas, coloring = maps.framing and maps.framing.atlas, visit().view.coloring
+    return {
+        "key": atlas.key if atlas else "",
+        "coloring": coloring,
+        "colors": ATLAS_COLORS[coloring],
+        "selected": len(maps.selected),
+    }
 
 
 def _panel(board: Board, state: PanelState) -> dict[str, Any]:
@@ -148,6 +194,8 @@ def _panel(board: Board, state: PanelState) -> dict[str, Any]:
         "spot": board.subjects[state.index].spot,
         "description": title_of(panel.source) + trained_with,
         "tracks": tracks,
+        "whyNoPlay": _why_no_play(state),
+        "isPlaying": _is_playing(state),
         "isBlank": state.trained is None,
         "meanwhile": "" if state.slot.error else "".join(_MEANWHILE[state.index :][:1]),
     }
@@ -203,6 +251,8 @@ def _stand_in(board: Board) -> str:
         return "The comparison follows when every panel is up to date."
     if board.has_twins and not board.is_complete:
         return "The scores follow: twins take a second training."
+    if len(board.compared) == 1 and _is_playing(board.states[0]):
+        return _WHILE_PLAYING["spectrum" in METHODS[board.states[0].panel.settings.method].reads]
     if len(board.compared) == 1 and board.states[0].panel.is_read_only:
         return "Add a panel to compare these vectors with others."
     return "Drag a slider to see what it does, or add a panel." if len(board.compared) == 1 else ""

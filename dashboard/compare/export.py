@@ -60,16 +60,43 @@ def show(state: PanelState, map_words: Sequence[str]) -> None:
         _methods(state.trained, state)
 
 
+def selection_button(state: PanelState, words: Sequence[str]) -> None:
+    """Downloads the panel's vectors of `words`, in the format that was last chosen."""
+    if not (state.is_current and state.trained):
+        return
+    model = state.trained.model
+    name = getattr(visit().kept(_Asked), _kind(model))
+    download_button(
+        f"Vectors of {state.letter}",
+        f"selected-vectors-{state.letter}",
+        f"selection-{_file_name(state, name)}",
+        lambda: export_bytes(model, name, _known(model, words)),
+        icon=":material/download:",
+    )
+
+
+def _kind(model: Model) -> str:
+    return "sparse_format" if model.is_sparse else "dense_format"
+
+
+def _known(model: Model, words: Sequence[str]) -> list[str]:
+    return [model.words[row] for row in dict.fromkeys(map(model.find, words)) if row >= 0]
+
+
+def _file_name(state: PanelState, name: str) -> str:
+    return _file_stem(state) + "." + re.sub(r"^(vectors|run)[.]", "", FORMATS[name].file_name)
+
+
 def _download(model: Model, state: PanelState, map_words: Sequence[str]) -> None:
     asked, letter = visit().kept(_Asked), state.letter
-    kind = "sparse_format" if model.is_sparse else "dense_format"
+    kind = _kind(model)
     name = getattr(asked, kind)
     titles = {each.name: each.title for each in FORMATS.values()}
     select("Format", f"format-{letter}", titles, name, partial(setattr, asked, kind))
     words, note = _chosen_words(model, letter, map_words)
     count = len(model.words if words is None else words)
     reason = refusal(model, name, count) if count else "Type at least one word that the model has."
-    file_name = _file_stem(state) + "." + re.sub(r"^(vectors|run)[.]", "", FORMATS[name].file_name)
+    file_name = _file_name(state, name)
 
     def make() -> bytes:
         if reason:
@@ -99,8 +126,7 @@ def _chosen_words(
         st.number_input("How many", 1, value=asked.count, **binding)
         return model.words[: asked.count], ""
     if asked.extent == "map":
-        rows = dict.fromkeys(map(model.find, map_words))
-        return [model.words[row] for row in rows if row >= 0], ""
+        return _known(model, map_words), ""
     if asked.extent == "list":
         keep = partial(setattr, asked, "text")
         text_field("Words to export", f"list-{letter}", asked.text, keep, height=90)

@@ -4,16 +4,17 @@ from html import escape
 
 import streamlit as st
 
-from dashboard.compare import presenting
+from dashboard.compare import component, presenting, selection
 from dashboard.compare.maps import Maps
 from dashboard.compare.scores import Board
 from dashboard.state.links import LONGEST_TEXT
-from dashboard.state.view import MAP_MODES
+from dashboard.state.view import MAP_MODES, MAP_SIZES
 from dashboard.state.visit import visit
 from dashboard.ui.style import MUTED, PANEL_COLORS
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, segments, select
 from dashboard.ui.word_map import legend_html
+from engine.analysis.colorings import COLORINGS
 from engine.analysis.glimpse import LAYOUTS
 from engine.analysis.headlines import plain_title
 
@@ -21,13 +22,23 @@ from engine.analysis.headlines import plain_title
 def show(board: Board, maps: Maps) -> None:
     current, is_shown = visit(), presenting.shows("map")
     view = current.view
+    is_all = view.map_mode == "all"
+    if is_all:
+        component.show_legend()
     with st.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", key="map-controls"
     ):
         if is_shown:
-            _segments("Map", "projection", LAYOUTS)
             _segments("Words on the map", "map_mode", MAP_MODES)
-        if maps.framing:
+            if is_all:
+                _segments("Colour by", "coloring", COLORINGS)
+                _size(maps)
+            else:
+                _segments("Map", "projection", LAYOUTS)
+        if is_all:
+            selection.show(maps, board.states)
+            st.space("stretch")
+        elif maps.framing:
             is_around = maps.framing.adds_neighbors
             st.html(_whose_neighbors(board) if is_around else legend_html(maps.words.groups))
         if board.offered and not presenting.is_on():
@@ -54,6 +65,23 @@ def _segments(label: str, field: str, options: dict[str, str]) -> None:
         getattr(visit().view, field),
         lambda new: visit().change(**{field: new}),
         label_visibility="collapsed",
+    )
+
+
+def _size(maps: Maps) -> None:
+    asked, shown = visit().view.map_size, len(maps.words.words)
+    titles = {size: f"{int(size):,} most frequent" for size in MAP_SIZES}
+    if maps.framing and maps.framing.atlas and shown < int(asked):
+        titles[asked] = f"All {shown:,} words"
+    select(
+        "How many words",
+        "map-size",
+        titles,
+        asked,
+        lambda size: visit().change(map_size=size),
+        label_visibility="collapsed",
+        filter_mode=None,
+        width=185,
     )
 
 

@@ -13,6 +13,7 @@ from dashboard.state.slots import Area, Place, Slot, request, settle
 from dashboard.state.sources import word_groups
 from dashboard.state.visit import visit
 from engine.analysis import map_words
+from engine.analysis.atlas import shared_atlas
 from engine.analysis.glimpse import Framing, Glimpse, glimpse, turned
 from engine.analysis.map_words import MapWords
 from engine.model import Model
@@ -31,6 +32,8 @@ class Maps:
     framing: Framing | None = None
     reference: Mapping[str, np.ndarray] = field(default_factory=dict)
     edition: int = 0
+    selected: tuple[str, ...] = ()
+    """By the lasso."""
     asked: Hashable = None
     bases: Hashable = None
 
@@ -40,7 +43,7 @@ def panel_maps(board: Board) -> tuple[Maps, dict[int, Slot[Glimpse]]]:
     ready = {state.index: state.trained for state in board.states if state.is_current}
     trained = {index: each for index, each in ready.items() if each}
     sources = [state.panel.source for state in board.states]
-    asked = view.word, view.map_mode, view.word_list, view.projection, *sources
+    asked = view.word, view.map_mode, view.map_size, view.word_list, view.projection, *sources
     bases = tuple(board.subjects[index].spot.base for index in trained)
     is_settled = not any(map(is_coming, board.states))
     if trained and view.word and (asked != maps.asked or (is_settled and bases != maps.bases)):
@@ -66,7 +69,10 @@ def _frame(maps: Maps, models: Sequence[Model]) -> None:
     knowing = {str(n): model for n, model in enumerate(models) if model.find(view.word) >= 0}
     word = next((model.words[model.find(view.word)] for model in knowing.values()), view.word)
     is_around = view.map_mode == "around" and bool(knowing)
-    if is_around:
+    atlas = shared_atlas(models, int(view.map_size)) if view.map_mode == "all" else None
+    if atlas:
+        maps.words = MapWords({"all words": atlas.words})
+    elif is_around:
         count = _AROUND if len(models) <= 2 else _AROUND_IN_NARROW_PANELS
         maps.words = map_words.around(knowing, view.word, count)
     elif view.map_mode == "list" and view.word_list.strip():
@@ -74,6 +80,10 @@ def _frame(maps: Maps, models: Sequence[Model]) -> None:
     else:
         maps.words = map_words.themed(models, word_groups(), _THEMED)
     framing = Framing(word, maps.words.words, view.projection, is_around)
+    if atlas:
+        framing = Framing(word, (), "pca", atlas=atlas if len(atlas.words) > 1 else None)
+    if not (atlas and set(atlas.words).issuperset(maps.selected)):
+        maps.selected = ()
     if framing != maps.framing:
         # Following another word must not turn a map that shows the same ones.
         if not maps.framing or (maps.framing.words, maps.framing.layout) != (

@@ -53,7 +53,7 @@ def _question(current: str | None) -> None:
             placeholder="Your own; or choose one",
             label_visibility="collapsed",
             filter_mode=None,
-            width=255,
+            width=245,
         )
 
 
@@ -67,6 +67,6 @@ def _word(word: str) -> None:
             word,
             autocomplete="off",
             label_visibility="collapsed",
-            width=130,
+            width=115,
             **bound("followed", word, lambda new: visit().change(word=new.strip()[:LONGEST_WORD])),
         )

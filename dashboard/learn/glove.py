@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard.learn import choices, glove_unseen
 from dashboard.learn.figures import BLUE, axis, log_axis, word_lists
 from dashboard.learn.fit_figures import show_fit
-from dashboard.learn.layout import ending, formula, heading, part, term, tex
+from dashboard.learn.layout import ending, formula, heading, part, play_button, term, tex
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
 from dashboard.ui.results import is_stale, latest, mark_stale
@@ -56,6 +56,8 @@ def show(study: Study) -> None:
             _weighting(weighting)
 
     text, picture = part("Fit the logarithms of the counts", _FIT)
+    with text:
+        play_button(study, "Watch GloVe learn", settings)
     with picture:
         slot = study.compute(log_counts.log_fit, [settings])
         if fitted := latest(slot):

@@ -62,6 +62,18 @@ def term(value: float, decimals: int = 2) -> str:
     return f"({text})" if text.startswith("-") else text
 
 
+def play_button(study: Study, label: str, settings: Settings) -> None:
+    """Opens the lesson's model on Compare, playing on the map of all words."""
+    st.button(
+        label,
+        icon=":material/play_arrow:",
+        help="Opens this model on Compare, in place of your panels. The browser's Back returns.",
+        on_click=study.open_on_compare,
+        args=([settings],),
+        kwargs={"play": "a", "map_mode": "all", "coloring": "cluster"},
+    )
+
+
 def ending(
     question: Question | None, study: Study | None, invitation: str, panels: Sequence[Settings]
 ) -> None:

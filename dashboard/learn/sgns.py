@@ -6,7 +6,7 @@ import streamlit as st
 from dashboard.learn import choices, sgns_update
 from dashboard.learn.figures import BLUE, GREEN, axis, label
 from dashboard.learn.fit_figures import show_fit
-from dashboard.learn.layout import ending, formula, heading, part, tex
+from dashboard.learn.layout import ending, formula, heading, part, play_button, tex
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
 from dashboard.ui.results import is_stale, latest, mark_stale
@@ -47,6 +47,7 @@ def show(study: Study) -> None:
     text, picture = part("Guessing is counting in disguise", _LINK)
     with text:
         choices.setting(LearnChoice.SGNS_SHIFT, settings, "Negatives k")
+        play_button(study, "Watch SGNS learn", settings)
         study.caption(settings)
     with picture:
         slot = study.compute(prediction.agreement, [settings, plan.for_method(settings, "ppmi")])

@@ -97,10 +97,10 @@ class Study:
         rest = f" What the lesson does not set follows panel {self.panel}." if self.panel else ""
         small(f"Trained on {self.corpus.name}: {describe(settings)}.{rest}")
 
-    def open_on_compare(self, panels: Sequence[Settings]) -> None:
+    def open_on_compare(self, panels: Sequence[Settings], **fields: str) -> None:
         if self.panel is None:  # Or the experiment would become what the next lesson starts from.
             LearnChoice.BASE.keep("defaults")
-        actions.open_on_compare(self.source, panels)
+        actions.open_on_compare(self.source, panels, **fields)
 
     def on_sample(self, sample: str) -> "Study | None":
         """The same lesson on a built-in corpus, once that has been read."""

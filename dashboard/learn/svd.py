@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.learn import choices
 from dashboard.learn.figures import BLUE, axis, heat_map, word_lists
-from dashboard.learn.layout import ending, formula, heading, matrix_places, part, tex
+from dashboard.learn.layout import ending, formula, heading, matrix_places, part, play_button, tex
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
 from dashboard.ui.results import is_stale, latest, mark_stale
@@ -45,6 +45,7 @@ def show(study: Study) -> None:
         if factors:
             options = [*(count for count in _KEPT if count < factors.rank), factors.rank]
             kept = choices.slider("Dimensions kept d", LearnChoice.SVD_KEPT, options, factors.rank)
+        play_button(study, "Add the dimensions one by one", settings)
         study.caption(settings)
         for note in factors.fit.notes if factors else ():
             notice(note)

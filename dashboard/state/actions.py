@@ -29,7 +29,12 @@ def put_panel(index: int, panel: Panel) -> None:
 
 def remove_panel(index: int) -> None:
     panels = visit().view.panels
-    visit().change(panels=(*panels[:index], *panels[index + 1 :]) or panels)
+    kept = [place for place in range(len(panels)) if place != index] or [index]
+    letters = LETTERS.lower()
+    play = "".join(
+        letters[new] for new, old in enumerate(kept) if letters[old] in visit().view.play
+    )
+    visit().change(panels=tuple(panels[place] for place in kept), play=play)
 
 
 def open_beside(panel: Panel) -> None:
@@ -46,10 +51,11 @@ def open_beside(panel: Panel) -> None:
         )
 
 
-def open_on_compare(source: str, settings: Sequence[Settings]) -> None:
-    """Replace the panels, and go to Compare."""
+def open_on_compare(source: str, settings: Sequence[Settings], **fields: Any) -> None:
+    """Replace the panels, and any other `fields` of the view, and go to Compare."""
     panels = tuple(Panel(source, each) for each in settings[: len(LETTERS)])
-    visit().show(dataclasses.replace(visit().view, panels=panels), "compare")
+    fields.setdefault("play", "")
+    visit().show(dataclasses.replace(visit().view, panels=panels, **fields), "compare")
 
 
 def look_up(word: str) -> None:

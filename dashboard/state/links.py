@@ -19,12 +19,14 @@ from dashboard.state.view import (
     DEFAULT_CORPUS,
     LETTERS,
     MAP_MODES,
+    MAP_SIZES,
     RUN,
     UPLOAD,
     Panel,
     View,
     not_default,
 )
+from engine.analysis.colorings import COLORINGS
 from engine.analysis.glimpse import LAYOUTS
 from engine.errors import Error
 from engine.experiments.questions import OPENING_QUESTION
@@ -40,12 +42,15 @@ _PAGE_PREFIX = "x."
 _FIELDS = {
     "map": "projection",
     "show": "map_mode",
+    "top": "map_size",
+    "color": "coloring",
+    "play": "play",
     "word": "word",
     "words": "word_list",
     "score": "score",
     "present": "present",
 }
-_ALLOWED = {"map": LAYOUTS, "show": MAP_MODES}
+_ALLOWED = {"map": LAYOUTS, "show": MAP_MODES, "top": MAP_SIZES, "color": COLORINGS}
 _PRIVATE_SOURCE = re.compile(r"(upload|run)\.[0-9a-f]{32}")
 
 

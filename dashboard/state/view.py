@@ -13,7 +13,8 @@ LETTERS = "ABCD"
 DEFAULT_CORPUS = "wordnet"
 UPLOAD = "upload."
 RUN = "run."
-MAP_MODES = {"around": "Neighbours", "groups": "Groups", "list": "My list"}
+MAP_MODES = {"around": "Neighbours", "groups": "Groups", "list": "My list", "all": "All words"}
+MAP_SIZES = ("1000", "2000", "5000", "10000", "20000")
 LONGEST_WORD = 100
 
 
@@ -86,6 +87,11 @@ class View:
     panels: tuple[Panel, ...] = question_panels(OPENING_QUESTION, DEFAULT_CORPUS)
     projection: str = "pca"
     map_mode: str = "groups"
+    map_size: str = "5000"
+    """The most words on the map of all words."""
+    coloring: str = "cluster"
+    play: str = ""
+    """The letters of the panels that show their training, in lower case."""
     word: str = ""
     """The word that is being looked at, on the map and on the Words page."""
     word_list: str = ""
@@ -107,7 +113,8 @@ class View:
             self,
             panels=question_panels(question, self.corpus),
             projection="rings",
-            map_mode="around",
+            map_mode="all" if self.map_mode == "all" else "around",
+            play="",
             word="",
             score="",
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from engine.analysis.atlas import Atlas, Host, hosts
 from engine.analysis.neighborhoods import NEAREST, median_count
 from engine.analysis.projection import PROJECTIONS, aligned, compass, project
 from engine.errors import UnknownWordError
@@ -28,6 +29,8 @@ class Framing:
     layout: str
     adds_neighbors: bool = False
     """Whether a model's own neighbours of `word` join its map."""
+    atlas: Atlas | None = None
+    """The map of all words, if that is shown instead."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,8 @@ class Glimpse:
     layout: str = ""
     """The one that was used, which may not be the one asked for."""
     preserved: float | None = None
+    hosts: Mapping[str, Host] = field(default_factory=dict)
+    """Where the word and its neighbours are in the atlas."""
 
 
 def glimpse(model: Model, framing: Framing, progress: Progress = silent) -> Glimpse:
@@ -66,7 +71,12 @@ def glimpse(model: Model, framing: Framing, progress: Progress = silent) -> Glim
     if model.frequencies is not None:
         counts = {word: int(model.frequencies[model.row(word)]) for word in (*points, *neighbors)}
     typical = median_count(model, np.array([model.row(word) for word in neighbors], int))
-    return Glimpse(neighbors, typical, problem, points, counts, layout, preserved)
+    lit = (
+        hosts(model, framing.atlas, (framing.word, *neighbors))
+        if framing.atlas and row >= 0
+        else {}
+    )
+    return Glimpse(neighbors, typical, problem, points, counts, layout, preserved, lit)
 
 
 def turned(seen: Glimpse, reference: Mapping[str, np.ndarray]) -> Mapping[str, np.ndarray]:

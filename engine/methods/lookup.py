@@ -32,7 +32,10 @@ class Cost(NamedTuple):
 
 
 class Trainer(Protocol):
-    """What the module that a method's row names must have."""
+    """What the module that a method's row names must have.
+
+    One that also has `training`, as in `fast/pausing.py`, can be watched while it learns.
+    """
 
     def train(self, source: Any, settings: Settings, workers: Workers) -> Any:
         """From a `Corpus` or a CSR matrix to a `Fit` or, for sparse vectors, a CSR matrix."""

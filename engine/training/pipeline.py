@@ -116,6 +116,11 @@ class Pipeline:
     def ppmi(self) -> sparse.csr_array:
         return self._sparse("ppmi")
 
+    def source(self, method: str) -> Any:
+        """What `method` learns from: the text, or a sparse matrix."""
+        before = METHODS[method].learns_from
+        return self.corpus if before == "text" else self._sparse(before)
+
     def fit(self) -> Fit:
         def compute() -> Arrays:
             fit = self._train(self.settings.method)
@@ -158,9 +163,7 @@ class Pipeline:
         )
 
     def _train(self, method: str) -> Any:
-        before = METHODS[method].learns_from
-        source = self.corpus if before == "text" else self._sparse(before)
-        return trainer(method).train(source, self.settings, self._workers)
+        return trainer(method).train(self.source(method), self.settings, self._workers)
 
     def _sparse(self, stage: str) -> sparse.csr_array:
         if stage == "counts":

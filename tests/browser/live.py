@@ -37,6 +37,13 @@ def shown_map(page, letter):
     return [word for word, *_ in points], np.array([place for _, *place in points])
 
 
+def shows_all_words(page, letter):
+    """Wait until the panel's map of all words is laid out, and at rest. Returns its canvas."""
+    laid_out = 'canvas[aria-label*="t-SNE keeps"][data-layout][data-moving=false]'
+    panel(page, letter).locator(laid_out).wait_for(timeout=PATIENCE_MS)
+    return panel(page, letter).locator("canvas")
+
+
 def saved(page, letter, chart, kind):
     """The file that a panel's Save menu gives."""
     menu = panel(page, letter).locator(".save")

@@ -25,6 +25,8 @@ const SIDES = [
 ]
 const TURNS = [0, 1, -1, 2, -2, 3, -3, 4]
 const DISTANCES = [2, 12, 24, 38]
+const LONGEST_LABEL = 22
+const ruler = document.createElement("canvas").getContext("2d")
 
 /**
  * The side of a dot that faces away from the origin.
@@ -78,9 +80,25 @@ export function placeLabels(requests, obstacles, { width, height, lineHeight }) 
  * @param {Box} first
  * @param {Box} second
  */
-function overlap(first, second) {
+export function overlap(first, second) {
   return (
     Math.abs(first.x - second.x) < first.halfWidth + second.halfWidth &&
     Math.abs(first.y - second.y) < first.halfHeight + second.halfHeight
   )
+}
+
+/** @param {string} word */
+export function shortened(word) {
+  const letters = [...word]
+  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : word
+}
+
+/**
+ * @param {string} text
+ * @param {string} font
+ */
+export function textWidth(text, font) {
+  if (!ruler) return 0
+  ruler.font = font
+  return ruler.measureText(text).width
 }

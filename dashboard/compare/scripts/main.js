@@ -1,6 +1,8 @@
-// The way in from Streamlit, which calls this on every run for the summary and for each panel.
+// The way in from Streamlit, which calls this on every run for the summary, panels and legend.
 
 /** @import { Component } from "./types.js" */
+import { watchCamera } from "./camera.js"
+import { createLegend } from "./legend.js"
 import { createPanel } from "./panel.js"
 import { connect } from "./socket.js"
 import { setScene, subscribe } from "./store.js"
@@ -14,14 +16,21 @@ let summaries = 0
 export function mount({ data: [data], parentElement, setTriggerValue }) {
   const isSummary = typeof data !== "string"
   if (!unmounts.has(parentElement)) {
-    const view = isSummary ? createSummary() : createPanel(data)
+    /** @type {{root: HTMLElement, draw: () => void, paint?: () => void}} */
+    const view = isSummary
+      ? createSummary()
+      : data === "legend"
+        ? createLegend()
+        : createPanel(data)
     parentElement.append(view.root)
     const unsubscribe = subscribe(view.draw)
+    const unwatch = watchCamera(() => view.paint?.())
     summaries += Number(isSummary)
     unmounts.set(parentElement, () => {
       // Streamlit also cleans up after a run that a newer one has overtaken.
       if (parentElement.isConnected || !unmounts.delete(parentElement)) return
       unsubscribe()
+      unwatch()
       view.root.remove()
       if (isSummary && --summaries === 0) connect(null)
     })

@@ -2,8 +2,9 @@
 
 /** @import { Frame, Point, Scene } from "./types.js" */
 /** @import { Destination } from "./travellers.js" */
-import { changeDetector, html, set, svg } from "./dom.js"
-import { outerSide, placeLabels } from "./labels.js"
+import { camera, lens } from "./camera.js"
+import { changeDetector, set, svg } from "./dom.js"
+import { outerSide, placeLabels, shortened, textWidth } from "./labels.js"
 import { SHAPES } from "./shapes.js"
 import { act, changed } from "./store.js"
 import { createTravellers } from "./travellers.js"
@@ -11,15 +12,12 @@ import { createTravellers } from "./travellers.js"
 /** @typedef {(word: string) => Pick<Destination, "color" | "shape" | "meaning" | "emphasis">} Palette */
 /** @typedef {{width: number, height: number, lineHeight: number}} Room */
 
-const LONGEST_LABEL = 22
 const MOST_LABELS = 80
-const ruler = document.createElement("canvas").getContext("2d")
 
 export function createMap() {
   const guides = svg("g", { fill: "none", stroke: "currentColor" })
   const travellers = createTravellers((word) => act({ follow: word }))
-  const picture = svg("svg", { role: "img" }, guides, travellers.root)
-  const root = html("div", { class: "map" }, picture)
+  const root = svg("svg", { role: "img" }, guides, travellers.root)
   /** @type {Map<string, number>} */
   const sides = new Map()
   const isNew = changeDetector()
@@ -28,6 +26,9 @@ export function createMap() {
   let wasHeld = false
   /** @type {{points: Point[], looks: ReturnType<Palette>[]}} */
   let shown = { points: [], looks: [] }
+  /** @type {Parameters<typeof draw> | null} */
+  let latest = null
+  const hasMoved = changeDetector()
   new ResizeObserver(([{ contentRect }]) => {
     size = [contentRect.width, contentRect.height]
     changed()
@@ -37,24 +38,28 @@ export function createMap() {
    * @param {Scene} scene
    * @param {Frame | undefined} frame
    * @param {Palette} palette
-   * @param {boolean} isHeld
+   * @param {"held" | "playing" | "usual"} pace
    */
-  function draw(scene, frame, palette, isHeld) {
+  function draw(scene, frame, palette, pace) {
+    latest = [scene, frame, palette, pace]
+    const isHeld = pace === "held"
     if (isHeld !== wasHeld) travellers.leaveTrails((wasHeld = isHeld))
     const points = frame?.points ?? []
     const looks = points.map(([word]) => palette(word))
     shown = { points, looks }
-    if (!size[0] || !isNew(points, looks, size, scene.isPresenting)) return
-    const { font, fontSize } = getComputedStyle(picture)
+    if (!size[0]) return
+    const isZoomed = hasMoved(camera)
+    if (!isNew(points, looks, size, scene.isPresenting) && !isZoomed) return
+    const { font, fontSize } = getComputedStyle(root)
     const room = { width: size[0], height: size[1], lineHeight: parseFloat(fontSize) }
     const isRings = frame?.layout === "rings"
-    const toPixels = isRings ? stretched(room) : fitted(points, room)
+    const toPixels = zoomed(isRings ? stretched(room) : fitted(points, room), room)
     const radiusOf = scene.groups ? () => 4 : byCount(room.lineHeight)
 
     /** @type {Destination[]} */
     const destinations = points.map(([word, x, y, count], index) => ({
       word,
-      label: word.length > LONGEST_LABEL ? `${word.slice(0, LONGEST_LABEL - 1)}…` : word,
+      label: shortened(word),
       ...toPixels(x, y),
       radius: radiusOf(count),
       ...looks[index],
@@ -65,9 +70,10 @@ export function createMap() {
     }
     const nearest = frame?.neighbors.map(([word]) => word) ?? []
     label(destinations, nearest, isRings ? ringNames(scene, room) : [], room, font)
-    travellers.sendTo(destinations)
-    if (hasNewGuides(isRings, room)) guides.replaceChildren(...(isRings ? rings(scene, room) : []))
-    set(picture, { "aria-label": `Map of ${points.length} words. ${frame?.caption ?? ""}` })
+    travellers.sendTo(destinations, isZoomed && camera.zoom !== 1 ? "at once" : pace)
+    if (hasNewGuides(isRings, room, camera))
+      guides.replaceChildren(...(isRings ? rings(scene, room) : []))
+    set(root, { "aria-label": `Map of ${points.length} words. ${frame?.caption ?? ""}` })
   }
 
   /**
@@ -87,7 +93,10 @@ export function createMap() {
     /** @param {Destination} to */
     const urgency = ({ word, emphasis }) =>
       emphasis === "followed" ? 0 : nearest.includes(word) ? 1 : emphasis === "plain" ? 2 : 3
-    const inTurn = [...dots].sort(([one], [other]) => urgency(one) - urgency(other))
+    const inView = [...dots].filter(
+      ([{ x, y }]) => x > 0 && y > 0 && x < room.width && y < room.height,
+    )
+    const inTurn = inView.sort(([one], [other]) => urgency(one) - urgency(other))
     const requests = inTurn.slice(0, MOST_LABELS).map(([to, dot]) => ({
       dot,
       width: textWidth(to.label, to.emphasis === "followed" ? `bold ${font}` : font),
@@ -104,11 +113,11 @@ export function createMap() {
   function chart() {
     const { points, looks } = shown
     // The labels were placed for the page's font, and those of print run wider.
-    const copy = svg("g", { "font-size": 0.85 * parseFloat(getComputedStyle(picture).fontSize) })
-    copy.append(...[...picture.children].map((child) => child.cloneNode(true)))
+    const copy = svg("g", { "font-size": 0.85 * parseFloat(getComputedStyle(root).fontSize) })
+    copy.append(...[...root.children].map((child) => child.cloneNode(true)))
     const kinds = new Map(looks.map((look) => [look.meaning, look]))
     return {
-      content: [copy],
+      content: [svg("svg", { width: size[0], height: size[1] }, copy)],
       width: size[0],
       height: size[1],
       keys: [...kinds].map(([name, { color, shape }]) => ({ name, color, outline: SHAPES[shape] })),
@@ -118,7 +127,19 @@ export function createMap() {
       ],
     }
   }
-  return { root, draw, chart }
+  return { root, draw, chart, paint: () => latest && draw(...latest) }
+}
+
+/**
+ * @param {(x: number, y: number) => {x: number, y: number}} whole
+ * @param {Room} room
+ */
+function zoomed(whole, room) {
+  const { zoom, dx, dy } = lens(room)
+  return (/** @type {number} */ across, /** @type {number} */ up) => {
+    const { x, y } = whole(across, up)
+    return { x: zoom * x + dx, y: zoom * y + dy }
+  }
 }
 
 /**
@@ -161,7 +182,7 @@ function byCount(unit) {
  * @param {Room} room
  */
 function rings(scene, room) {
-  const toPixels = stretched(room)
+  const toPixels = zoomed(stretched(room), room)
   const centre = toPixels(0, 0)
   return scene.rings.flatMap(([rank, radius], index) => {
     const corner = toPixels(radius, radius)
@@ -185,17 +206,7 @@ const namedRings = ({ height, lineHeight }) => (height < 17 * lineHeight ? 1 : I
 function ringNames(scene, room) {
   const unit = room.lineHeight
   return scene.rings.slice(0, namedRings(room)).map(([name, radius]) => {
-    const { x, y } = stretched(room)(0, radius)
+    const { x, y } = zoomed(stretched(room), room)(0, radius)
     return { x, y: y - 0.4 * unit, halfWidth: 0.17 * unit * name.length, halfHeight: 0.3 * unit }
   })
-}
-
-/**
- * @param {string} text
- * @param {string} font
- */
-function textWidth(text, font) {
-  if (!ruler) return 0
-  ruler.font = font
-  return ruler.measureText(text).width
 }

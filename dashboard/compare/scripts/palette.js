@@ -2,7 +2,7 @@
 
 /** @import { Frame, Scene } from "./types.js" */
 
-const NOBODYS = "#8a8f98"
+export const NOBODYS = "#8a8f98"
 
 /**
  * @param {Scene} scene
@@ -28,5 +28,3 @@ export function paletteFor(scene, followed, holders) {
     return { color, shape: "circle", meaning: `nearest ten ${whose}`, emphasis }
   }
 }
-
-export const EARLIER = NOBODYS

@@ -33,7 +33,7 @@ export function plotted(plots, color) {
   const keys = [
     { name: "a trained model", color, outline: SHAPES.circle },
     { name: "95% interval of the score", color: pale, outline: SHAPES.square },
-    { name: "the panel's own", color: "currentColor", outline: "M-.1-1.2h.2v2.4h-.2z" },
+    { name: "the one on show", color: "currentColor", outline: "M-.1-1.2h.2v2.4h-.2z" },
   ]
   const height = HEIGHT * Math.ceil(plots.length / COLUMNS)
   return { content, keys, width: WIDTH * Math.min(COLUMNS, plots.length), height }

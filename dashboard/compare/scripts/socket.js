@@ -1,5 +1,8 @@
 // The socket over which tracks arrive. A hidden tab closes it, and the server then rests.
 
+/** @import { AtlasMessage, Course, Message, Still } from "./types.js" */
+import { receiveAtlas } from "./layouts.js"
+import { receivePlay } from "./reels.js"
 import { receive } from "./store.js"
 
 /** @typedef {[panel: number, slider: string, thumb: number | null]} Focus */
@@ -31,13 +34,29 @@ export function lookAt(latest) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(focus))
 }
 
+/** @param {Message | AtlasMessage | Course | Still} message */
+function deliver(message) {
+  switch (message.kind) {
+    case "atlas":
+    case "layout":
+    case "shift":
+    case "coloring":
+      return receiveAtlas(message)
+    case "course":
+    case "still":
+      return receivePlay(message)
+    default:
+      return receive(message)
+  }
+}
+
 function reopen() {
   socket?.close()
   socket = null
   if (token === null || document.hidden) return
   const own = new WebSocket(`${location.origin.replace("http", "ws")}/live/tracks/${token}`)
   own.onopen = () => focus && own.send(JSON.stringify(focus))
-  own.onmessage = (event) => socket === own && receive(JSON.parse(event.data))
+  own.onmessage = (event) => socket === own && deliver(JSON.parse(event.data))
   own.onclose = () => setTimeout(() => socket === own && reopen(), RETRY_MS)
   socket = own
 }

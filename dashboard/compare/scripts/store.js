@@ -24,6 +24,8 @@ export const store = {
   reseeded: new Map(),
   /** @type {Map<string, string>} */
   failures: new Map(),
+  /** @type {Map<string, string>} Why a panel's map of all words, or its Play, is not there. */
+  troubles: new Map(),
   /** @type {Map<string, Hand>} By the panel's letter. */
   hands: new Map(),
   /** @type {Map<string, number>} The slider that each panel moved last. */
@@ -80,6 +82,8 @@ export function receive(message) {
     if (message.scores.length >= known.length) store.scores.set(keyOf(message.spot), message.scores)
   } else if (message.kind === "comparison") {
     store.comparisons.set(keyOf(message.score, ...message.spots), message)
+  } else if (message.kind === "trouble") {
+    store.troubles.set(keyOf(message.spot, message.part), message.reason)
   } else if (message.kind === "reseeded") store.reseeded.set(keyOf(message.spot), message.kept)
   else store.failures.set(keyOf(message.spot), message.reason)
   changed()

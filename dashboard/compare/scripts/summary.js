@@ -30,10 +30,11 @@ export function createSummary() {
     set(root, { "aria-busy": isDragging, "data-presenting": scene.isPresenting })
     root.classList.toggle("waiting", !comparison && !isAlone)
     const hasReason = isAlone || !isCurrent || !isDragging
+    const when = comparison && scene.panels.some(({ isPlaying }) => isPlaying) ? "In the end: " : ""
     const first = comparison?.onScores ?? ((hasReason && scene.standIn) || "Comparing…")
     const second = comparison ? onNeighbors(comparison, scene) : ""
-    if (!isNew(first, second, scene.isPresenting, innerWidth)) return
-    write(scores, first)
+    if (!isNew(when, first, second, scene.isPresenting, innerWidth)) return
+    write(scores, when + first)
     write(neighbors, second)
     // The box keeps its height, or a longer sentence would move the slider under the pointer.
     for (const size of SIZES) {

@@ -18,7 +18,7 @@ import { SHAPES } from "./shapes.js"
  */
 
 /** Seconds in which about two thirds of the way are covered. */
-const EASE = 0.07
+const EASES = { usual: 0.07, held: 0.07, playing: 0.14, "at once": 0 }
 const ARRIVED = 0.05
 
 /** @param {(word: string) => void} onPick */
@@ -30,10 +30,11 @@ export function createTravellers(onPick) {
   const present = new Map()
   let lastTime = 0
   let isMoving = false
+  let ease = 0
 
   /** @param {number} time */
   function step(time) {
-    const share = prefersStillness() ? 1 : 1 - Math.exp((lastTime - time) / 1000 / EASE)
+    const share = prefersStillness() || !ease ? 1 : 1 - Math.exp((lastTime - time) / 1000 / ease)
     lastTime = time
     isMoving = false
     for (const [word, traveller] of present) {
@@ -44,8 +45,12 @@ export function createTravellers(onPick) {
     if (isMoving) requestAnimationFrame(step)
   }
 
-  /** @param {Destination[]} destinations Words that are not among them fade away. */
-  function sendTo(destinations) {
+  /**
+   * @param {Destination[]} destinations Words that are not among them fade away.
+   * @param {keyof EASES} pace
+   */
+  function sendTo(destinations, pace) {
+    ease = EASES[pace]
     for (const traveller of present.values()) traveller.leave()
     for (const destination of destinations) {
       const traveller = present.get(destination.word) ?? createTraveller(destination, onPick)

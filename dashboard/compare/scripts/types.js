@@ -1,4 +1,4 @@
-// What the server sends. `server/live/messages.py` and `compare/component.py` write it.
+// What the server sends. `server/live/*messages.py` and `compare/component.py` write it.
 
 /** @typedef {[base: string, values: number[]]} Spot Names a model. Values are in slider order. */
 
@@ -22,6 +22,7 @@
  * @property {number | null} typicalCount
  * @property {string} problem
  * @property {Point[]} points
+ * @property {[word: string, place: number, isOther: boolean][]} hosts On the map of all words.
  * @property {string} layout
  * @property {string} caption
  * @property {Score[]} scores
@@ -42,7 +43,40 @@
 
 /** @typedef {{kind: "reseeded", spot: Spot, kept: string}} Reseeded */
 /** @typedef {{kind: "failure", spot: Spot, reason: string}} Failure */
-/** @typedef {Frame | Comparison | Reseeded | Failure} Message */
+/** @typedef {{kind: "trouble", spot: Spot, part: string, reason: string}} Trouble */
+/** @typedef {Frame | Comparison | Reseeded | Failure | Trouble} Message */
+
+/** @typedef {{atlas: string, title: string, names: string[], classes: string}} Classes */
+
+/**
+ * @typedef {{kind: "atlas", key: string, words: string[]}
+ *   | {kind: "layout", atlas: string, key: string, spot: Spot, role: string | number,
+ *      points: string, caption: string}
+ *   | Classes & {kind: "coloring", name: string}
+ *   | Classes & {kind: "shift", layouts: string[], move: number, text: string}} AtlasMessage
+ */
+
+/**
+ * @typedef {object} Course The stops of Play.
+ * @property {"course"} kind
+ * @property {Spot} spot
+ * @property {string} unit
+ * @property {string[]} stops
+ * @property {string} lossTitle
+ * @property {string} aboutLoss
+ * @property {string} note
+ */
+
+/**
+ * @typedef {object} Still One of them.
+ * @property {"still"} kind
+ * @property {number} place
+ * @property {Frame} frame
+ * @property {Score | null} loss
+ * @property {Score} score
+ * @property {string} asked The score that was picked.
+ * @property {boolean} isScored Otherwise `score` is the share of the final neighbours.
+ */
 
 /**
  * @typedef {object} Slider
@@ -63,6 +97,8 @@
  * @property {string} description
  * @property {Track[]} tracks One for each slider; none for saved vectors.
  * @property {string} meanwhile What it says while it is empty.
+ * @property {string} whyNoPlay
+ * @property {boolean} isPlaying
  * @property {boolean} isBlank Whether what it showed before must go, as when that was deleted.
  */
 
@@ -80,6 +116,7 @@
  * @property {{name: string, title: string, source: string}[]} headlines
  * @property {string} aboutScores Said beside the headlines, where they leave room.
  * @property {Group[] | null} groups None where words are coloured by whose neighbours they are.
+ * @property {{key: string, coloring: string, colors: string[], selected: number} | null} atlas
  * @property {[rank: string, radius: number][]} rings
  * @property {string} standIn What is said while there is no comparison.
  * @property {boolean} isPresenting
@@ -88,12 +125,13 @@
 
 /**
  * @typedef {{slide: [letter: string, slider: string, value: number]}
- *   | {follow: string} | {score: string}} Action
+ *   | {follow: string} | {score: string} | {play: [letter: string, isOn: boolean]}
+ *   | {select: [atlas: string, places: number[]]}} Action
  */
 
 /**
  * @typedef {object} Component What Streamlit hands to a component on each run.
- * @property {[Scene | string]} data The scene for the summary, and its letter for a panel.
+ * @property {[Scene | string]} data The scene for the summary, a panel's letter, or "legend".
  * @property {ShadowRoot} parentElement
  * @property {(name: string, value: unknown) => void} setTriggerValue
  */

@@ -5,26 +5,25 @@ that nothing which is ready waits behind a training.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
-from dashboard.server.jobs import Job, Subscriber, Task
+from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.server.live import messages, work
 from dashboard.server.live.plan import Focus, Stop, plan
-from dashboard.server.live.scene import Channel, Scene, Subject, before_and_after
+from dashboard.server.live.scene import Scene, Subject, before_and_after
+from dashboard.server.live.wire import Wire
 from engine.analysis.contrast import Portrait
 
 _SECONDS_TO_CALM = 2
 
 
 class Feed:
-    def __init__(self, channel: Channel, send: Callable[[messages.Message], Awaitable]) -> None:
-        self._channel, self._send = channel, send
+    def __init__(self, wire: Wire) -> None:
+        self._wire, self._send, self._wake = wire, wire.send, wire.wake
         self._loop = asyncio.get_running_loop()
-        self._news = asyncio.Event()
         self._focus: Focus | None = None
         self._scene: Scene | None = None
         self._calm_at = 0.0
@@ -32,23 +31,14 @@ class Feed:
         self._stops: list[Stop] = []
         self._sent: set[Hashable] = set()
         self._given_up: set[Hashable] = set()
+        self.steps = self._train_next, self._send_next
 
     def look_at(self, focus: Focus) -> None:
         self._focus = focus
         self._wake()
 
-    async def run(self) -> None:
-        """Until it is cancelled."""
-        self._channel.on_news = self._wake_from_afar
-        async with asyncio.TaskGroup() as loops:
-            loops.create_task(self._repeat(self._train_next))
-            loops.create_task(self._repeat(self._send_next))
-
-    async def _repeat(self, step: Callable[[], Awaitable[bool]]) -> None:
-        while True:
-            news = self._news
-            if not await step():
-                await news.wait()
+    def planned(self) -> list[Stop]:
+        return self._plan()[1]
 
     async def _train_next(self) -> bool:
         stop = next((stop for stop in self._owed() if self._trained(stop) is None), None)
@@ -97,18 +87,8 @@ class Feed:
         self, task: Task, stop: Stop, is_wanted: Callable[[], bool] = lambda: True
     ) -> Any:
         """`None` if it failed, or is no longer wanted."""
-        queue = lab().queue
-        # Under another name, so that spare work does not use up a person's turns at real work.
-        me = Subscriber(f"ahead of {self._channel.person}", self._channel.tab, f"feed {id(self)}")
-        job: Job = queue.submit(task, me)
-        try:
-            queue.when_ended(job, self._wake_from_afar)
-            while not job.has_ended:
-                if not is_wanted():
-                    return None
-                await self._news.wait()
-        finally:
-            queue.release(job, me)
+        if (job := await self._wire.ended(task, is_wanted)) is None:
+            return None
         if job.result is None:
             self._given_up.add(work.training_key(stop))
             if job.error and not stop.is_reseeded:
@@ -116,7 +96,7 @@ class Feed:
         return job.result
 
     def _plan(self) -> tuple[Scene | None, list[Stop]]:
-        scene, now = self._channel.scene, self._loop.time()
+        scene, now = self._wire.channel.scene, self._loop.time()
         if scene is not self._scene:
             self._scene, self._calm_at = scene, now + _SECONDS_TO_CALM
             self._loop.call_at(self._calm_at + 0.1, self._wake)
@@ -149,15 +129,6 @@ class Feed:
         if stop.spot == stop.subject.spot and not stop.is_reseeded:
             return stop.subject.portrait
         return lab().queue.result_of(work.training_key(stop))
-
-    def _wake(self) -> None:
-        """Each waiter holds the event that was current when it last looked."""
-        self._news.set()
-        self._news = asyncio.Event()
-
-    def _wake_from_afar(self) -> None:
-        with suppress(RuntimeError):  # The server is stopping, and its loop has closed.
-            self._loop.call_soon_threadsafe(self._wake)
 
 
 def _line_up(stop: Stop, scene: Scene, portrait: Portrait) -> tuple[Subject, ...]:

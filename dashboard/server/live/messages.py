@@ -4,7 +4,11 @@ Every number arrives with its text, so that the browser computes and rounds noth
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from dashboard.server.live.scene import Scene, Spot, Subject
 from dashboard.server.wording import for_page
@@ -13,10 +17,14 @@ from engine.analysis.glimpse import LAYOUTS, Glimpse, turned
 from engine.evaluation.differences import Difference
 from engine.evaluation.scores import Score
 from engine.evaluation.twins import WHAT_IT_FAVOURS, WHAT_IT_IS
+from engine.training.snapshots import Course
 
 _SIMILARITY = "how well the model ranks pairs of words as people do, from 0 (chance) to 1"
 _ANALOGY = "the share of questions like “man is to king as woman is to what?” answered correctly"
 _TWINS = f"{WHAT_IT_IS}. {WHAT_IT_FAVOURS.removesuffix('.')}"
+_LOSS = "What training makes smaller: the mean for the pairs trained on since the stop before."
+_LEFT_OUT = "The share of the PPMI matrix, measured in squares, that these dimensions cannot hold."
+_FINAL_NEIGHBORS = "The share of the finished model's nearest neighbours that are there already."
 
 Message = dict[str, Any]
 
@@ -34,6 +42,7 @@ def frame(spot: Spot, seen: Glimpse, scores: Mapping[str, Score], scene: Scene) 
             (word, round(float(x), 4), round(float(y), 4), seen.counts.get(word))
             for word, (x, y) in turned(seen, scene.reference).items()
         ],
+        "hosts": [(word, *host) for word, host in seen.hosts.items()],
         "layout": seen.layout,
         "caption": _caption(seen, scene.framing.layout),
         "scores": [_score(name, score) for name, score in scores.items()],
@@ -63,6 +72,47 @@ def reseeded(spot: Spot, share: float | None) -> Message:
 
 def failure(spot: Spot, reason: str) -> Message:
     return {"kind": "failure", "spot": spot, "reason": for_page(reason)}
+
+
+def trouble(spot: Spot, part: str, reason: str) -> Message:
+    """Why a panel's "map" or "play" is not there. No `reason` takes an earlier one back."""
+    return {"kind": "trouble", "spot": spot, "part": part, "reason": for_page(reason)}
+
+
+def course(spot: Spot, way: Course, vocabulary: int) -> Message:
+    few = f"Only the {way.words:,} most frequent words are watched, to save memory."
+    figure = partial(np.format_float_positional, precision=3, fractional=False, trim="-")
+    return {
+        "kind": "course",
+        "spot": spot,
+        "unit": "Epoch" if way.is_training else "Dimensions",
+        "stops": [figure(stop) if way.is_training else str(stop) for stop in way.stops],
+        "lossTitle": "Loss" if way.is_training else "Left out",
+        "aboutLoss": _LOSS if way.is_training else _LEFT_OUT,
+        "note": few if way.words < vocabulary else "",
+    }
+
+
+def still(
+    spot: Spot, place: int, loss: float | None, seen: Glimpse, score: Score | float, scene: Scene
+) -> Message:
+    """One stop of Play. A bare `score` is the share of the finished model's neighbours."""
+    drawn = replace(scene, framing=replace(scene.framing, layout=seen.layout))
+    return {
+        "kind": "still",
+        "place": place,
+        "frame": frame(spot, seen, {}, drawn),
+        "loss": None if loss is None else _figure(loss, f"{loss:#.3g}", ""),
+        "asked": scene.score,
+        "isScored": isinstance(score, Score),
+        "score": _score(scene.score, score)
+        if isinstance(score, Score)
+        else _figure(score, f"{score:.0%}", _FINAL_NEIGHBORS),
+    }
+
+
+def _figure(value: float, text: str, details: str) -> Message:
+    return {"name": "", "text": text, "details": details, "interval": (value,) * 3}
 
 
 def _caption(seen: Glimpse, asked: str) -> str:

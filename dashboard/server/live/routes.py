@@ -26,6 +26,7 @@ CHANNELS: "WeakValueDictionary[str, Channel]" = WeakValueDictionary()
 """By their tokens, for as long as their tabs are kept."""
 
 _REFUSED = 1008
+_MOST_PANELS = 4
 
 
 def routes(package: Path) -> list[BaseRoute]:
@@ -54,8 +55,11 @@ async def _tracks(socket: WebSocket) -> None:
         await socket.close(_REFUSED)
         return
     # They need the engine, and the server listens before that is imported.
+    from dashboard.server.live.atlas_feed import AtlasFeed
     from dashboard.server.live.feed import Feed
     from dashboard.server.live.plan import read_focus
+    from dashboard.server.live.play_feed import PlayFeed
+    from dashboard.server.live.wire import Wire
 
     await socket.accept()
 
@@ -63,10 +67,14 @@ async def _tracks(socket: WebSocket) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # The loop below notices, and ends.
             await socket.send_json(message)
 
-    feed = Feed(channel, send)
+    wire = Wire(channel, send)
+    feed = Feed(wire)
+    loops = [wire.repeat(step) for step in (*feed.steps, *AtlasFeed(wire, feed.planned).steps)]
+    loops += [PlayFeed(wire, index).run() for index in range(_MOST_PANELS)]
     async with asyncio.TaskGroup() as tasks:
-        feeding = tasks.create_task(feed.run())
+        feeding = list(map(tasks.create_task, loops))
         while (message := await socket.receive())["type"] == "websocket.receive":
             if focus := read_focus(message.get("text") or ""):
                 feed.look_at(focus)
-        feeding.cancel()
+        for each in feeding:
+            each.cancel()

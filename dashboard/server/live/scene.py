@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.server.live.album import Album
 from engine.analysis.contrast import Portrait
 from engine.analysis.glimpse import Framing
 from engine.evaluation.test_sets import TestSet
 from engine.experiments.tracks import SLIDERS
+from engine.model import Model
 from engine.settings import Settings
 from engine.text.corpus import Corpus
 
@@ -65,6 +67,11 @@ class Scene:
     score: str
     slider: str | None
     """The one that the page is about, whose track is filled first until another is touched."""
+    models: tuple[Model | None, ...]
+    """Each panel's own, if it is up to date."""
+    coloring: str
+    playing: tuple[int, ...]
+    """The panels that show their training."""
 
 
 @dataclass(eq=False)
@@ -75,6 +82,7 @@ class Channel:
     tab: str
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     scene: Scene | None = None
+    album: Album = field(default_factory=Album)
     on_news: Callable[[], object] = lambda: None
 
     def publish(self, scene: Scene | None) -> None:

@@ -63,13 +63,13 @@ def training(stop: Stop) -> Task | None:
 
     if seconds > stop.most_seconds:
         return None
-    return _on_model(training_key(stop), stop, measure, seconds)
+    return on_model(training_key(stop), stop, measure, seconds)
 
 
 def glimpsing(stop: Stop, framing: Framing) -> Task[Glimpse]:
     if len(framing.words) > _MOST_WORDS.get(framing.layout, len(framing.words)):
         framing = dataclasses.replace(framing, words=(), adds_neighbors=False)
-    return _on_model(
+    return on_model(
         ("stop's glimpse", stop.spot, framing), stop, lambda model, _: glimpse(model, framing)
     )
 
@@ -90,7 +90,7 @@ def contrasting(compared: Sequence[Subject], score: str, is_spare: bool = True) 
     )
 
 
-def _on_model(
+def on_model(
     key: Hashable, stop: Stop, use: Callable[[Model, Workers], Result], seconds: float = 0
 ) -> Task[Result]:
     subject, settings = stop.subject, _settings(stop)

@@ -1,6 +1,9 @@
 """CBOW: the draws of fast SGNS, with a kernel of its own."""
 
+from collections.abc import Sequence
+
 from engine.methods.fast import sgns, sgns_kernels
+from engine.methods.fast.pausing import Training, finish
 from engine.methods.fit import Fit
 from engine.methods.lookup import Cost, Workload
 from engine.runtime.threads import Workers
@@ -9,7 +12,13 @@ from engine.text.corpus import Corpus
 
 
 def train(corpus: Corpus, settings: Settings, workers: Workers) -> Fit:
-    return sgns.train(corpus, settings, workers, sgns_kernels.cbow, is_damped=False)
+    return finish(training(corpus, settings, workers))
+
+
+def training(
+    corpus: Corpus, settings: Settings, workers: Workers, moments: Sequence[float] = ()
+) -> Training:
+    return sgns.training(corpus, settings, workers, moments, sgns_kernels.cbow, is_damped=False)
 
 
 def cost(size: Workload, settings: Settings) -> Cost:

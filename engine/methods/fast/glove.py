@@ -7,29 +7,39 @@ use stay in the processor's cache, and any number of threads gives the same bits
 """
 
 import math
+from collections.abc import Sequence
+from functools import partial
+from itertools import repeat
 
 import numpy as np
 from scipy import sparse
 
 from engine.methods.fast import glove_kernels
 from engine.methods.fast.glove_kernels import BIAS, SIDE_COLUMNS
+from engine.methods.fast.pausing import Pause, Training, finish, stretches
 from engine.methods.fast.simd import LANES, padded_zeros
 from engine.methods.fast.unseen import with_unseen
 from engine.methods.fit import Fit, check_converging
 from engine.methods.glove import weight
 from engine.methods.lookup import Cost, Workload
 from engine.runtime.compiled import random_key
-from engine.runtime.threads import Workers
+from engine.runtime.threads import Span, Workers
 from engine.settings import Settings
 
 _WORDS_PER_GROUP = 1024
 _FEWEST_GROUPS, _MOST_GROUPS = 16, 64  # With more, the buckets get too small to be worth a call.
 _LARGEST_GROUP = 2**16  # A word's place in its group takes 16 bits.
+_SLICES = 1024
+"""A pause may fall after any of so many parts of a bucket."""
 
 
 def train(counts: sparse.csr_array, settings: Settings, workers: Workers) -> Fit:
-    if settings.unseen:
-        counts = with_unseen(counts, settings, workers)
+    return finish(training(counts, settings, workers))
+
+
+def training(
+    counts: sparse.csr_array, settings: Settings, workers: Workers, moments: Sequence[float] = ()
+) -> Training:
     vocabulary, dim = counts.shape[0], settings.dim
     epochs, rate = settings.value("epochs"), settings.value("learning_rate")
     random = np.random.default_rng(settings.seed)
@@ -39,28 +49,33 @@ def train(counts: sparse.csr_array, settings: Settings, workers: Workers) -> Fit
     groups = max(min(groups, _MOST_GROUPS), math.ceil(vocabulary / _LARGEST_GROUP))
     group_size = math.ceil(vocabulary / groups)
     rows = np.arange(vocabulary) % groups * group_size + np.arange(vocabulary) // groups
-    buckets = _bucketed(counts, groups, settings, workers)
-
     words, word_side = _initial(groups * group_size, dim, random)
     contexts, context_side = _initial(groups * group_size, dim, random)
+    yield (now := Pause(words, contexts, rows))
 
-    def train(bucket: tuple[int, int]) -> float:
+    if settings.unseen:
+        counts = with_unseen(counts, settings, workers)
+    buckets = _bucketed(counts, groups, settings, workers)
+
+    def learn(slices: Span, bucket: tuple[int, int]) -> tuple[float, int]:
         ours, theirs = (slice(group * group_size, (group + 1) * group_size) for group in bucket)
-        return glove_kernels.train_cells(
-            (words[ours], word_side[ours]),
-            (contexts[theirs], context_side[theirs]),
-            *buckets[bucket],
-            dim,
-            rate,
-        )
+        start, end = (len(buckets[bucket][0]) * each // _SLICES for each in slices)
+        places, log_counts, weights = (column[start:end] for column in buckets[bucket])
+        sides = (words[ours], word_side[ours]), (contexts[theirs], context_side[theirs])
+        loss = glove_kernels.train_cells(*sides, places, log_counts, weights, dim, rate)
+        return loss, end - start
 
     losses = []
     for epoch in range(epochs):
         loss = 0.0
-        for done, offset in enumerate(random.permutation(groups)):
+        for lap, offset in enumerate(random.permutation(groups), epoch * groups):
             disjoint = [(group, (group + offset) % groups) for group in range(groups)]
-            loss += sum(workers.share(train, disjoint))
-            workers.progress("Training GloVe", (epoch + (done + 1) / groups) / epochs)
+            for slices, pauses in stretches(_SLICES, lap, epochs * groups, moments):
+                results = workers.share(partial(learn, slices), disjoint)
+                part, cells = map(sum, zip(*results, strict=True))
+                loss, now = loss + part, now._replace(loss=now.loss + part, pairs=now.pairs + cells)
+                yield from repeat(now, pauses)
+            workers.progress("Training GloVe", (lap + 1) / (epochs * groups))
         losses.append(loss / counts.nnz)
         check_converging(words, rate)
     return Fit(

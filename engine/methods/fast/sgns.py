@@ -9,13 +9,15 @@ Where this departs from word2vec's code:
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from engine.methods.counting import window_weights
 from engine.methods.fast import sgns_kernels
+from engine.methods.fast.pausing import Pause, Training, finish, stretches
 from engine.methods.fast.sgns_draws import (
     alias_table,
     draw_order,
@@ -36,6 +38,7 @@ from engine.text.vocabulary import keep_probabilities, vocabulary_size
 
 _PRODUCTS_PER_TASK = 600_000
 _POSITIONS_MEASURED = 100_000
+_MEASURED_BETWEEN_PAUSES = 5000
 _FINAL_RATE = 1e-4
 _MOST_CROWDING = 1.25 * sgns_kernels.BATCH * sgns_kernels.BLOCK
 
@@ -68,26 +71,36 @@ def damping(noise: np.ndarray, window: int, negatives: int) -> float:
     return min(1, _MOST_CROWDING / (inputs * targets * copies_of_each))
 
 
-def train(
+def train(corpus: Corpus, settings: Settings, workers: Workers) -> Fit:
+    return finish(training(corpus, settings, workers))
+
+
+def training(
     corpus: Corpus,
     settings: Settings,
     workers: Workers,
+    moments: Sequence[float] = (),
     kernel: Kernel = sgns_kernels.skip_gram,
     is_damped: bool = True,
-) -> Fit:
+) -> Training:
     vocabulary = vocabulary_size(corpus, settings.min_count, settings.max_vocab)
     dim, epochs = settings.dim, settings.value("epochs")
     words, contexts = padded_zeros(vocabulary, dim), padded_zeros(vocabulary, dim)
     uniform = np.random.default_rng(settings.seed).random((vocabulary, dim), np.float32)
     words[:, :dim] = (2 * uniform - 1) / dim
+    yield (now := Pause(words, contexts, np.arange(vocabulary)))
 
     losses = []
     for epoch in range(epochs):
         loss, pairs = 0.0, 0
-        parts = _epoch(words, contexts, corpus, settings, epoch, workers, kernel, is_damped)
-        for part_loss, part_pairs, elapsed in parts:
+        parts = _epoch(
+            words, contexts, corpus, settings, epoch, workers, moments, kernel, is_damped
+        )
+        for part_loss, part_pairs, elapsed, pauses in parts:
             loss, pairs = loss + part_loss, pairs + part_pairs
+            now = now._replace(loss=now.loss + part_loss, pairs=now.pairs + part_pairs)
             workers.progress(f"Training {METHOD_NAMES[settings.method]}", elapsed)
+            yield from repeat(now, pauses)
         losses.append(loss / max(pairs, 1))
         check_converging(words, settings.value("learning_rate"))
     return Fit(
@@ -109,10 +122,11 @@ def _epoch(
     settings: Settings,
     epoch: int,
     workers: Workers,
+    moments: Sequence[float],
     kernel: Kernel,
     is_damped: bool,
-) -> Iterator[tuple[float, int, float]]:
-    """One pass over the text, which yields each part's loss and pairs, and the share done."""
+) -> Iterator[tuple[float, int, float, int]]:
+    """One pass over the text. Yields each part's loss and pairs, the share done, and its pauses."""
     negatives = int(settings.value("shift"))
     stream = token_stream(corpus, len(words), settings, epoch)
     weights = window_weights(settings.window, settings.weighting)
@@ -125,7 +139,6 @@ def _epoch(
     order = draw_order(len(stream), random_key(settings.seed, "order", epoch))
     window_key = random_key(settings.seed, "windows", epoch)
     noise_key = random_key(settings.seed, "negatives", epoch)
-    loss_every = max(1, len(stream) // _POSITIONS_MEASURED)
 
     def draw(span: Span) -> _Draw:
         centres = positions_read(order, *span)
@@ -135,7 +148,7 @@ def _epoch(
             (epoch + np.arange(*span) / len(stream)) / settings.value("epochs"),
         )
 
-    def learn(drawn: _Draw) -> tuple[float, int, float]:
+    def learn(drawn: _Draw, loss_every: int) -> tuple[float, int, float]:
         rates = rate * np.maximum(1 - drawn.elapsed, _FINAL_RATE)
         scratch = sgns_kernels.new_scratch(negatives, settings.dim)
         loss, pairs = kernel(
@@ -143,8 +156,17 @@ def _epoch(
         )
         return loss, pairs, float(drawn.elapsed[-1])
 
-    tasks = spans(len(stream), max(1, _PRODUCTS_PER_TASK // (settings.window * (negatives + 1))))
-    if settings.hogwild:
-        return workers.stream(lambda span: learn(draw(span)), tasks)
-    # Updates in a fixed order are repeatable; the other threads make the random choices ahead.
-    return map(learn, workers.stream(draw, tasks))
+    def run(start: int, end: int) -> Iterator[tuple[float, int, float]]:
+        size = max(1, _PRODUCTS_PER_TASK // (settings.window * (negatives + 1)))
+        tasks = [(start + first, start + last) for first, last in spans(end - start, size)]
+        every = min(len(stream) // _POSITIONS_MEASURED, (end - start) // _MEASURED_BETWEEN_PAUSES)
+        if settings.hogwild:
+            return workers.stream(lambda span: learn(draw(span), every or 1), tasks)
+        # Updates in a fixed order are repeatable; the other threads make the random choices ahead.
+        return (learn(drawn, every or 1) for drawn in workers.stream(draw, tasks))
+
+    for span, pauses in stretches(len(stream), epoch, settings.value("epochs"), moments):
+        for loss, pairs, elapsed in run(*span):
+            yield loss, pairs, elapsed, 0
+        if pauses:
+            yield 0, 0, elapsed, pauses

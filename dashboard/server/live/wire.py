@@ -1,0 +1,59 @@
+"""What the feeds of one socket share: waiting for news, and for work on the server's queue."""
+
+import asyncio
+import itertools
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from dashboard.server.jobs import Job, Subscriber, Task
+from dashboard.server.lab import lab
+from dashboard.server.live.messages import Message
+from dashboard.server.live.scene import Channel
+
+_serials = itertools.count()
+
+
+class Wire:
+    def __init__(self, channel: Channel, send: Callable[[Message], Awaitable]) -> None:
+        self.channel, self.send = channel, send
+        self.news = asyncio.Event()
+        """Each waiter holds the event that was current when it last looked."""
+        self._loop = asyncio.get_running_loop()
+        channel.on_news = self._wake_from_afar
+
+    async def repeat(self, step: Callable[[], Awaitable[bool]]) -> None:
+        """Until it is cancelled. A `step` that finds nothing to do returns false."""
+        while True:
+            news = self.news
+            if not await step():
+                await news.wait()
+
+    async def ended(self, task: Task, is_wanted: Callable[[], bool]) -> Job | None:
+        """The task's job once it has ended, or `None` if it is no longer wanted before that."""
+        with self.wanting(task) as job:
+            while not job.has_ended:
+                if not is_wanted():
+                    return None
+                await self.news.wait()
+        return job
+
+    @contextmanager
+    def wanting(self, task: Task) -> Iterator[Job]:
+        queue, person = lab().queue, self.channel.person
+        # Under another name, so that spare work does not use up a person's turns at real work.
+        name = f"ahead of {person}" if task.is_spare else person
+        me = Subscriber(name, self.channel.tab, f"feed {next(_serials)}")
+        job = queue.submit(task, me)
+        try:
+            queue.when_ended(job, self._wake_from_afar)
+            yield job
+        finally:
+            queue.release(job, me)
+
+    def wake(self) -> None:
+        self.news.set()
+        self.news = asyncio.Event()
+
+    def _wake_from_afar(self) -> None:
+        with suppress(RuntimeError):  # The server is stopping, and its loop has closed.
+            self._loop.call_soon_threadsafe(self.wake)
