@@ -50,12 +50,17 @@ OF_METHODS = {
 }
 
 OF_TEST_SETS = {
+    "ws353": Work(
+        "Finkelstein et al. 2002",
+        "Finkelstein, L. et al. (2002). Placing search in context: the concept revisited. ACM "
+        "Transactions on Information Systems 20(1), 116-131.",
+    ),
     **dict.fromkeys(
-        ("ws353", "ws353_sim", "ws353_rel"),
+        ("ws353_sim", "ws353_rel"),
         Work(
-            "Finkelstein et al. 2002",
-            "Finkelstein, L. et al. (2002). Placing search in context: the concept revisited. ACM "
-            "Transactions on Information Systems 20(1), 116-131.",
+            "Agirre et al. 2009",
+            "Agirre, E. et al. (2009). A study on similarity and relatedness using distributional "
+            "and WordNet-based approaches. NAACL.",
         ),
     ),
     "men": Work(
