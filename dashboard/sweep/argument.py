@@ -12,6 +12,7 @@ from dashboard.ui.seed_check import CHECK
 from dashboard.ui.status import status
 from dashboard.ui.text import plain, small
 from dashboard.ui.widgets import chart, segments, select
+from dashboard.ui.window import is_phone
 from engine.experiments.argument import STEPS, TUNED, models_at, step_before
 from engine.experiments.claim import Kind
 from engine.experiments.grid import configured
@@ -56,7 +57,7 @@ def show(source: str, corpus: Corpus) -> None:
         }
         chart(
             "argument",
-            argument_figure(tables, step),
+            argument_figure(tables, step, is_phone()),
             "Counting against word2vec, as word2vec's settings are handed over one at a time",
             about=f"{KIND_TITLES[kind]}. {subject.about()}\n{_settings(subject)}",
         )

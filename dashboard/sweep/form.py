@@ -98,7 +98,8 @@ def _values_input(choice: SweepChoice, name: str) -> str:
     text = choice.text(usual)
 
     def enter(typed: str) -> None:
-        _values(name, typed)
+        if not _values(name, typed):
+            raise Error(f"Give at least one value, such as {usual}.")
         choice.keep(typed)
 
     text_field(f"Values of {spec.title[0].lower()}{spec.title[1:]}", choice.value, text, enter)

@@ -25,7 +25,7 @@ _SMALLER_TEXTS = "An eighth of the text", "A quarter of the text", "Half of the 
 _CURVE_HEIGHT = 350
 
 
-def argument_figure(tables: Mapping[str, Table], last: str) -> go.Figure:
+def argument_figure(tables: Mapping[str, Table], last: str, is_narrow: bool) -> go.Figure:
     """Drawn up to the step `last`, on axes that already fit the later ones."""
     names = list(STEPS)
     shown = {
@@ -43,7 +43,8 @@ def argument_figure(tables: Mapping[str, Table], last: str) -> go.Figure:
             "title": "Handed over so far",
             "tickvals": list(range(len(names))),
             "ticktext": [step.label for step in STEPS.values()],
-            "tickfont": {"size": 14},
+            "tickfont": {"size": 12 if is_narrow else 14},
+            "tickangle": -90 if is_narrow else "auto",
             "range": [-0.4, len(names) - 0.6],
             "zeroline": False,
         },

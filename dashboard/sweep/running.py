@@ -1,12 +1,14 @@
 """Putting an experiment in the queue: what the cache has of it, its estimate, then the work."""
 
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
 from dashboard.state.slots import Area, Place, Slot, need, request, slot_at
 from dashboard.state.sources import owners_of
+from dashboard.ui.status import watch
 from engine.experiments.study import Sweeps
 from engine.experiments.sweep import Sweep
 from engine.runtime.threads import Workers
@@ -61,4 +63,9 @@ def experiment(
         slot_at(place).refuse(None)
         return planning
     task = Task(key, run, max(seconds, 1), owners_of(source))
-    return request(place, task, on_demand=seconds >= start_below)
+    slot = request(place, task, on_demand=seconds >= start_below)
+    if slot.is_cancelled:  # What it finished is in the cache now, so less is left.
+        rest = look_in_cache(f"{name} rest", (key, slot.job), source, estimate)
+        watch(rest)
+        slot.task = replace(task, seconds=max(seconds if rest.result is None else rest.result, 1))
+    return slot

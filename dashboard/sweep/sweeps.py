@@ -24,6 +24,7 @@ from dashboard.ui.status import status, watch
 from dashboard.ui.style import PAGE_MARGIN
 from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import chart, select, table
+from dashboard.ui.window import is_phone
 from engine.analysis.comparison import in_words, short_name
 from engine.errors import Error
 from engine.evaluation.coverage import needs_twins
@@ -43,8 +44,6 @@ from engine.text.corpus import Corpus
 
 _LISTED_FAILURES = 3
 _COLUMNS = (1, 3.4)
-_ONE_COLUMN = 640
-"""Up to this width of window, Streamlit stacks columns."""
 _FIVE_SEEDS = Place(Area.SWEEP, "five seeds")
 _SUMMARY = Place(Area.SWEEP, "summary")
 
@@ -78,13 +77,19 @@ class _Finished:
 
 
 def show(source: str, corpus: Corpus) -> None:
-    left, right = st.columns(_COLUMNS, gap="medium")
+    if is_phone():
+        left, right = st.expander("What to vary"), st.container()
+    else:
+        left, right = st.columns(_COLUMNS, gap="medium")
     try:
         with left.container(gap="xsmall"):
             asked = form.show(corpus)
     except Error as error:
-        with right:
+        with right.container(gap="xsmall"):
             notice(str(error), "warning")
+            if before := slot_at(_SUMMARY).last:
+                mark_stale("sweep", True)
+                _picture(before)
         return
     with right.container(gap="xsmall"):
         _results(source, corpus, asked)
@@ -137,7 +142,6 @@ def _results(source: str, corpus: Corpus, asked: form.Request) -> None:
     else:
         waited_for = earlier if earlier.is_working else summarizing
         progress(waited_for, "Draw", stale=summarizing.last is not None)
-    charts_are_about(_about(summary.subject))
     _picture(summary)
     if score == TWINS.name:
         small(f"For twins, {WHAT_IT_IS}. {WHAT_IT_FAVOURS}")
@@ -185,6 +189,7 @@ def _summarizing(subject: _Subject, points: list[Point], is_whole: bool) -> Slot
 
 def _picture(summary: _Summary) -> None:
     subject = summary.subject
+    charts_are_about(_about(subject))
     answer(_leader(summary))
     chart(
         "sweep",
@@ -220,7 +225,7 @@ def _five_seeds(summary: _Summary, corpus: Corpus) -> None:
 
 def _picture_width() -> int:
     room = visit().width - 2 * PAGE_MARGIN
-    return room if visit().width <= _ONE_COLUMN else int(room * _COLUMNS[1] / sum(_COLUMNS))
+    return room if is_phone() else int(room * _COLUMNS[1] / sum(_COLUMNS))
 
 
 def _leader(summary: _Summary) -> str:

@@ -37,6 +37,28 @@ function makeStop(body, index) {
   for (const row of body.rows) row.tabIndex = row.sectionRowIndex === index ? 0 : -1
 }
 
+/**
+ * The first press sorts words from A and numbers from the largest. The next turns that round.
+ * @param {HTMLTableCellElement} heading
+ * @param {HTMLTableSectionElement} body
+ */
+function sortBy(heading, body) {
+  const isNumber = heading.className === "number"
+  const isFalling = heading.ariaSort ? heading.ariaSort === "ascending" : isNumber
+  for (const other of heading.parentElement?.children ?? []) other.ariaSort = null
+  heading.ariaSort = isFalling ? "descending" : "ascending"
+  const text = (/** @type {HTMLTableRowElement} */ row) =>
+    row.cells[heading.cellIndex].textContent ?? ""
+  const size = (/** @type {string} */ shown) => parseFloat(shown.replaceAll(",", ""))
+  const rows = [...body.rows].sort((one, other) => {
+    const [a, b] = [text(one), text(other)]
+    if (!a || !b) return Number(!a) - Number(!b)
+    return (isNumber ? size(a) - size(b) : a.localeCompare(b)) * (isFalling ? -1 : 1)
+  })
+  body.append(...rows)
+  makeStop(body, 0)
+}
+
 /** @param {Event} event */
 const rowOf = ({ target }) => (target instanceof Element ? target.closest("tr") : null)
 
@@ -47,7 +69,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   )
   const pick = (/** @type {Event} */ event) => {
     const row = rowOf(event)
-    if (row) setTriggerValue("picked", row.sectionRowIndex)
+    if (row) setTriggerValue("picked", Number(row.dataset.index))
   }
   body.onclick = pick
   body.onkeydown = (event) => {
@@ -68,6 +90,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
   frame.style.maxHeight = data.height ? `${data.height}px` : ""
   head.replaceChildren(line("th", data.columns, data.numeric))
   body.replaceChildren(...data.rows.map((texts) => line("td", texts, data.numeric)))
+  for (const row of body.rows) row.dataset.index = String(row.sectionRowIndex)
+  for (const heading of head.rows[0].cells) {
+    const button = document.createElement("button")
+    button.append(...heading.childNodes)
+    button.onclick = () => sortBy(heading, body)
+    heading.append(button)
+  }
   frame.scrollTop = 0
   makeStop(body, 0)
   if (hadFocus) body.rows[0]?.focus({ preventScroll: true })

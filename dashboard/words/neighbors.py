@@ -71,6 +71,7 @@ def show(states: Sequence[PanelState]) -> None:
         elif found:
             _list_and_map(state, found, lists, mapping, panel_width(len(states)))
     if (maps := on_show(mapping)) and maps.points:
+        frames.mark_stale_panels("map words", states)
         st.html(legend_html(maps.words.groups))
         small(
             "The maps show each panel's ten nearest among the words that all know, flattened by "

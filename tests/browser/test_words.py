@@ -165,6 +165,10 @@ def test_going_from_word_to_word_and_asking_questions(page, server, models):
     page.keyboard.press("Enter")
     settle(page)
     assert in_link(page, "word") == model.neighbors("kitten")[1][0]
+    by_spelling = sorted(word for word, _ in model.neighbors(in_link(page, "word")))
+    page.get_by_role("button", name="Neighbour", exact=True).click()
+    click_row(page, "neighbours-A", 0)
+    assert in_link(page, "word") == by_spelling[0]
     labels = traces(page, "neighbour-map-A")[2]["text"]
     click_point(page, "neighbour-map-A", -1, len(labels) - 1)
     assert in_link(page, "word") == labels[-1]
