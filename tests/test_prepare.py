@@ -12,7 +12,6 @@ from engine.experiments.trial import trial
 from engine.lessons.plan import lesson_settings
 from engine.runtime.threads import Workers
 from engine.settings import Settings
-from engine.text.suggestions import suggested_values
 from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
 from tests.change.planted import speeches
@@ -23,10 +22,12 @@ def test_afterwards_questions_their_tracks_lessons_and_experiments_train_nothing
 ):
     projected = []  # UMAP's own tests compile it.
     monkeypatch.setattr(prepare, "project", lambda model, words, name, _: projected.append(name))
+    suggested = {"subsample": 0, "dim": 4, "epochs": 1}
+    monkeypatch.setattr(prepare, "suggested_values", lambda corpus: suggested)
     result = CliRunner().invoke(main, ["prepare", "toyland"])
     assert result.exit_code == 0 and "umap" in projected
 
-    cache, suggested = Cache(embedlab_home / "cache"), suggested_values(toyland)
+    cache = Cache(embedlab_home / "cache")
     panels = [each for question in QUESTIONS.values() for each in question.settings(suggested)]
     tracks = [{"window": 7}, {"shift": 3}, {"alpha": 0.35}, {"window": 10, "seed": 1}]
     along = [Settings(**suggested, **stop) for stop in tracks]

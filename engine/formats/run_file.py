@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -156,8 +157,11 @@ def installed_versions() -> dict[str, str]:
     versions = {"python": platform.python_version()}
     for library in _LIBRARIES:
         with suppress(metadata.PackageNotFoundError):
-            versions[library] = metadata.version(library)
+            versions[library] = _version(library)
     return versions
+
+
+_version = cache(metadata.version)
 
 
 def _describe(model: Model) -> dict[str, Any]:

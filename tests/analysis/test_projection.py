@@ -1,4 +1,4 @@
-"""Maps. Every test of UMAP is here, so that one worker process compiles it once."""
+"""Maps. Every test of UMAP is here, so that they share one worker process."""
 
 import subprocess
 import time
@@ -21,10 +21,11 @@ every_projection = pytest.mark.parametrize("projection", PROJECTIONS)
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _under_the_threading_layer_that_cannot_be_shared():
+def _uncompiled_umap():
+    """Compiling it takes longer than interpreting it on these few words."""
     umap_process.stop()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NUMBA_THREADING_LAYER", "workqueue")
+        patch.setenv("NUMBA_DISABLE_JIT", "1")
         yield
     umap_process.stop()
 
@@ -33,6 +34,10 @@ def clustered(seed=0):
     """Four tight groups of eight words."""
     noise = np.random.default_rng(seed).normal(0, 0.08, (32, 10))
     return model_of(np.repeat(np.eye(4, 10), 8, axis=0) + noise)
+
+
+def few(seed=0):
+    return model_of(np.random.default_rng(seed).standard_normal((6, 4)))
 
 
 def map_of(model, projection):
@@ -50,7 +55,7 @@ def test_pca_equals_scikit_learn_s_on_the_unit_vectors(is_sparse):
 
 @every_projection
 def test_identical_models_give_identical_maps_whatever_was_drawn_in_between(projection):
-    first, other, second = (map_of(clustered(seed), projection).points for seed in (0, 1, 0))
+    first, other, second = (map_of(few(seed), projection).points for seed in (0, 1, 0))
     np.testing.assert_array_equal(first, second)
     np.testing.assert_array_equal(aligned(second, first), first)
     assert not np.allclose(first, other)
@@ -58,7 +63,7 @@ def test_identical_models_give_identical_maps_whatever_was_drawn_in_between(proj
 
 @every_projection
 def test_maps_are_centred_scaled_and_widest_from_left_to_right(projection):
-    points = map_of(clustered(), projection).points
+    points = map_of(few(), projection).points
     assert points.mean(axis=0) == pytest.approx([0, 0])
     assert points.var(axis=0).sum() == pytest.approx(1)
     assert points[:, 0].var() >= points[:, 1].var()
@@ -130,11 +135,11 @@ def test_umap_requests_at_once_each_get_their_own_answer(monkeypatch):
         time.sleep(delays.pop() if delays else 0)
         return receive(pipe)
 
-    map_of(clustered(), "umap")
+    map_of(few(), "umap")
     monkeypatch.setattr(umap_process, "_receive", first_one_is_slow)
-    models = [clustered(seed) for seed in range(4)]
-    with ThreadPoolExecutor(4) as pool:
-        together = list(pool.map(map_of, models, ["umap"] * 4))
+    models = [few(seed) for seed in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        together = list(pool.map(map_of, models, ["umap"] * 3))
     for model, drawn in zip(models, together, strict=True):
         np.testing.assert_array_equal(drawn.points, map_of(model, "umap").points)
 
@@ -143,10 +148,10 @@ def test_a_cancelled_umap_request_does_not_answer_the_next():
     def cancel(stage, fraction):
         raise InterruptedError
 
-    expected, other = map_of(clustered(), "umap").points, clustered(1)
+    expected, other = map_of(few(), "umap").points, few(1)
     with umap_process._one_at_a_time, pytest.raises(InterruptedError):
         project(other, other.words, "umap", cancel)
-    np.testing.assert_array_equal(map_of(clustered(), "umap").points, expected)
+    np.testing.assert_array_equal(map_of(few(), "umap").points, expected)
 
 
 def test_a_dead_umap_worker_is_an_error_and_a_busy_one_does_not_hold_up_exit(tmp_path):

@@ -15,6 +15,13 @@ _LAUNCH = (
     "from dashboard.command import main; main()"
 )
 
+# Work that nobody asked for would take a core from the tests.
+NO_SPARE_TRACKS = "from dashboard.server.live import feed; feed._SECONDS_TO_CALM = 3600"
+NO_HEAD_START = (
+    "from engine.runtime.folders import cache_folder; cache_folder().mkdir(exist_ok=True); "
+    "from dashboard import opening; opening._load = lambda: None"
+)
+
 
 class Server:
     def __init__(self, home, *flags, environment=None, prelude="pass"):

@@ -20,7 +20,7 @@ from tests.browser.driving import (
 )
 from tests.browser.live import Thumb, saved_rows, shown_map
 from tests.browser.nginx import find_nginx, nginx_before
-from tests.browser.server import Server
+from tests.browser.server import NO_HEAD_START, Server
 
 TINY = "a=blackboard~min_count-1~subsample-0~dim-4"
 ODD_WORDS = ["<img/src=x.png>", "<b>bold</b>", "![a](b.png)", "**stars**", "=1+1", "$x$", "@home"]
@@ -35,7 +35,7 @@ ODD_NAME = "![n](n.png) **name** `x` $y$.txt"
 @pytest.fixture(scope="module")
 def classroom(browser, tmp_path_factory):
     flags = "--classroom", "--host", "127.0.0.1", "--code", "owl & hoot"
-    with Server(tmp_path_factory.mktemp("class"), *flags) as server:
+    with Server(tmp_path_factory.mktemp("class"), *flags, prelude=NO_HEAD_START) as server:
         yield server
     assert "Traceback" not in server.log, server.log
 

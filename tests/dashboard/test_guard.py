@@ -9,7 +9,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from dashboard.command import main
-from tests.browser.server import Server
+from tests.browser.server import NO_HEAD_START, Server
 
 ROUTES = [
     ("GET", "/"),
@@ -27,13 +27,21 @@ def alone(tmp_path_factory):
     user = tmp_path_factory.mktemp("user")
     (user / ".streamlit").mkdir()
     (user / ".streamlit" / "config.toml").write_text('[server]\nbaseUrlPath = "apps"\n')
-    with Server(tmp_path_factory.mktemp("alone"), environment={"HOME": str(user)}) as server:
+    with Server(
+        tmp_path_factory.mktemp("alone"), environment={"HOME": str(user)}, prelude=NO_HEAD_START
+    ) as server:
         yield server
 
 
 @pytest.fixture(scope="module")
 def classroom(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("class"), "--classroom", "--host", "127.0.0.1") as server:
+    with Server(
+        tmp_path_factory.mktemp("class"),
+        "--classroom",
+        "--host",
+        "127.0.0.1",
+        prelude=NO_HEAD_START,
+    ) as server:
         yield server
 
 

@@ -1,11 +1,12 @@
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import engine
+from dashboard.command import main
 from engine.formats.loading import load
 from engine.formats.reproduce import command_line, python_lines
 from engine.settings import Settings, in_effect
@@ -93,9 +94,8 @@ def test_the_command_and_the_lines_train_the_same_model(tmp_path, monkeypatch, r
     namespace = {}
     exec(python_lines(sources, reading, settings), namespace)
     program, *arguments = shlex.split(command_line(sources, reading, settings))
-    command = [Path(sys.executable).with_name(program), *arguments, "--out", "a.embedlab"]
-    finished = subprocess.run(command, capture_output=True, text=True)
-    assert finished.returncode == 0, finished.stderr
+    finished = CliRunner().invoke(main, [*arguments, "--out", "a.embedlab"])
+    assert (program, finished.exit_code) == ("embedlab", 0), finished.stderr
 
     for model in (namespace["model"], load("a.embedlab")):
         assert_same_vectors(model, expected)
