@@ -44,7 +44,7 @@ def argument_figure(tables: Mapping[str, Table], last: str, is_narrow: bool) -> 
             "tickvals": list(range(len(names))),
             "ticktext": [step.label for step in STEPS.values()],
             "tickfont": {"size": 12 if is_narrow else 14},
-            "tickangle": -90 if is_narrow else "auto",
+            "tickangle": -90 if is_narrow else None,
             "range": [-0.4, len(names) - 0.6],
             "zeroline": False,
         },

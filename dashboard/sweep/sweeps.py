@@ -77,10 +77,11 @@ class _Finished:
 
 
 def show(source: str, corpus: Corpus) -> None:
-    if is_phone():
-        left, right = st.expander("What to vary"), st.container()
-    else:
-        left, right = st.columns(_COLUMNS, gap="medium")
+    left, right = (
+        [st.expander("What to vary"), st.container()]
+        if is_phone()
+        else st.columns(_COLUMNS, gap="medium")
+    )
     try:
         with left.container(gap="xsmall"):
             asked = form.show(corpus)

@@ -14,6 +14,7 @@ from dashboard.ui.downloads import download_button
 from dashboard.ui.pick_table import pick_table
 from dashboard.ui.refusals import Refusal, attempt, refusals, show_refusal
 from dashboard.ui.style import PANEL_COLORS
+from dashboard.ui.window import is_phone
 from engine.formats.tables import csv_bytes
 
 _ROW_HEIGHT = 28
@@ -125,7 +126,7 @@ def segments(
         required=True,
         format_func=options.__getitem__,
         **bound(name, value, apply),
-        **appearance,
+        **{"wrap": is_phone() or None} | appearance,
     )
 
 

@@ -133,11 +133,14 @@ def over_five_seeds(
     parts = []
     for name in (name for name in titles if name in differences):
         each = differences[name]
-        side = ("ahead" if each.value > 0 else "behind") if each.beyond_chance else "within chance"
-        parts.append(f"{side} on {titles[name]}, {each.in_points}")
+        side = "ahead of" if each.value > 0 else "behind"
+        verdict = f"{side if each.beyond_chance else 'within chance of'} {'it' if parts else first}"
+        parts.append(
+            f"{verdict} on {titles[name]}, at {each.in_points}{'' if parts else ' points'}"
+        )
     if not parts:
         return f"Over five seeds, {first} and {second} share too few test items for a verdict."
-    return f"Over five seeds, in points against {first}, {second} is {'; '.join(parts)}."
+    return f"Over five seeds, {second} is {'; '.join(parts)}."
 
 
 def gain_from_text(curves: Sequence[ScoreCurve]) -> str:

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import struct
 
 import pytest
@@ -153,4 +154,4 @@ def test_the_argument_is_stepped_through_saved_and_opened_on_compare(page, serve
     assert "a=toyland~method-sgns" in page.url and "d=toyland~method-glove" in page.url
     page.get_by_role("button", name="Check with five seeds").click()
     settle(page)
-    expect(page.get_by_text("Over five seeds, in points against A")).to_have_count(3)
+    expect(page.get_by_text(re.compile("Over five seeds, [BCD] is .* A on"))).to_have_count(3)
