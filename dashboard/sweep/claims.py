@@ -185,7 +185,7 @@ def _why(subject: Subject, finding: Finding) -> None:
     checking = subject.run("claims why seeds", inquiry, (finding.name,), five_seeds=True)
     status(checking, CHECK, quiet=True)
     for seeded in checking.parts:
-        plain(f"With five seeds: {conclusion(seeded)}")
+        plain(f"Five seeds. {conclusion(seeded)}")
     small(f"{_HOLLOW} {shifts(found)}")
     small(f"{reasons} These experiments were chosen afterwards, and change no verdict.".strip())
     varied = [each.finding for each in found.attempts if each.finding]

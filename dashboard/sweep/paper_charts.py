@@ -117,9 +117,9 @@ def attempts_figure(explanation: Explanation, is_narrow: bool) -> go.Figure:
     return figure
 
 
-def score_curves_figure(curves: Sequence[ScoreCurve]) -> go.Figure:
+def score_curves_figure(curves: Sequence[ScoreCurve], is_narrow: bool) -> go.Figure:
     sizes = sorted({size for curve in curves for size in curve.scores})
-    figure = _size_figure(sizes, f"Points, {for_chart(curves[0].scope[:40])}")
+    figure = _size_figure(sizes, f"Points, {for_chart(curves[0].scope[:40])}", is_narrow)
     for curve in curves:
         style = _method_style(curve.method)
         _add_dots(figure, "y", list(curve.scores), list(curve.scores.values()), **style)
@@ -131,8 +131,8 @@ def score_curves_figure(curves: Sequence[ScoreCurve]) -> go.Figure:
     return figure
 
 
-def margin_curve_figure(curve: MarginCurve) -> go.Figure:
-    figure = _size_figure(list(curve.findings), "The claim's margin, in points")
+def margin_curve_figure(curve: MarginCurve, is_narrow: bool) -> go.Figure:
+    figure = _size_figure(list(curve.findings), "The claim's margin, in points", is_narrow)
     judged = {size: each for size, each in curve.findings.items() if each.margin}
     figure.add_hline(0, line={"color": MUTED, "dash": "dash"})
     margins = [each.margin for each in judged.values() if each.margin]
@@ -175,7 +175,7 @@ def _rows_figure(labels: Sequence[str], title: str, is_narrow: bool) -> go.Figur
     )
 
 
-def _size_figure(sizes: Sequence[int], title: str) -> go.Figure:
+def _size_figure(sizes: Sequence[int], title: str, is_narrow: bool) -> go.Figure:
     def short(tokens: int) -> str:
         scale, suffix = (1e6, "M") if tokens >= 1e6 else (1e3, "k") if tokens >= 1e3 else (1, "")
         return f"{float(f'{tokens / scale:.2g}'):g}{suffix}"
@@ -187,6 +187,7 @@ def _size_figure(sizes: Sequence[int], title: str) -> go.Figure:
         xaxis={
             "title": "Tokens",
             "type": "log",
+            "tickangle": -90 if is_narrow else 0,
             "tickvals": [*sizes, PAPER_TOKENS],
             "ticktext": [*map(short, sizes), f"{PAPER_TOKENS / 1e9:g} billion:<br>the paper"],
         },

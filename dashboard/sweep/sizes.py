@@ -12,6 +12,7 @@ from dashboard.ui.results import answer
 from dashboard.ui.status import status
 from dashboard.ui.text import line, small
 from dashboard.ui.widgets import chart, select
+from dashboard.ui.window import is_phone
 from engine.experiments.claims import CLAIMS
 from engine.experiments.paper_figures import IN_THE_PAPER
 from engine.experiments.sizes import COLUMNS, MarginCurve, ScoreCurves, size_study, tidy_rows
@@ -56,7 +57,12 @@ def _scores(subject: Subject, found: ScoreCurves | None) -> None:
         with st.container(key="size-answer-scores"):
             answer(gain_from_text(curves))
         description = "Each method's score against the amount of text"
-        chart("size-scores", score_curves_figure(curves), description, about=subject.about())
+        chart(
+            "size-scores",
+            score_curves_figure(curves, is_phone()),
+            description,
+            about=subject.about(),
+        )
         small(
             "On the items that every size covers. The paper's points (Table 3) are on all items, "
             "with 500 dimensions."
@@ -73,7 +79,7 @@ def _margin(subject: Subject, curve: MarginCurve | None) -> None:
     with st.container(key="size-answer-margin"):
         answer(margin_by_size(curve))
     description = f"“{CLAIMS[curve.name].statement}”: its margin against the amount of text"
-    chart("size-margin", margin_curve_figure(curve), description, about=subject.about())
+    chart("size-margin", margin_curve_figure(curve, is_phone()), description, about=subject.about())
     small(
         "Above 0, the scores go the claim's way. Each size is judged on the items that it covers. "
         f"The paper's point: {IN_THE_PAPER[curve.name].source}."

@@ -119,6 +119,7 @@ def segments(
     **appearance: Any,
 ) -> None:
     """A bound row of buttons. The titles are Markdown, so they must be our own."""
+    appearance.setdefault("wrap", is_phone() or None)
     st.segmented_control(
         label,
         list(options),
@@ -126,7 +127,7 @@ def segments(
         required=True,
         format_func=options.__getitem__,
         **bound(name, value, apply),
-        **{"wrap": is_phone() or None} | appearance,
+        **appearance,
     )
 
 

@@ -130,7 +130,7 @@ def over_five_seeds(
     first: str, second: str, differences: Mapping[str, Difference], titles: Mapping[str, str]
 ) -> str:
     """`differences` are `second` minus `first`. Those that have `titles` are told."""
-    parts = []
+    parts: list[str] = []
     for name in (name for name in titles if name in differences):
         each = differences[name]
         side = "ahead of" if each.value > 0 else "behind"
