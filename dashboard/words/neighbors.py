@@ -11,6 +11,7 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.slots import Area, Place, Slot, need
+from dashboard.ui.panel_headings import mark_stale_panels
 from dashboard.ui.results import answer, is_stale, latest, mark_stale, on_show
 from dashboard.ui.status import watch
 from dashboard.ui.style import GAP
@@ -71,7 +72,7 @@ def show(states: Sequence[PanelState]) -> None:
         elif found:
             _list_and_map(state, found, lists, mapping, panel_width(len(states)))
     if (maps := on_show(mapping)) and maps.points:
-        frames.mark_stale_panels("map words", states)
+        mark_stale_panels("map words", states)
         st.html(legend_html(maps.words.groups))
         small(
             "The maps show each panel's ten nearest among the words that all know, flattened by "
