@@ -30,7 +30,7 @@ WHAT_IT_IS = (
     "some words are renamed in half of their documents, and the model is trained again; 1 means "
     "that each finds its twin nearest"
 )
-WHAT_IT_FAVOURS = "Twins are a rough guide: they favour PPMI and p = 1 more than people do."
+WHAT_IT_FAVOURS = "A rough guide: twins favour PPMI, p = 1 and short windows more than people do."
 NO_CORPUS = (
     "twins take a second training, and saved or imported vectors come without their text, so "
     "train from the corpus to get this score"

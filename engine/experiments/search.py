@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -107,7 +108,8 @@ class Search:
                         highest = value
                         found = _judged(found, settings, point.scores[self._score], judging)
                     yield found
-            yield replace(found, is_exhausted=not self._open_moves(found.best))
+            is_exhausted = not any(map(self._fits, self._open_moves(found.best)))
+            yield replace(found, is_exhausted=is_exhausted)
 
     def _baseline(self, workers: Workers) -> Point:
         check_memory(self._corpus, self._defaults, self._most_bytes)
@@ -138,16 +140,19 @@ class Search:
             return float(costs[new] * _SETBACK**doubts)
 
         at_once = workers.count if is_serial(best) else 1
-        return {new: moves[new] for new in sorted(in_time, key=price)[:at_once]}
+        cheapest = islice(filter(self._fits, sorted(in_time, key=price)), at_once)
+        return {new: moves[new] for new in cheapest}
 
     def _open_moves(self, best: Settings) -> dict[Settings, Move]:
-        moves = {}
-        for move, new in moves_from(best, self._fixed):
-            if _identity(new) not in self._tried:
-                with suppress(Error):
-                    check_memory(self._corpus, new, self._most_bytes)
-                    moves[new] = move
-        return moves
+        every = moves_from(best, self._fixed)
+        return {new: move for move, new in every if _identity(new) not in self._tried}
+
+    def _fits(self, settings: Settings) -> bool:
+        try:
+            check_memory(self._corpus, settings, self._most_bytes)
+        except Error:
+            return False
+        return True
 
     def _learn(self, move: Move, has_helped: bool) -> None:
         """A way that helped is followed further, and the opposite way is put off."""
