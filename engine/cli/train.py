@@ -15,6 +15,7 @@ from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
 from engine.evaluation.test_sets import TWINS
 from engine.evaluation.twins import has_twins, twins_seconds
+from engine.files.tables import unquoted
 from engine.formats.catalogue import FORMATS
 from engine.formats.saving import check_target, save
 from engine.model import Model
@@ -23,6 +24,7 @@ from engine.runtime.threads import working
 from engine.settings import Settings
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
+from engine.text.word_lists import split_cells
 from engine.training.cache import Cache
 from engine.training.costs import duration
 from engine.training.pipeline import Pipeline
@@ -61,7 +63,7 @@ def train(
         raise click.UsageError("--format, --top and --words say what to save, so they need --out.")
     if top and words is not None:
         raise click.UsageError("Give either --top or --words.")
-    listed = None if words is None else listed_words(words, "word list")
+    listed = None if words is None else listed_words(words, "word list", split_cells)
     if listed == []:
         raise Error("--words names no word. Give a file, or a list such as cat,dog.")
     cache = Cache(cache_folder(), memory_limit=0)
@@ -69,6 +71,8 @@ def train(
         sets = load_test_sets(test_sets or None, progress)
         text = read_corpus(corpus, reading, progress=progress)
         model = Pipeline(text, settings, cache, workers).model()
+        if listed:  # A space separates words too, unless they are one of the model's phrases.
+            listed = [w for one in listed for w in ([one] if model.find(one) >= 0 else _apart(one))]
         if out is not None:
             save(model, out, format=format, words=model.words[:top] if top else listed)
         scores = score_all(model, sets, workers, cache)
@@ -79,6 +83,10 @@ def train(
     is_covered = any(is_enough(score.test_set, score.covered) for score in scores.values())
     if not (test_sets or is_covered) and has_twins(text):
         _fall_back_on_twins(model, twins_seconds(text, settings, cache), threads, cache, as_json)
+
+
+def _apart(cell: str) -> list[str]:
+    return [*map(unquoted, cell.split())]
 
 
 def _fall_back_on_twins(
