@@ -8,6 +8,7 @@ import streamlit as st
 
 from dashboard.compare import export, presenting
 from dashboard.state import actions
+from dashboard.state.addresses import Address
 from dashboard.state.panels import PanelState
 from dashboard.state.sources import corpus_titles, run_titles, title_of
 from dashboard.state.view import Panel, panel_with
@@ -19,6 +20,7 @@ from engine.analysis.comparison import describe, setting_in_words
 from engine.experiments.tracks import SLIDERS
 from engine.model import Model
 from engine.settings import METHOD_NAMES, METHODS, SPECS, differing, why_ignored
+from engine.text.conditions import described
 
 _OTHERS = [name for name in SPECS if name not in ("method", *SLIDERS)]
 _ROOM_FOR_WORDS = 420
@@ -67,8 +69,13 @@ def _heading(state: PanelState) -> str:
 
 
 def _own_corpus(panel: Panel) -> str:
-    is_shared = all(other.source == panel.source for other in visit().view.panels)
-    return "" if is_shared else title_of(panel.source)
+    """What the toolbar's box does not show: a corpus of its own, or the slice."""
+    address, others = Address.of(panel.source), [Address.of(p.source) for p in visit().view.panels]
+    if any(other.whole != address.whole for other in others):
+        return title_of(panel.source)
+    if address.where:
+        return f"Slice: {described(address.where)}"
+    return "All texts" if any(other.where for other in others) else ""
 
 
 def _buttons(state: PanelState, is_roomy: bool, map_words: Sequence[str]) -> None:

@@ -7,9 +7,11 @@ from dashboard.compare.scores import Board
 from dashboard.state import actions
 from dashboard.state.view import LETTERS, LONGEST_WORD
 from dashboard.state.visit import visit
-from dashboard.ui.corpus_picker import corpus_picker
+from dashboard.ui.corpus_picker import can_slice, corpus_picker
 from dashboard.ui.widgets import bound, select
 from engine.experiments.questions import QUESTIONS
+
+_ROOM_FOR_ALL = 1360
 
 
 def show(board: Board) -> None:
@@ -61,7 +63,8 @@ def _word(word: str) -> None:
     with st.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", width="content", wrap=False
     ):
-        st.markdown("Follow the word", width="content")
+        is_tight = can_slice() and visit().width < _ROOM_FOR_ALL
+        st.markdown("Follow" if is_tight else "Follow the word", width="content")
         st.text_input(
             "Follow the word",
             word,

@@ -14,7 +14,6 @@ from dashboard.data.adding import AddForm
 from dashboard.data.items import delete_button, fetch_button, rename_button
 from dashboard.server.lab import lab
 from dashboard.state import actions
-from dashboard.state.addresses import Address
 from dashboard.state.choices import DataChoice
 from dashboard.state.items import delete_item
 from dashboard.state.links import decode_panel
@@ -101,7 +100,7 @@ def show() -> None:
             )
             if may_have_fields(source):
                 controls = partial(slice_controls, source, DataChoice.TEXT.keep)
-                slice_button("data", bool(Address.of(source).where), controls)
+                slice_button("data", controls)
             st.button(
                 "Train on this",
                 type="primary",

@@ -27,6 +27,7 @@ from dashboard.ui.style import MUTED, PANEL_COLORS
 from dashboard.ui.text import for_chart, notice, plain, small
 from dashboard.ui.widgets import chart, new_figure, table
 from engine.analysis.corpus_report import CorpusReport, Dropped, Example, FileSummary, corpus_report
+from engine.evaluation.coverage import UNCOVERED, needs_twins
 from engine.settings import SPECS, Settings
 from engine.text.corpus import Corpus
 from engine.text.suggestions import Suggestion, suggest_settings
@@ -45,6 +46,7 @@ class _Reported:
     suggestions: dict[str, Suggestion]
     settings: Settings
     report: CorpusReport
+    needs_twins: bool
 
 
 def show(source: str, reading: Slot[Corpus]) -> None:
@@ -74,6 +76,7 @@ def _reporting(source: str, corpus: Corpus, tried: dict[str, Any]) -> Task[_Repo
             suggest_settings(corpus),
             settings,
             corpus_report(corpus, settings, test_sets),
+            needs_twins(corpus, settings, test_sets),
         ),
         owners=owners_of(source),
     )
@@ -116,6 +119,8 @@ def _report(source: str, shown: _Reported, tried: dict[str, Any]) -> None:
             ]
             table("coverage", ["Test set", "Covered", "Items", "Share"], rows, {"Share": "%.0f%%"})
             small("An item is covered when each of its words gets a vector. A score needs 20.")
+            if shown.needs_twins:
+                notice(f"{UNCOVERED} Compare scores it by twins, which need only the text.")
 
 
 def _suggestions(suggestions: dict[str, Suggestion]) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.state import actions
-from dashboard.state.addresses import Address
+from dashboard.state.addresses import base_of
 from dashboard.state.sources import corpus_titles, may_have_fields, sample_of, title_of
 from dashboard.state.view import LETTERS
 from dashboard.state.visit import visit
@@ -23,11 +23,15 @@ class _Slicing:
     """The letter of the panel that the slice's controls change."""
 
 
+def can_slice() -> bool:
+    return any(may_have_fields(panel.source) for panel in visit().view.panels)
+
+
 def corpus_picker() -> None:
     view = visit().view
     used = dict.fromkeys(panel.source for panel in view.panels if not panel.is_read_only)
     source = view.corpus if len(used) == 1 else None
-    sample, can_slice = sample_of(source or ""), any(map(may_have_fields, used))
+    sample, has_button = sample_of(source or ""), can_slice()
     st.markdown(
         "Corpus",
         width="content",
@@ -39,12 +43,18 @@ def corpus_picker() -> None:
         corpus_titles(*used),
         source,
         actions.use_corpus,
-        placeholder="Several" if len(used) > 1 else "Choose one",
+        placeholder=_several(list(used)),
         label_visibility="collapsed",
-        width=190 if can_slice else 230,
+        width=190 if has_button else 230,
     )
-    if can_slice:
-        slice_button("panels", any(Address.of(each).where for each in used), _slices)
+    if has_button:
+        slice_button("panels", _slices)
+
+
+def _several(used: list[str]) -> str:
+    if len({*map(base_of, used)}) == 1:
+        return f"Slices of {title_of(base_of(used[0]))}"
+    return "Several" if used else "Choose one"
 
 
 def _slices() -> None:

@@ -16,6 +16,7 @@ from dashboard.ui.status import status
 from dashboard.ui.text import notice, plain, small
 from dashboard.ui.widgets import bound, select
 from engine.errors import Error
+from engine.runtime.fingerprints import fingerprint
 from engine.text.conditions import RANGE, Where
 from engine.text.field_values import YEAR
 from engine.text.fields import MISSING, Field, Texts
@@ -39,13 +40,10 @@ class _Added:
     names: list[str] = field(default_factory=list)
 
 
-def slice_button(
-    key: str, is_sliced: bool, content: Callable[[], None], label: str = "Slice"
-) -> None:
-    """A popover, which draws `content` only while it is open."""
+def slice_button(key: str, content: Callable[[], None], label: str = "Slice") -> None:
+    """A popover that draws `content` only while it is open. A new label or icon would shut it."""
     popover = st.popover(
         label,
-        icon=":material/filter_alt:" if is_sliced else None,
         help="Train on only some of the texts, chosen by their fields.",
         key=f"slice-{key}",
         on_change="rerun",
@@ -82,10 +80,15 @@ def slice_controls(source: str, use: Callable[[str], None]) -> None:
         plain(_NO_FIELDS)
     for one in shown:
         choices = asked.get(one.name, ())
-        is_range = one.kind != "category" and not choices[1:] and _ends(choices, one) is not None
+        rest = tuple(condition for condition in address.where if condition[0] != one.name)
         with st.container(gap="xxsmall"):
             small(one.name)
-            (_range if is_range else _values)(one, choices, partial(choose, one.name))
+            if one.kind != "category" and not choices[1:] and _ends(choices, one):
+                _range(one, choices, partial(choose, one.name))
+            else:
+                # A browser knows an option by its title, so other counts need another box.
+                name = f"slice-{fingerprint(address.whole.source, one.name, rest)}"
+                _values(_within(one, corpus.texts, rest), name, choices, partial(choose, one.name))
     if others := {one.name: one.name for one in useful if one not in shown}:
         select(
             "Another field",
@@ -122,7 +125,15 @@ def _size(texts: Texts, where: Where) -> None:
     small(f"{some} {len(texts):,} texts, {texts.sizes[kept].sum():,} tokens")
 
 
-def _values(one: Field, choices: Sequence[str], choose: Choose) -> None:
+def _within(one: Field, texts: Texts, where: Where) -> Field:
+    """With only the values that the other conditions leave."""
+    try:
+        return texts.among(select_texts(texts, (), where)[0]).field(one.name) if where else one
+    except Error:  # It is shown below the controls.
+        return one
+
+
+def _values(one: Field, name: str, choices: Sequence[str], choose: Choose) -> None:
     largest = np.sort(np.argsort(-one.tokens, kind="stable")[:_MOST_OPTIONS]).tolist()
     titles = {one.labels[at]: f"{one.labels[at]} ({one.tokens[at]:,} tokens)" for at in largest}
     titles |= {choice: choice or "Not given" for choice in choices if choice not in titles}
@@ -136,7 +147,7 @@ def _values(one: Field, choices: Sequence[str], choose: Choose) -> None:
         placeholder="Any",
         accept_new_options=len(one.labels) > _MOST_OPTIONS,
         label_visibility="collapsed",
-        **bound(f"slice-{_label(one)}", list(choices), lambda new: choose(tuple(new))),
+        **bound(name, list(choices), lambda new: choose(tuple(new))),
     )
 
 
@@ -150,7 +161,7 @@ def _range(one: Field, choices: Sequence[str], choose: Choose) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         for end, word in enumerate(("From", "To")):
-            titles = {"": f"{word} the {'end' if end else 'start'} ({stops[-end]})"}
+            titles = {"": f"{stops[-end]} ({'last' if end else 'first'})"}
             select(
                 f"{_label(one)} {word.lower()}",
                 f"slice-{_label(one)}-{word}",
