@@ -4,6 +4,7 @@ import dataclasses
 import re
 import subprocess
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from benchmarks.measuring import timed
 from engine.methods.lookup import trainer
 from engine.model import Model
 from engine.runtime.threads import working
+from engine.text.options import AUTO
+from engine.text.phrases import MIN_COUNT, PASSES, THRESHOLD, with_phrases
 from engine.text.vocabulary import keep_probabilities
 from engine.training.pipeline import Pipeline
 from sample_corpora import TEST_SETS
@@ -77,6 +80,30 @@ def gensim_reading(track: Track) -> Lap:
 
     elapsed, model = timed(read)
     return Lap(elapsed, {"tokens": model.corpus_total_words})
+
+
+def our_phrases(track: Track) -> Lap:
+    with_phrases(engine.load_corpus("toyland"), AUTO)
+    corpus = engine.load_corpus(track.tokens, tokenizer="spaces")
+    elapsed, joined = timed(lambda: with_phrases(corpus, AUTO))
+    return Lap(elapsed, {"phrases": dict(joined.phrases)})
+
+
+def gensim_phrases(track: Track) -> Lap:
+    from gensim.models.phrases import Phrases
+
+    def join() -> list[list[str]]:
+        joined = lines
+        for _ in range(PASSES):
+            found = Phrases(joined, MIN_COUNT, THRESHOLD, scoring="npmi").freeze()
+            joined = [found[line] for line in joined]
+        return joined
+
+    lines = [line.split() for line in track.tokens.read_text("utf-8").splitlines()]
+    elapsed, joined = timed(join)
+    return Lap(
+        elapsed, {"phrases": Counter(word for line in joined for word in line if "_" in word)}
+    )
 
 
 def our_word2vec(track: Track, method: str, hogwild: bool) -> Lap:

@@ -78,6 +78,15 @@ def _reading(track: Track) -> Iterator[Row]:
     )
 
 
+def _phrases(track: Track) -> Iterator[Row]:
+    ours = isolated(contenders.our_phrases, track)
+    theirs = isolated(contenders.gensim_phrases, track)
+    found, wanted = (run[0].facts["phrases"] for run in (ours, theirs))
+    same = len(found.items() & wanted.items())
+    quality = f"{len(found):,} / {len(wanted):,} phrases, {same:,} with the same count"
+    yield _row("Finding and joining phrases", "gensim `Phrases`, frozen", ours, theirs, quality)
+
+
 def _analogies(track: Track) -> Iterator[Row]:
     model = engine.train(engine.load_corpus(track.text), engine.Settings(min_count=track.min_count))
     engine.save(model, track.folder / "svd.bin")
@@ -93,6 +102,7 @@ _RACES: dict[str, Callable[[Track], Iterator[Row]]] = {
     "glove": _glove,
     "svd": _svd,
     "reading": _reading,
+    "phrases": _phrases,
     "analogies": _analogies,
 }
 

@@ -58,7 +58,7 @@ def show(setup: Setup) -> None:
         select("Corpus", "change-text", titles, setup.source, use, width=190)
         if len(setup.fields) > 1 or Address.of(setup.source).where:
             narrow = partial(slice_controls, setup.source, partial(keep, ChangeChoice.TEXT))
-            slice_button("change", bool(Address.of(setup.source).where), narrow, "Filter")
+            slice_button("change", narrow, "Filter")
         if by := setup.by:
             names = {each.name: each.name for each in setup.fields}
             choose_field = lambda name: keep(ChangeChoice.FIELD, name, *_OF_A_FIELD)  # noqa: E731

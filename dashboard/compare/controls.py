@@ -23,6 +23,7 @@ from engine.settings import METHOD_NAMES, METHODS, SPECS, differing, why_ignored
 from engine.text.conditions import described
 
 _OTHERS = [name for name in SPECS if name not in ("method", *SLIDERS)]
+_ROOM_FOR_A_CORPUS = 380
 _ROOM_FOR_WORDS = 420
 _ROOM_FOR_A_HINT = 540
 
@@ -32,6 +33,9 @@ def show(state: PanelState, width: int, map_words: Sequence[str]) -> None:
     if not presenting.shows("method"):
         panel_heading(state.index, _heading(state))
         return
+    # In a narrow panel, only what tells it from the others is worth the room.
+    is_apart = len({other.source for other in visit().view.panels}) > 1
+    has_hint = width >= (_ROOM_FOR_A_CORPUS if is_apart else _ROOM_FOR_A_HINT)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.html(badge(state.index), width="content")
         if panel.is_read_only:
@@ -45,9 +49,9 @@ def show(state: PanelState, width: int, map_words: Sequence[str]) -> None:
                 partial(actions.set_setting, state.index, "method"),
                 label_visibility="collapsed",
                 filter_mode=None,
-                width=115 if width >= _ROOM_FOR_A_HINT else "stretch",
+                width=(115 if is_roomy else 90) if has_hint else "stretch",
             )
-            if width >= _ROOM_FOR_A_HINT:
+            if has_hint:
                 line(_own_corpus(panel) or METHODS[panel.settings.method].hint)
         if not presenting.is_on():
             _buttons(state, is_roomy, map_words)
@@ -74,7 +78,7 @@ def _own_corpus(panel: Panel) -> str:
     if any(other.whole != address.whole for other in others):
         return title_of(panel.source)
     if address.where:
-        return f"Slice: {described(address.where)}"
+        return f"Only {described(address.where)}"
     return "All texts" if any(other.where for other in others) else ""
 
 

@@ -74,7 +74,7 @@ def slice_controls(source: str, use: Callable[[str], None]) -> None:
 
     useful = [one for one in fields if is_useful(one)]
     added = visit().kept(_Added).names
-    first = sorted(useful, key=lambda one: _is_identifier(one, corpus.texts))[:_SHOWN]
+    first = ([one for one in useful if not _is_identifier(one, corpus.texts)] or useful)[:_SHOWN]
     shown = [one for one in fields if one in first or one.name in (*asked, *added)]
     if not shown:
         plain(_NO_FIELDS)
@@ -134,7 +134,7 @@ def _within(one: Field, texts: Texts, where: Where) -> Field:
 
 
 def _values(one: Field, name: str, choices: Sequence[str], choose: Choose) -> None:
-    largest = np.sort(np.argsort(-one.tokens, kind="stable")[:_MOST_OPTIONS]).tolist()
+    largest = np.argsort(-one.tokens, kind="stable")[:_MOST_OPTIONS].tolist()
     titles = {one.labels[at]: f"{one.labels[at]} ({one.tokens[at]:,} tokens)" for at in largest}
     titles |= {choice: choice or "Not given" for choice in choices if choice not in titles}
     if (one.codes == MISSING).any():
@@ -145,6 +145,7 @@ def _values(one: Field, name: str, choices: Sequence[str], choose: Choose) -> No
         list(choices),
         format_func=lambda value: titles.get(value, value),
         placeholder="Any",
+        select_all=False,
         accept_new_options=len(one.labels) > _MOST_OPTIONS,
         label_visibility="collapsed",
         **bound(name, list(choices), lambda new: choose(tuple(new))),

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
+from engine.analysis.passages import passage_at
 from engine.errors import Error
 from engine.evaluation.matching import match
 from engine.evaluation.test_sets import TestSet
@@ -22,6 +24,7 @@ _LISTED_WORDS = 10
 _CURVE_POINTS = 200
 _EXAMPLES = 6
 _LINES_A_FILE = 3
+_TOKENS_A_TEXT = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +144,8 @@ def _files(corpus: Corpus) -> tuple[FileSummary, ...]:
 
 def _examples(corpus: Corpus) -> tuple[Example, ...]:
     """From files that were read in different ways first, since each way could be the wrong one."""
+    if corpus.options.where and any(source.rows for source in corpus.sources):
+        return _from_slice(corpus)
     ways: dict[object, Source] = {}
     for source in corpus.sources:
         ways.setdefault((source.format, source.encoding, source.column), source)
@@ -148,17 +153,25 @@ def _examples(corpus: Corpus) -> tuple[Example, ...]:
     examples = []
     for source in chosen:
         lines = min(_LINES_A_FILE, _EXAMPLES // len(chosen))
-        is_partial = corpus.options.where and source.rows
-        name = (
-            f"{source.name}, from its first rows, whatever the slice" if is_partial else source.name
-        )
         # An excerpt has no blank lines, so only wrapped formats need their lines joined.
         is_joined = corpus.options.documents != "line" and source.format in ("text", "PDF")
         for text in [source.excerpt] if is_joined else source.excerpt.split("\n")[:lines]:
             read = text if corpus.options.tokenizer == "spaces" else without_links(text)[0]
             words = tokenize(as_documents(read, corpus.options), corpus.options)
             tokens = tuple(joined_as_in(corpus, words))
-            examples.append(Example(source=name, text=text, tokens=tokens))
+            examples.append(Example(source=source.name, text=text, tokens=tokens))
+    return tuple(examples)
+
+
+def _from_slice(corpus: Corpus) -> tuple[Example, ...]:
+    """A file's excerpt may lie outside the slice, and of the other rows only tokens are kept."""
+    examples = []
+    for start, stop in pairwise(corpus.texts.bounds[: _LINES_A_FILE + 1].tolist()):
+        ids = corpus.tokens[start : min(stop, start + _TOKENS_A_TEXT)].tolist()
+        source = passage_at(corpus, start, start).citation
+        examples.append(
+            Example(source="", text=source, tokens=tuple(corpus.types[at] for at in ids))
+        )
     return tuple(examples)
 
 

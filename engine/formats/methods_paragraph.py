@@ -54,7 +54,7 @@ def _training(model: Model, cite: _Cited) -> list[str]:
     name = sample.title if sample else whole_name(origin.name, reading.where)
     corpus = f"corpus “{name}” of {origin.tokens:,} tokens"
     if reading.where:
-        chosen = described(reading.where, most=None)
+        chosen = described(reading.where, most=None, quotes=True)
         corpus = f"texts with {chosen} in the corpus “{name}”, which have {origin.tokens:,} tokens"
     return [
         f"We trained vectors for {size} by {title}{cite(citations.OF_METHODS.get(method))}, on the "

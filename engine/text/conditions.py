@@ -44,12 +44,13 @@ def from_stored(stored: object) -> Where:
     raise Error(f"where must pair fields with their values, not {stored!r:.60}.")
 
 
-def described(where: Where, most: int | None = 4) -> str:
+def described(where: Where, most: int | None = 4, quotes: bool = False) -> str:
     """As in "party Whig or Democratic, year 1840 to 1855"."""
     parts = []
     for name, choices in where:
         more = [f"{len(choices) - most:,} more"] if most and len(choices) > most else []
-        parts.append(f"{name} {' or '.join([*map(_in_words, choices[:most]), *more])}")
+        listed = [_in_words(choice, quotes) for choice in choices[:most]]
+        parts.append(f"{name} {' or '.join([*listed, *more])}")
     return ", ".join(parts)
 
 
@@ -62,10 +63,10 @@ def whole_name(name: str, where: Where) -> str:
     return name.removesuffix(sliced_name("", where))
 
 
-def _in_words(choice: str) -> str:
+def _in_words(choice: str, quotes: bool) -> str:
     low, is_range, high = choice.partition(RANGE)
     if not is_range or not any(map(str.isdigit, choice)):
-        return choice or "not given"
+        return f"“{choice}”" if quotes and choice else choice or "not given"
     return f"{low} to {high}" if low and high else f"from {low}" if low else f"up to {high}"
 
 
@@ -83,14 +84,15 @@ def _choices(name: str, wanted: object) -> tuple[str, ...]:
 
 
 def _text(name: str, value: object) -> str:
-    if value is None or value != value:  # NaN and NaT, as a data frame has for no value.
+    if isinstance(value, str):
+        return value
+    if callable(value) or isinstance(value, Iterable):
+        raise Error(
+            f"{name} must be a value, a pair for a range or a list of values, not {value!r:.60}."
+        )
+    text = str(value)
+    if text in ("None", "nan", "NaT", "<NA>"):  # What a data frame has for no value.
         return ""
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
     if isinstance(value, datetime.date | np.datetime64):
-        return str(value)[:10]
-    if isinstance(value, str | int | float | np.number):
-        return str(value) if isinstance(value, str) else str(value).removesuffix(".0")
-    raise Error(
-        f"{name} must be a value, a pair for a range or a list of values, not {value!r:.60}."
-    )
+        return text[:10]
+    return text.lower() if isinstance(value, bool | np.bool_) else text.removesuffix(".0")

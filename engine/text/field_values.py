@@ -155,11 +155,12 @@ def notation_of(name: str, values: Sequence[str], counts: Sequence[int]) -> Nota
     date = Notation("date", counts_seconds=bool(_NAMES_A_TIME.search(name)))
     numbers = {value for value in sample if number.span(value)}
     dates = {value: span for value in sample if (span := date.span(value))}
-    # 1850 is a number, and so are 1850.5 and 1850/51, although they could pass for dates.
-    is_dated = any(
-        value not in numbers or (low % YEAR and not _FRACTION.fullmatch(value))
+    # 1850 is a number, and so are 1850.5 and 2009/10, although they could pass for dates.
+    is_dated = len(dates) >= len(numbers) and any(
+        value not in numbers
+        or (low % YEAR and not (_FRACTION.fullmatch(value) or _is_season(value)))
         for value, (low, _) in dates.items()
-    ) and (len(dates) >= len(numbers) and not _are_seasons(list(dates)))
+    )
     readable = sum(sample[value] for value in (dates if is_dated else numbers))
     if not readable or readable < _READABLE_SHARE * sum(sample.values()):
         return Notation("category")
@@ -170,10 +171,9 @@ def notation_of(name: str, values: Sequence[str], counts: Sequence[int]) -> Nota
     return Notation("date", day_first, counts_seconds=date.counts_seconds)
 
 
-def _are_seasons(values: list[str]) -> bool:
-    """As in 2009/10 and 2010/11, which are not October and November."""
-    found = [re.fullmatch(r"(\d{4})(?:[-/](\d\d))?", value) for value in values]
-    return all(one and (not one[2] or (int(one[1]) + 1) % 100 == int(one[2])) for one in found)
+def _is_season(value: str) -> bool:
+    found = re.fullmatch(r"(\d{4})[-/](\d\d)", value)
+    return bool(found and (int(found[1]) + 1) % 100 == int(found[2]))
 
 
 def _day_comes_first(date: re.Match[str]) -> bool | None:

@@ -1,6 +1,8 @@
 """Which texts a slice takes."""
 
 import re
+from contextlib import suppress
+from itertools import compress
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -11,7 +13,8 @@ from engine.text.field_values import YEAR, Span
 from engine.text.fields import MISSING, Column, Texts, Values, tidied
 
 _ANY = (-(10**30), 10**30 + 1231)
-_OTHER_RANGE = re.compile(r"(\d{3,4})-(\d{3,4})|(.+?)(?: to | - | ?[–—…] ?)(.+)")
+_YEARS = re.compile(r"(\d{3,4})[-–](\d{2,4})")
+_BETWEEN_ENDS = re.compile(r" ?\.{2,3} ?| to | - | ?[–—…] ?")
 
 
 def select(texts: Texts, before: Where, where: Where) -> tuple[np.ndarray, Where]:
@@ -28,7 +31,7 @@ def select(texts: Texts, before: Where, where: Where) -> tuple[np.ndarray, Where
             raise _empty(texts, kept, tuple(held.items()), column.name, choices)
         if column.name in held:
             both = takes & _labels_taken(texts, column, held[column.name])[0]
-            choices = choices if (both == takes).all() else _as_choices(column.values, both)
+            choices = choices if (both == takes).all() else _as_choices(texts, column, both)
         kept &= meets
         held[column.name] = choices
     return kept, tuple(held.items())
@@ -78,15 +81,29 @@ def _matches(column: Column, codes: dict[str, int], choice: str) -> tuple[list[i
 
 
 def _range(values: Values, choice: str) -> tuple[Span, str] | None:
-    ends = [end.strip() for end in re.split(r"\.{2,3}", choice)]
-    if len(ends) == 1 and (other := _OTHER_RANGE.fullmatch(choice)):
-        ends = [*filter(None, other.groups())]
-    spans = [values.notation.span(end) if end else _ANY for end in ends]
-    if values.kind == "category" or len(ends) > 2 or not (spans[0] and spans[-1]):
+    if values.kind == "category":
         return None
+    ends = _ends(choice, values)
+    spans = [values.notation.span(end) if end else _ANY for end in ends]
+    if len(ends) > 2 or not (spans[0] and spans[-1]):
+        return None
+    if doubtful := next(filter(values.notation.is_ambiguous, ends), None):
+        raise Error(f"“{doubtful}” may have the day or the month first. Write it like 1850-03-04.")
     if spans[0][0] > spans[-1][1]:
         raise Error(f"The range {ends[0]} to {ends[-1]} runs backwards. Put the lower end first.")
     return (spans[0][0], spans[-1][1]), RANGE.join(ends)
+
+
+def _ends(choice: str, values: Values) -> list[str]:
+    years = _YEARS.fullmatch(choice)
+    if years and not (values.kind == "date" and int(years[2]) <= 12):
+        first, last = years[1], years[1][: -len(years[2])] + years[2]
+        if int(last) == int(first) + 1:
+            raise Error(
+                f"“{choice}” may be two years or one season. Write {first}..{last}, or {first}."
+            )
+        return [first, last]
+    return _BETWEEN_ENDS.split(choice)
 
 
 def _names(wanted: str, label: str, holds: str) -> bool:
@@ -108,15 +125,14 @@ def _require_known_months(column: Column) -> None:
         )
 
 
-def _as_choices(values: Values, takes: np.ndarray) -> tuple[str, ...]:
-    codes = np.flatnonzero(takes)
-    labels = [(*values.labels, "")[code] for code in codes[[0, -1]]]
-    is_unbroken = codes[-1] - codes[0] == len(codes) - 1 > 0
-    if is_unbroken and all(map(values.notation.span, labels)) and values.kind == "number":
-        return (RANGE.join(labels),)
-    return tuple(
-        label for label, is_taken in zip((*values.labels, ""), takes, strict=True) if is_taken
-    )
+def _as_choices(texts: Texts, column: Column, takes: np.ndarray) -> tuple[str, ...]:
+    """A range if one takes just these labels, and otherwise the labels themselves."""
+    labels = tuple(compress((*column.values.labels, ""), takes))
+    ranged = (f"{labels[0]}{RANGE}{labels[-1]}",)
+    with suppress(Error):
+        if labels[1:] and (_labels_taken(texts, column, ranged)[0] == takes).all():
+            return ranged
+    return labels
 
 
 def _no_such_value(texts: Texts, column: Column, choice: str) -> Error:

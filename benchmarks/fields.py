@@ -1,0 +1,91 @@
+"""What fields cost: reading tables here, and in a checkout from before they were kept.
+
+python -m benchmarks.fields OTHER_CHECKOUT [--repeats N]
+"""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+import sample_corpora
+from benchmarks.measuring import hardware, print_table, seconds
+
+HEADER = ("File", "Documents", "Without fields", "With", "Change", "More bytes a document")
+
+_WORDS_A_POST = 15
+# It runs in either checkout, so it uses only the public interface.
+_READ = """
+import gc, json, sys, time, tracemalloc
+import engine
+
+engine.load_corpus("blackboard")
+times = []
+for _ in range(int(sys.argv[2])):
+    start = time.process_time()
+    engine.load_corpus(sys.argv[1])
+    times.append(time.process_time() - start)
+tracemalloc.start()
+corpus = engine.load_corpus(sys.argv[1])
+gc.collect()
+kept = tracemalloc.get_traced_memory()[0]
+print(json.dumps([min(times), kept, corpus.document_count, corpus.fingerprint]))
+"""
+
+
+def _lay_out(folder: Path) -> Iterator[Path]:
+    """The State of the Union addresses as a folder, and as tables of long and of short rows."""
+    sample = sample_corpora.CORPORA["sotu"]
+    assert callable(sample.parts) and sample.fields
+    (folder / "addresses").mkdir()
+    paragraphs, posts = [], []
+    for name, text in sample.parts():
+        (folder / "addresses" / f"{name}.txt").write_text(text, "utf-8")
+        fields, words = sample.fields(name), text.split()
+        paragraphs += [{**fields, "text": line} for line in text.splitlines() if line]
+        for start in range(0, len(words), _WORDS_A_POST):
+            post = " ".join(words[start : start + _WORDS_A_POST])
+            day = f"{fields['year']}-{start % 12 + 1:02}-{start % 28 + 1:02}"
+            posts.append({"id": len(posts), "date": day, **fields, "text": post})
+    yield folder / "addresses"
+    for name, rows in (("paragraphs.csv", paragraphs), ("posts.csv", posts)):
+        with (folder / name).open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+        yield folder / name
+    (folder / "posts.jsonl").write_text("\n".join(map(json.dumps, posts)), "utf-8")
+    yield folder / "posts.jsonl"
+
+
+def _row(path: Path, other: Path, repeats: int) -> tuple[str, ...]:
+    def read(checkout: Path) -> list:
+        command = [sys.executable, "-c", _READ, str(path), str(repeats)]
+        environment = os.environ | {"PYTHONPATH": str(checkout)}
+        return json.loads(subprocess.check_output(command, cwd=checkout, env=environment))
+
+    before, bytes_before, documents, tokens_before = read(other)
+    after, bytes_after, _, tokens_after = read(Path(__file__).parent.parent)
+    if tokens_before != tokens_after:
+        raise click.ClickException(f"The two checkouts read other tokens from {path.name}.")
+    change, more = f"{after / before - 1:+.0%}", f"{(bytes_after - bytes_before) / documents:.0f}"
+    return path.name, f"{documents:,}", seconds(before), seconds(after), change, more
+
+
+@click.command(help=__doc__)
+@click.argument("other", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.option("--repeats", default=5, help="Of which the least CPU time counts.")
+def main(other: Path, repeats: int) -> None:
+    print(f"{hardware()}.")
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(HEADER, (_row(path, other, repeats) for path in _lay_out(Path(folder))))
+
+
+if __name__ == "__main__":
+    main()
