@@ -11,6 +11,8 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
+from subprocess import PIPE
 
 import click
 
@@ -25,17 +27,15 @@ _READ = """
 import gc, json, sys, time, tracemalloc
 import engine
 
-engine.load_corpus("blackboard")
-times = []
-for _ in range(int(sys.argv[2])):
+for request in sys.stdin:
+    if request == "memory\\n":
+        tracemalloc.start()
     start = time.process_time()
-    engine.load_corpus(sys.argv[1])
-    times.append(time.process_time() - start)
-tracemalloc.start()
-corpus = engine.load_corpus(sys.argv[1])
-gc.collect()
-kept = tracemalloc.get_traced_memory()[0]
-print(json.dumps([min(times), kept, corpus.document_count, corpus.fingerprint]))
+    corpus = engine.load_corpus(sys.argv[1])
+    spent = time.process_time() - start
+    gc.collect()
+    kept = tracemalloc.get_traced_memory()[0]
+    print(json.dumps([spent, kept, corpus.document_count, corpus.fingerprint]), flush=True)
 """
 
 
@@ -65,13 +65,24 @@ def _lay_out(folder: Path) -> Iterator[Path]:
 
 
 def _row(path: Path, other: Path, repeats: int) -> tuple[str, ...]:
-    def read(checkout: Path) -> list:
-        command = [sys.executable, "-c", _READ, str(path), str(repeats)]
+    def start(checkout: Path) -> subprocess.Popen[str]:
+        command = [sys.executable, "-c", _READ, str(path)]
         environment = os.environ | {"PYTHONPATH": str(checkout)}
-        return json.loads(subprocess.check_output(command, cwd=checkout, env=environment))
+        return subprocess.Popen(
+            command, stdin=PIPE, stdout=PIPE, cwd=checkout, env=environment, text=True
+        )
 
-    before, bytes_before, documents, tokens_before = read(other)
-    after, bytes_after, _, tokens_after = read(Path(__file__).parent.parent)
+    def ask(reader: subprocess.Popen[str], request: str) -> list:
+        assert reader.stdin and reader.stdout
+        print(request, file=reader.stdin, flush=True)
+        return json.loads(reader.stdout.readline())
+
+    # They take turns, so that a machine's drift falls on both. The first round warms them up.
+    with start(other) as old, start(Path(__file__).parent.parent) as new:
+        rounds = [(ask(old, "time")[0], ask(new, "time")[0]) for _ in range(repeats + 1)][1:]
+        _, bytes_before, documents, tokens_before = ask(old, "memory")
+        _, bytes_after, _, tokens_after = ask(new, "memory")
+    before, after = map(median, zip(*rounds, strict=True))
     if tokens_before != tokens_after:
         raise click.ClickException(f"The two checkouts read other tokens from {path.name}.")
     change, more = f"{after / before - 1:+.0%}", f"{(bytes_after - bytes_before) / documents:.0f}"
@@ -80,7 +91,7 @@ def _row(path: Path, other: Path, repeats: int) -> tuple[str, ...]:
 
 @click.command(help=__doc__)
 @click.argument("other", type=click.Path(exists=True, resolve_path=True, path_type=Path))
-@click.option("--repeats", default=5, help="Of which the least CPU time counts.")
+@click.option("--repeats", default=9, help="Of which the median CPU time counts.")
 def main(other: Path, repeats: int) -> None:
     print(f"{hardware()}.")
     with tempfile.TemporaryDirectory() as folder:

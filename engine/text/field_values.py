@@ -19,16 +19,17 @@ YEAR = 10_000
 """A date's position, floor-divided by this, is its year."""
 
 _SAMPLE = 500
-_READABLE_SHARE = 0.8
+_READABLE_SHARE = 2 / 3
 _NO_VALUE = re.compile(
-    r"(?i)[-–—?.]*|#?n/?a|na[nt]|<na>|null|none|unknown|undated|\[?[nso]\. ?[daj]\.?\]?"
+    r"(?i)[-–—?.]*|#?n/?a|#[a-z/0]+[!?]|na[nt]|<na>|null|none|unknown|undated|\[?[nso]\. ?[daj]\.?\]?"
 )
 
 # Floats hold 15 digits. Anything longer is an identifier.
 _PLAIN = re.compile(r"[-+]?(?=(\D*\d){1,15}\D*$)(\d+\.?\d*|\.\d+)|[-+]?\d(\.\d+)?[eE][-+]?\d\d?")
 _FRACTION = re.compile(r"[-+]?\d{1,15}\.\d+")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-_DECIMAL_COMMA = re.compile(r"[-+]?(\d+|\d{1,3}(\.\d{3})+),\d+")
+_DECIMAL_COMMA = re.compile(r"[-+]?((\d+|\d{1,3}(\.\d{3})+),\d+|[1-9]\d{0,2}(\.\d{3})+)")
+_BETWEEN_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _ROUGH_YEAR = re.compile(
     r"(?i)[\[(]?(?:c|ca|circa|about|um|vers|ad|~|©)?\.? ?(\d{3,4})"
     r"(?: ?[-–/] ?(?:\d{1,2}|\d{4}))? ?(?:\?|\(\?\)|ad|ce|г\.?|年|년)?[\])]?"
@@ -111,6 +112,7 @@ class Notation:
         return bool(found and _day_comes_first(found) is None and int(found[1]) != int(found[3]))
 
     def _number(self, text: str) -> Span | None:
+        text = _BETWEEN_THOUSANDS.sub("", text)
         if self.decimal_comma and _DECIMAL_COMMA.fullmatch(text):
             text = text.replace(".", "").replace(",", ".")
         elif _GROUPED.fullmatch(text):
@@ -150,8 +152,7 @@ def notation_of(name: str, values: Sequence[str], counts: Sequence[int]) -> Nota
     step = len(values) // _SAMPLE + 1
     pairs = zip(values[::step], counts[::step], strict=True)
     sample = {value: count for value, count in pairs if not is_no_value(value)}
-    decimal_comma = any(_DECIMAL_COMMA.fullmatch(v) and not _GROUPED.fullmatch(v) for v in sample)
-    number = Notation("number", decimal_comma=decimal_comma)
+    number = Notation("number", decimal_comma=any(map(_needs_decimal_comma, sample)))
     date = Notation("date", counts_seconds=bool(_NAMES_A_TIME.search(name)))
     numbers = {value for value in sample if number.span(value)}
     dates = {value: span for value in sample if (span := date.span(value))}
@@ -169,6 +170,13 @@ def notation_of(name: str, values: Sequence[str], counts: Sequence[int]) -> Nota
     orders = {_day_comes_first(found) for found in map(_YEAR_LAST.match, values) if found} - {None}
     day_first = orders.pop() if len(orders) == 1 else None
     return Notation("date", day_first, counts_seconds=date.counts_seconds)
+
+
+def _needs_decimal_comma(value: str) -> bool:
+    """As 3,5 and 1.200.000 do, but not 1,200 or 1.200."""
+    value = _BETWEEN_THOUSANDS.sub("", value)
+    is_english = _GROUPED.fullmatch(value) or _FRACTION.fullmatch(value)
+    return bool(_DECIMAL_COMMA.fullmatch(value) and not is_english)
 
 
 def _is_season(value: str) -> bool:

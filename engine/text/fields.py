@@ -7,7 +7,7 @@ first used. That keeps reading quick, and a column of identifiers small.
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -38,6 +38,8 @@ class Values:
     """For each label, its number or yyyymmdd; NaN if it has none."""
     codes: np.ndarray
     """For each text, an index into `labels`, or `MISSING`."""
+    merged: Mapping[str, str]
+    """The label of each rarer spelling, as "Whig" for "WHIG"."""
 
     @property
     def kind(self) -> Kind:
@@ -53,9 +55,10 @@ class Field(Values):
     """For each label, the tokens of its texts."""
 
     def doubt(self) -> str:
-        """What the user should know about how its numbers or dates were read."""
+        """What the user should know about how its values were read."""
         if self.kind == "category":
-            return ""
+            pair = next(iter(self.merged.items()), None)
+            return "Spellings such as “{}” and “{}” count as one.".format(*pair) if pair else ""
         if example := next(filter(self.notation.is_ambiguous, self.labels), None):
             return (
                 f"“{example}” may have the day or the month first, and no other date settles it, "
@@ -101,10 +104,14 @@ class Column:
         for first, texts, cells in self.blocks:
             codes[first : first + texts] = [*map(ids.__getitem__, cells.split(BETWEEN_CELLS))]
         written = [*map(tidied, ids)]
+        times = np.bincount(codes, minlength=len(ids))
         notation = Notation("category")
         if self.holds != "files":
-            notation = notation_of(self.name, written, np.bincount(codes, None, len(ids)).tolist())
-        keys = [_sort_key(value, notation) for value in written]
+            notation = notation_of(self.name, written, times.tolist())
+        merged: dict[str, str] = {}
+        if notation.kind == "category" and self.holds not in ("files", "folders"):
+            merged = _respelled(written, times)
+        keys = [_sort_key(merged.get(value, value), notation) for value in written]
         places = dict(zip(map(tidied, self.order), count()))
         ordered = sorted({*filter(None, keys)}, key=lambda k: (k[0], places.get(k[2], 0), k))
         rank = dict(zip(ordered, count()))
@@ -113,6 +120,7 @@ class Column:
             labels=[label for _, _, label in ordered],
             positions=np.array([np.nan if key[0] == np.inf else key[0] for key in ordered]),
             codes=np.array([rank[key] if key else MISSING for key in keys], np.int32)[codes],
+            merged=merged,
         )
 
 
@@ -162,7 +170,13 @@ class Texts:
         labels = [values.labels[code] for code in used.tolist()]
         positions = values.positions[used]
         return Field(
-            values.notation, labels, positions, renumbered[codes], column.name, tokens[used]
+            values.notation,
+            labels,
+            positions,
+            renumbered[codes],
+            values.merged,
+            column.name,
+            tokens[used],
         )
 
 
@@ -170,6 +184,11 @@ def tidied(cell: str) -> str:
     text = " ".join(cell[:LONGEST_VALUE].split())
     # JSON can hold half a character, which nothing can print.
     return text if text.isascii() else normalize("NFC", text.encode(errors="replace").decode())
+
+
+def folded(value: str) -> str:
+    """Equal for one value typed in several ways, as Whig, WHIG and Whig. are."""
+    return (value if value.isascii() else normalize("NFKC", value)).casefold().rstrip(".") or value
 
 
 def some_of(names: Sequence[str], most: int = _LISTED) -> str:
@@ -180,6 +199,13 @@ def some_of(names: Sequence[str], most: int = _LISTED) -> str:
 def _loosely(name: str) -> str:
     """A keyword cannot hold the space of "Pub. Year", and need not hold its capitals."""
     return re.sub(r"[\W_]+", "_", tidied(name).casefold()).strip("_") or name
+
+
+def _respelled(written: list[str], times: np.ndarray) -> dict[str, str]:
+    commonest: dict[str, str] = {}
+    ranked = [written[at] for at in np.argsort(-times, kind="stable").tolist()]
+    pairs = ((value, commonest.setdefault(folded(value), value)) for value in ranked)
+    return {value: label for value, label in pairs if value != label}
 
 
 def _sort_key(value: str, notation: Notation) -> tuple[float, str, str] | None:

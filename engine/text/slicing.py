@@ -10,7 +10,7 @@ import numpy as np
 from engine.errors import Error
 from engine.text.conditions import RANGE, Where, described
 from engine.text.field_values import YEAR, Span
-from engine.text.fields import MISSING, Column, Texts, Values, tidied
+from engine.text.fields import MISSING, Column, Texts, Values, folded, tidied
 
 _ANY = (-(10**30), 10**30 + 1231)
 _YEARS = re.compile(r"(\d{3,4})[-–](\d{2,4})")
@@ -73,8 +73,8 @@ def _matches(column: Column, codes: dict[str, int], choice: str) -> tuple[list[i
         return np.flatnonzero(is_within).tolist(), choice
     if is_exact:
         return [codes[choice]], choice
-    wanted = choice.casefold()
-    found = [code for code, label in enumerate(values.labels) if label.casefold() == wanted]
+    wanted = folded(choice)
+    found = [code for code, label in enumerate(values.labels) if folded(label) == wanted]
     if column.holds == "folders" or not found:
         found = [c for c, label in enumerate(values.labels) if _names(wanted, label, column.holds)]
     return (found, choice if found[1:] else values.labels[found[0]]) if found else None
@@ -108,7 +108,7 @@ def _ends(choice: str, values: Values) -> list[str]:
 
 def _names(wanted: str, label: str, holds: str) -> bool:
     """A file answers without its suffix, a folder for what lies below it, a person to a name."""
-    label = label.casefold()
+    label = folded(label)
     if holds == "folders":
         return f"{label}/".startswith(wanted.replace("\\", "/").strip("/") + "/")
     if holds == "files":
