@@ -305,6 +305,21 @@ def test_a_workspace_of_version_1_opens(tmp_path):
     assert workspace.add_test_set("again.csv", b"kahve,su,5\n").item == pairs
 
 
+def test_a_workspace_of_version_2_opens(tmp_path):
+    workspace = Workspace(shutil.copytree(FIXTURE.with_name("workspace-v2"), tmp_path / "work"))
+    (corpus,) = workspace.items("corpus")
+    assert (corpus.reading, workspace.problems()) == (ReadingOptions(phrases=("ice cream",)), [])
+    assert workspace.read_history() == [{"panel": "sotu~where-party-Whig~window-2"}]
+
+
+def test_only_phrases_raise_an_upload_to_version_2(workspace):
+    item = workspace.add_text("ice cream").item
+    for phrases, version in (((), 1), ("auto", 2), ((), 1)):
+        workspace.set_reading(item.id, ReadingOptions(phrases=phrases))
+        record = json.loads(record_of(workspace, item).read_text())
+        assert (record["version"], "phrases" in record["reading"]) == (version, version == 2)
+
+
 def test_a_test_set_is_not_named_like_another_ones_score(workspace):
     names = "google_add.csv", "SimLex-999.csv", "mine_mul.csv", "mine.csv"
     kept = [workspace.add_test_set(name, name.encode()).item.name for name in names]

@@ -21,7 +21,8 @@ YEAR = 10_000
 _SAMPLE = 500
 _READABLE_SHARE = 2 / 3
 _NO_VALUE = re.compile(
-    r"(?i)[-–—?.]*|#?n/?a|#[a-z/0]+[!?]|na[nt]|<na>|null|none|unknown|undated|\[?[nso]\. ?[daj]\.?\]?"
+    r"(?i)[-–—?.]*|#?n/?a|#[a-z/0]+[!?]|na[nt]|<na>|null|none|unknown|undated"
+    r"|\[?[nso]\. ?[daj]\.?\]?"
 )
 
 # Floats hold 15 digits. Anything longer is an identifier.

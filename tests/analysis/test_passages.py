@@ -4,6 +4,7 @@ import pytest
 
 from engine.analysis.passages import find_meetings
 from tests.analysis.hand_made import corpus_of
+from tests.text.helpers import read
 
 
 def test_passages_name_their_file_and_document(tmp_path):
@@ -18,6 +19,17 @@ def test_passages_name_their_file_and_document(tmp_path):
     ] == [("the cat drinks milk", 1, 3, "one.txt", 2), ("milk said the cat", 3, 0, "two.txt", 3)]
     assert find_meetings(corpus, "cat", "milk", 2, 5).within_window == 1
     assert find_meetings(corpus, "cat", "zebra", 2, 5).passages == ()
+
+
+def test_a_row_is_named_by_its_fields_and_its_place_in_the_file(tmp_path):
+    rows = "year,stars,party,url,text\n1840,5,Tory,,no pets\n1850,4,Whig,http://a.b,cat milk\n"
+    corpus = read(tmp_path, "a.csv", rows)
+    for text, fields in (
+        (corpus, "1850 · stars 4 · Whig"),
+        (corpus.where(year=1850), "stars 4 · Whig · 1850"),
+    ):
+        (passage,) = find_meetings(text, "cat", "milk", 2, 5).passages
+        assert passage.citation == f"{fields}, row 2"
 
 
 @pytest.mark.parametrize(("word", "context"), [("w2", "w9"), ("w1", "w1"), ("w40", "w0")])

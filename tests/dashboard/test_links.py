@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dashboard.state.addresses import Address
 from dashboard.state.links import decode, decode_panel, encode, encode_panel
 from dashboard.state.view import Panel, View, panel_with
 from engine import Settings
@@ -35,6 +36,30 @@ def test_a_version_1_link():
     assert urlencode(encode(view)) == VERSION_1
 
 
+VERSION_2 = (
+    "a=sotu~phrases-auto~where-party-Whig~where-party-Free+Soil~where-year-1840..1855~window-2"
+    f"&b=sotu~phrase-new+york&c=upload.{ID}~where-sent%252Don-1850-03~where-tag-%257Ex&v=2"
+)
+
+
+def test_a_version_2_link():
+    view, problems = opened(VERSION_2)
+    assert [Address.of(panel.source) for panel in view.panels] == [
+        Address("sotu", "auto", (("party", ("Whig", "Free Soil")), ("year", ("1840..1855",)))),
+        Address("sotu", ("new york",)),
+        Address(f"upload.{ID}", (), (("sent-on", ("1850-03",)), ("tag", ("~x",)))),
+    ]
+    assert (view.panels[0].settings.window, view.panels[2].item_id, problems) == (2, ID, [])
+    assert urlencode(encode(view)) == VERSION_2
+
+
+@given(st.text("a-~%2D &=é", min_size=1), st.text("a-~%7E &=é"))
+def test_any_field_and_value_survive_the_address_bar(field, value):
+    address = Address("sotu", where=((field, (value,)),))
+    view, problems = opened(urlencode(encode(View(panels=(Panel(address.source),)))))
+    assert (Address.of(view.corpus), problems) == (address, [])
+
+
 settings = st.builds(
     Settings,
     method=st.sampled_from(["ppmi", "svd", "sgns", "glove", "cbow"]),
@@ -64,7 +89,7 @@ def test_any_view_survives_the_address_bar(panels, word, word_list):
         ("a=upload.../../x~window-7&v=1", "upload.../../x", 7),
         ("a=wordnet~window-7&map=globe&v=1", "map=globe", 7),
         ("a=wordnet~window-1", "cut short", 1),
-        ("a=wordnet~window-7&v=2", "newer", 2),
+        ("a=wordnet~window-7&v=3", "newer", 2),
     ],
 )
 def test_a_damaged_link_says_what_it_could_not_read(query, named, window):

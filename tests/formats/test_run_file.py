@@ -129,3 +129,12 @@ def test_a_sparse_file_of_version_1_opens():
     assert model.vectors.toarray().tolist() == [[1.5, 0, 0.25], [0, 2.0, 0]]
     assert dict(model.counts) == {"cat": 3, "dog": 2}
     assert (model.settings.method, model.settings.alpha) == ("ppmi", 1)
+
+
+def test_a_file_of_version_2_opens():
+    model = load(FIXTURES / "slice-v2.embedlab")
+    assert model.reading == ReadingOptions(
+        phrases=("ice cream",), where=(("year", ("1840..1855",)), ("party", ("Whig", "Tory")))
+    )
+    assert model.origin.name == "menu.csv (year 1840 to 1855, party Whig or Tory)"
+    assert model.words[model.row("Ice-cream")] == "ice_cream"
