@@ -24,7 +24,7 @@ def test_users_text_stays_text(tmp_path):
     model = engine.train(corpus, engine.Settings(min_count=1, subsample=0, dim=4))
     assert f"Corpus | DataFrame ({MARKUP} {MARKUP}), 30 tokens" in shown(model)
     assert any(row.startswith(f"Near {MARKUP}") for row in shown(model))
-    (tmp_path / "a.txt").write_text(f": {MARKUP}\na b c d\n")
+    (tmp_path / "a.txt").write_text(f": {MARKUP}\nman king woman queen\n")
     assert f"{MARKUP} | n/a |  | 0 of 1" in shown(
         engine.evaluate(model, [tmp_path / "a.txt"])["a_add"]
     )
