@@ -4,6 +4,8 @@
 
 The grid is kept in the usual cache. Each search starts from an empty one, with the text read and
 the kernels compiled. It fails if a search ends more than a point below the grid's best.
+A search against twins is judged by what it is a stand-in for, the mean of four rated sets, and is
+only reported.
 """
 
 import tempfile
@@ -16,7 +18,7 @@ import click
 from benchmarks.twins import RATED, by_people
 from engine.cli.output import print_table, progress_bars
 from engine.evaluation.reading import load_test_sets
-from engine.evaluation.test_sets import TestSet
+from engine.evaluation.test_sets import TWINS, TestSet
 from engine.experiments.grid import Point
 from engine.experiments.paper_grid import paper_grid
 from engine.experiments.search import Search
@@ -38,6 +40,10 @@ def scored(
     text: Corpus, points: Sequence[Point], sets: Sequence[TestSet], workers: Workers
 ) -> list[Point]:
     return list(Sweep(text, points, sets, Cache(cache_folder(), memory_limit=0)).run(workers))
+
+
+def value(point: Point, name: str) -> float:
+    return by_people(point) if name == TWINS.name else point.scores[name].value or 0
 
 
 def work_clock(text: Corpus, seconds_for_defaults: float) -> Callable[[], float]:
@@ -62,28 +68,25 @@ def main(corpus: str, seconds: float, names: tuple[str, ...], svd_seconds: float
     svds = [point for point in paper_grid(defaults) if point.choices["method"] == "svd"]
     train(text)
     clock = work_clock(text, svd_seconds) if svd_seconds else time.monotonic
+    sets = load_test_sets(dict.fromkeys(name for name in (*RATED, *names) if name != TWINS.name))
     rows, missed = [], []
-    for test_set in load_test_sets(names):
-        name = test_set.name
-        with progress_bars() as progress, working(None, progress) as workers:
-            grid = scored(text, svds, [test_set], workers)
+    with progress_bars() as progress, working(None, progress) as workers:
+        grid = scored(text, svds, sets, workers)
+        for test_set in load_test_sets(names):
             with tempfile.TemporaryDirectory() as folder:
-                empty = Cache(Path(folder))
+                name, empty = test_set.name, Cache(Path(folder))
                 search = Search(text, defaults, test_set, name, seconds, empty, clock=clock)
                 *_, found = search.run(workers)
-            sets = load_test_sets(dict.fromkeys([*RATED, name]))
             [usual], [best] = (
                 scored(text, [Point({}, each)], sets, workers) for each in (defaults, found.best)
             )
-        top = max(point.scores[name].value or 0 for point in grid)
-        values = [usual.scores[name].value or 0, top, best.scores[name].value or 0]
-        gain = found.gain.in_points if found.gain else "-"
-        people = f"{100 * (by_people(best) - by_people(usual)):+.1f}"
-        figures = (f"{value:.3f}" for value in values)
-        rows.append((test_set.title, *figures, gain, people, str(found.tried), changes(found)))
-        missed += [test_set.title] * (values[2] < top - _REACH)
+            values = [max(value(p, name) for p in some) for some in ([usual], grid, [best])]
+            gain = found.gain.in_points if found.gain else "-"
+            figures = (f"{each:.3f}" for each in values)
+            rows.append((test_set.title, *figures, gain, str(found.tried), changes(found)))
+            missed += [test_set.title] * (test_set is not TWINS and values[2] < values[1] - _REACH)
     scores = "Defaults", "Grid's best", "Found"
-    print_table(("Against", *scores, "Held-out gain", "People", "Models", "Settings"), rows)
+    print_table(("Against", *scores, "Held-out gain", "Models", "Settings"), rows)
     if missed:
         raise click.ClickException(f"More than a point short on {', '.join(missed)}.")
 
