@@ -62,7 +62,7 @@ def test_from_a_zip_in_mixed_encodings_to_a_saved_run_and_its_script(
     assert [row["Encoding"][:6] for row in table_rows(page, "files")] == list(texts)
     type_into(page, "Stop words", "le, un")
     click(page, "Train on this")
-    expect(page.get_by_text("No test set covers this vocabulary")).to_be_visible()
+    expect(panel(page, "A").locator("[data-score]")).to_contain_text("Twins")
     assert "café" in shown_map(page, "A")[0]
 
     click(page, "Export")
