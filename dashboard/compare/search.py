@@ -164,7 +164,8 @@ def _form(board: Board) -> None:
         keep = partial(setattr, form, "score")
         select("Score to raise", "search-score", titles, score, keep, filter_mode=None)
         binding = bound("search-seconds", form.seconds, partial(setattr, form, "seconds"))
-        st.number_input("Seconds", _SHORTEST, longest, form.seconds, 15, width=140, **binding)
+        label = f"Seconds, up to {longest}" if lab().is_classroom else "Seconds"
+        st.number_input(label, _SHORTEST, longest, form.seconds, 15, width=140, **binding)
     small(_about(subject, score))
     is_running = slot_at(_PLACE).is_working
     st.button(
