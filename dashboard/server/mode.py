@@ -21,7 +21,7 @@ class Allowance:
 ALONE = Allowance(upload_megabytes=UPLOAD_BYTES // MEGABYTE, reading=UPLOAD_LIMITS)
 IN_CLASS = Allowance(
     upload_megabytes=50,
-    reading=Limits(unpacked_bytes=200 * MEGABYTE, archive_files=20_000),
+    reading=Limits(unpacked_bytes=200 * MEGABYTE, archive_files=20_000, distinct_words=1_000_000),
     saved_bytes=200 * MEGABYTE,
     job_seconds=300,
     job_bytes=1000 * MEGABYTE,

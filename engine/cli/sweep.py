@@ -17,7 +17,7 @@ from engine.evaluation.coverage import UNCOVERED, needs_twins
 from engine.evaluation.reading import load_test_sets
 from engine.evaluation.test_sets import TWINS, TestSet
 from engine.experiments.cluster import Cluster, connected
-from engine.experiments.grid import Point, describe, distinct, grid, parse_varied
+from engine.experiments.grid import Point, describe, distinct, grid, parse_varied, size_of
 from engine.experiments.paper_grid import SET_BY_GRID, paper_grid, paper_test_sets
 from engine.experiments.paper_tables import paper_tables
 from engine.experiments.study import Sweeps
@@ -37,6 +37,7 @@ from engine.text.options import ReadingOptions
 from engine.training.cache import Cache
 from engine.training.costs import duration
 
+_QUICKLY_PLANNED = 2000
 _MOST_NOTES = 5
 
 
@@ -77,6 +78,8 @@ def sweep(
         raise click.UsageError("Give either --vary, such as --vary window=2,5,10, or --grid paper.")
     varied = parse_varied(vary)
     refuse_flags(varied or SET_BY_GRID, "--vary" if vary else "--grid paper")
+    if (count := size_of(varied)) > _QUICKLY_PLANNED:
+        say(f"Planning {count:,} configurations.", err=True)
     configurations = grid(settings, varied) if vary else paper_grid(settings)
     check_target(out, "csv")
     flags.check_output(out, inputs=(*corpus, *test_sets))

@@ -14,7 +14,8 @@ from engine.runtime.compiled import kernel, random_fraction, random_key
 
 RESAMPLES = 1000
 
-_RANKS_AT_ONCE = 20_000_000
+_MOST_DRAWN = 10_000
+"""The counts take a kilobyte an item, so a larger set is resampled through this many."""
 
 
 def statistic(test_set: TestSet, values: np.ndarray, chosen: np.ndarray) -> float:
@@ -28,17 +29,30 @@ def statistic(test_set: TestSet, values: np.ndarray, chosen: np.ndarray) -> floa
 
 
 def bootstrap(test_set: TestSet, values: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """`statistic` on each of `RESAMPLES` resamples."""
+    """`statistic` on each of `RESAMPLES` resamples. `chosen` is a mask, or indices."""
     values = values[chosen]
     if isinstance(test_set, SimilaritySet):
         ratings = np.array(test_set.ratings)[chosen]
+        if len(values) > _MOST_DRAWN:
+            return _from_a_sample(values, ratings)
         return _correlations(values, ratings, _resample_counts(len(values)))
     if isinstance(test_set, TwinSet):
         return values.astype(np.float64) @ _resample_counts(len(values)) / len(values)
     # Questions recombine a much smaller number of word pairs, so it is the pairs that are drawn.
     assert isinstance(test_set, AnalogySet)
     distinct, pairs = np.unique(test_set.pairs[chosen], return_inverse=True)
-    return _accuracies(values, pairs.reshape(-1, 2), _resample_counts(len(distinct)))
+    if len(distinct) > _MOST_DRAWN:  # They are drawn in random bundles, which vary as they do.
+        pairs = np.random.default_rng(0).permutation(len(distinct))[pairs] % _MOST_DRAWN
+    counts = _resample_counts(min(len(distinct), _MOST_DRAWN))
+    return _accuracies(values, pairs.reshape(-1, 2), counts)
+
+
+def _from_a_sample(values: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+    """A correlation on m of n items strays √(n/m) times as far as on all. This undoes that."""
+    sample = np.random.default_rng(0).choice(len(values), _MOST_DRAWN, replace=False)
+    few = values[sample], ratings[sample]
+    strays = _correlations(*few, _resample_counts(_MOST_DRAWN)) - spearman(*few)
+    return spearman(values, ratings) + np.nan_to_num(strays) * (_MOST_DRAWN / len(values)) ** 0.5
 
 
 def interval(resampled: np.ndarray) -> tuple[float, float]:
@@ -58,14 +72,11 @@ def ranks(values: np.ndarray) -> np.ndarray:
 
 
 def _correlations(first: np.ndarray, second: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    first, second = first.astype(np.float64), second.astype(np.float64)
-    first_order, second_order = np.argsort(first), np.argsort(second)
-    correlations = []
-    for columns in np.array_split(counts, counts.size // _RANKS_AT_ONCE + 1, axis=1):
-        part = np.ascontiguousarray(columns)
-        first_ranks = _centred_ranks(first, first_order, part)
-        correlations.append(_pearson(first_ranks, _centred_ranks(second, second_order, part), part))
-    return np.concatenate(correlations)
+    first, second = (
+        _centred_ranks(side.astype(np.float64), np.argsort(side), counts)
+        for side in (first, second)
+    )
+    return _pearson(first, second, counts)
 
 
 @lru_cache(maxsize=32)

@@ -101,12 +101,13 @@ class Score:
         numbers = {name: n for n, name in enumerate(dict.fromkeys(self.test_set.sections))}
         sections = np.array([numbers[name] for name in self.test_set.sections], np.int32)
         totals = np.bincount(sections).tolist()
+        members = np.split(np.argsort(sections, kind="stable"), np.cumsum(totals))
         covered = np.bincount(sections[~np.isnan(self.items)], minlength=len(totals)).tolist()
         unscored = replace(self, value=None, low=None, high=None, resamples=None)
 
         def score(name: str, number: int) -> Score:
             if covered[number] >= FEWEST_ITEMS:
-                return summarize(self.test_set, self.items, name, sections == number)
+                return summarize(self.test_set, self.items, name, members[number])
             return replace(unscored, title=name, covered=covered[number], total=totals[number])
 
         remark = "" if self.covered else self.remark
@@ -247,11 +248,11 @@ def outcomes_key(model: Model, test_set: AnalogySet) -> Key:
 def summarize(
     test_set: TestSet, items: np.ndarray, title: str, among: np.ndarray | None = None
 ) -> Score:
-    """The score that `items` add up to, optionally over only those that `among` marks."""
-    among = np.ones(len(items), bool) if among is None else among
-    chosen = among & ~np.isnan(items)
+    """The score that `items` add up to, optionally over only those with the indices `among`."""
+    among = np.arange(len(items)) if among is None else among
+    chosen = among[~np.isnan(items[among])]
     value = low = high = resamples = None
-    if chosen.sum() >= FEWEST_ITEMS and not math.isnan(point := statistic(test_set, items, chosen)):
+    if len(chosen) >= FEWEST_ITEMS and not math.isnan(point := statistic(test_set, items, chosen)):
         resamples = bootstrap(test_set, items, chosen)
         low, high = interval(resamples)
         if isinstance(test_set, AnalogySet) and point in (0, 1):
@@ -263,8 +264,8 @@ def summarize(
         value=value,
         low=low,
         high=high,
-        covered=int(chosen.sum()),
-        total=int(among.sum()),
+        covered=len(chosen),
+        total=len(among),
         title=title,
         test_set=test_set,
         items=items,

@@ -36,14 +36,20 @@ class Point:
 def grid(base: Settings, varied: Mapping[str, Sequence[Any]]) -> list[Point]:
     """Every combination of the `varied` values on top of `base`; the last name varies fastest."""
     axes = {name: _checked(name, values) for name, values in varied.items()}
-    if (size := math.prod(map(len, axes.values()))) > MOST_CONFIGURATIONS:
+    size_of(axes)
+    return [
+        configured(base, dict(zip(axes, values, strict=True))) for values in product(*axes.values())
+    ]
+
+
+def size_of(varied: Mapping[str, Sequence[Any]]) -> int:
+    """How many combinations there are; an error if there are too many."""
+    if (size := math.prod(len(set(values)) for values in varied.values())) > MOST_CONFIGURATIONS:
         raise Error(
             f"That makes {size:,} configurations, and the limit is {MOST_CONFIGURATIONS:,}. "
             "Vary fewer settings, or give fewer values."
         )
-    return [
-        configured(base, dict(zip(axes, values, strict=True))) for values in product(*axes.values())
-    ]
+    return size
 
 
 def configured(base: Settings, choices: Choices) -> Point:

@@ -1,5 +1,6 @@
 """Limits on what is read. All are far above real use: they stop accidents and archive bombs."""
 
+import math
 from dataclasses import dataclass
 
 from engine.errors import Error
@@ -29,10 +30,12 @@ class Limits:
     nesting: int = 4
     """Layers of packing around a file. A .tar.gz is two."""
     token_length: int = 10_000
+    distinct_words: float = math.inf
+    """Each takes about 280 bytes while the text is read."""
 
 
 LIMITS = Limits()
-UPLOAD_LIMITS = Limits(unpacked_bytes=5 * GIGABYTE)
+UPLOAD_LIMITS = Limits(unpacked_bytes=5 * GIGABYTE, distinct_words=10_000_000)
 """For the dashboard, whose memory all of its users share."""
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 import sample_corpora
 from engine.files.streams import Unreadable
-from engine.runtime.limits import Limits
+from engine.runtime.limits import LimitError, Limits
 from engine.text import documents, unspaced
 from engine.text.corpus import Corpus, Skipped
 from engine.text.fields import Texts
@@ -146,6 +146,11 @@ class Assembly:
                     f"has a token of more than {self._limits.token_length:,} characters, starting "
                     f"“{error.args[0][:20]}”. Remove it, or choose another tokenizer.",
                 ) from None
+            if self._builder.distinct_words > self._limits.distinct_words:
+                raise LimitError(
+                    f"{name} takes the corpus past {self._limits.distinct_words:,} different "
+                    "words, the limit here. If it holds ids, codes or measurements, take those out."
+                )
             tick()
         if not self._builder.tokens_in_source:
             left = " other than stop words" if self._options.stop_words else ""

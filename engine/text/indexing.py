@@ -51,6 +51,10 @@ class CorpusBuilder:
     def tokens_in_source(self) -> int:
         return self._length - self._source_starts[-1][1]
 
+    @property
+    def distinct_words(self) -> int:
+        return len(self._type_ids) - 1
+
     def discard_source(self) -> None:
         """Take back everything since `start_source`: a file can turn out bad halfway through."""
         _, self._length = self._source_starts.pop()

@@ -43,9 +43,7 @@ def test_a_resample_draws_as_many_items_as_there_are_each_equally_likely():
     assert len(np.unique(counts, axis=1).T) == 1000
 
 
-@pytest.mark.parametrize("at_once", [10**7, 7000])
-def test_resampled_correlations_match_scipy_on_explicit_resamples(at_once, monkeypatch):
-    monkeypatch.setattr(intervals, "_RANKS_AT_ONCE", at_once)
+def test_resampled_correlations_match_scipy_on_explicit_resamples():
     random = np.random.default_rng(0)
     ratings, cosines = random.integers(8, size=60), random.random(60).round(1)
     chosen = np.arange(60) % 6 > 0
@@ -66,6 +64,30 @@ def test_resampled_accuracies_match_asking_every_question_that_the_drawn_pairs_m
         drawn = np.repeat(np.arange(8), intervals._resample_counts(8)[:, column])
         expected = np.mean([outcome[i, j] for i in drawn for j in drawn if i != j])
         assert resampled[column] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("kind", ["similarity", "analogy"])
+def test_the_short_cut_for_huge_sets_varies_as_the_full_bootstrap_does(kind, monkeypatch):
+    random = np.random.default_rng(0)
+    truth, noise, other_noise = random.standard_normal((3, 4000))
+    test_set, first = rated(truth), truth + noise
+    second = first + 0.3 * other_noise
+    if kind == "analogy":  # Each pair is asked about four times, and is easy or hard.
+        pairs = np.column_stack([np.arange(4000) // 2, random.permutation(4000) // 2])
+        test_set = analogy_set([(2 * i, 2 * i + 1, 2 * j, 2 * j + 1) for i, j in pairs])
+        first, second = ((truth[pairs].sum(axis=1) + 0.3 * each > 0) * 1.0 for each in (noise, 0))
+
+    def spreads():
+        one, two = (
+            intervals.bootstrap(test_set, each, np.arange(4000)) for each in (first, second)
+        )
+        return one.mean(), one.std(), (two - one).std()
+
+    middle, *full = spreads()
+    monkeypatch.setattr(intervals, "_MOST_DRAWN", 500)
+    short_middle, *short = spreads()
+    assert short != full and short == pytest.approx(full, rel=0.15)
+    assert short_middle == pytest.approx(middle, abs=0.002)
 
 
 def test_an_interval_is_the_middle_95_percent_of_the_defined_resamples():

@@ -39,6 +39,13 @@ def test_repetitive_text_of_ordinary_size_is_no_bomb(tmp_path):
     assert read(tmp_path, "a.gz", gzip.compress(b"owl " * 100_000)).counts["owl"] == 100_000
 
 
+def test_too_many_different_words_stop_the_reading(tmp_path):
+    limits, words = Limits(distinct_words=3), b"a b c a b c "
+    assert len(read_within(limits, tmp_path, "a.txt", words).counts) == 3
+    with pytest.raises(LimitError, match=r"a\.txt takes the corpus past 3 different words"):
+        read_within(limits, tmp_path, "a.txt", words + b"d")
+
+
 def test_the_unpacked_size_is_summed_over_files(tmp_path):
     for name in "abc":
         write(tmp_path, f"{name}.gz", gzip.compress(b"owl " * 100))
