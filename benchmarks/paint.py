@@ -1,9 +1,10 @@
-"""What a user waits for on Compare, in Chromium: the first result, and the picture under a thumb.
+"""What a user waits for on Compare, in Chromium: the tracks, the map of all words, and Play.
 
-python -m benchmarks.paint
+python -m benchmarks.paint [tracks] [map] [play]
 """
 
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,11 +12,13 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
+from benchmarks.all_words import map_rows, play_rows
 from benchmarks.measuring import hardware, print_table, seconds
 from tests.browser import driving
 from tests.browser.live import Thumb, shows_its_model
 from tests.browser.server import Server
 
+_OTHER_PARTS = {"map": map_rows, "play": play_rows}
 _COARSE_STOPS = 5
 _WINDOWS = 15
 _SWEEPS = 4
@@ -93,7 +96,7 @@ def _drag(page: Page) -> tuple[list[float], float]:
     return waits, 1000 * (len(times) - 1) / (times[-1] - times[0])
 
 
-def _rows(browser: Browser, folder: Path) -> Iterator[tuple[str, str]]:
+def _track_rows(browser: Browser, folder: Path) -> Iterator[tuple[str, str]]:
     server = Server(folder / "home", environment={"NUMBA_CACHE_DIR": str(folder / "compiled")})
     try:
         readable, elapsed, page = _first_result(browser, server)
@@ -117,7 +120,20 @@ def _rows(browser: Browser, folder: Path) -> Iterator[tuple[str, str]]:
         server.stop()
 
 
+def _rows(browser: Browser, folder: Path, parts: list[str]) -> Iterator[tuple[str, str]]:
+    if "tracks" in parts:
+        yield from _track_rows(browser, folder)
+    for part in filter(parts.__contains__, _OTHER_PARTS):
+        with Server(folder / part) as server:
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            yield from _OTHER_PARTS[part](page, server)
+            page.close()
+
+
 if __name__ == "__main__":
+    known = ["tracks", *_OTHER_PARTS]
+    if not set(asked := sys.argv[1:] or known) <= set(known):
+        sys.exit(__doc__)
     print(hardware())
     with tempfile.TemporaryDirectory() as scratch, driving.chromium() as chromium:
-        print_table(("Wait", "Time"), _rows(chromium, Path(scratch)))
+        print_table(("Wait", "Time"), _rows(chromium, Path(scratch), asked))

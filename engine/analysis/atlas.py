@@ -27,7 +27,7 @@ _FEWEST_PLACED = 0.6
 _FROM_SCRATCH = Phase(50, exaggeration=6), Phase(170)
 _FROM_ANOTHER = (Phase(70, tether=0.015),)
 _WHILE_LEARNING = Phase(25, exaggeration=3), Phase(45)
-_MARGIN = 1.04
+_MARGIN, _LEAST_MARGIN = 1.06, 1.02
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Layout:
     points: np.ndarray
     """Complex numbers around 0."""
     reach: float
-    """Half the width of the picture. It is that of the layout that this one started from."""
+    """Half the width of the picture. If it will do, that of the layout that this one started from."""
     nearest: np.ndarray | None = None
     """The `neighbor_graph` of the atlas's words. A sketch has none."""
     preserved: float | None = None
@@ -118,15 +118,17 @@ def lay_out(
         points = _aligned(points, np.nan_to_num(before))
     reach = _reach(points)
     if start and start.atlas == atlas and start.is_tsne and is_tsne and not is_early:
-        points, reach = points * (start.points.std() / points.std()), start.reach
+        points = points * (start.points.std() / points.std())
+        reach = max(start.reach, _reach(points, _LEAST_MARGIN))
     kept = is_kept(nearest, nearest_points(points, nearest.shape[1])).sum()
     preserved = float(kept / (nearest >= 0).sum()) if is_tsne else None
     return Layout(atlas, points.astype(np.complex64), reach, nearest, preserved, is_tsne)
 
 
 def mean_move(first: Layout, second: Layout) -> float:
-    """How far a word moves between the two pictures, as a share of their width."""
-    return float(np.abs(first.points / first.reach - second.points / second.reach).mean() / 2)
+    """How far a word moves between the two, brought to one size, as a share of the first's width."""
+    after = second.points * (first.points.std() / (second.points.std() or 1))
+    return float(np.abs(after - first.points).mean() / (2 * first.reach))
 
 
 def hosts(model: Model, atlas: Atlas, words: Sequence[str]) -> dict[str, Host]:
@@ -176,5 +178,5 @@ def _aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return best * np.exp(1j * np.angle(np.vdot(best, reference)))
 
 
-def _reach(points: np.ndarray) -> float:
-    return _MARGIN * float(max(np.abs(points.real).max(), np.abs(points.imag).max())) or 1
+def _reach(points: np.ndarray, margin: float = _MARGIN) -> float:
+    return margin * float(max(np.abs(points.real).max(), np.abs(points.imag).max())) or 1

@@ -48,6 +48,8 @@ def test_wandering_searching_and_lassoing_among_all_words(page, server, toyland,
     expect(panel(page, "B")).to_contain_text("Another seed: 0.0%")  # Nothing is subsampled.
     (start, _), (end, rows) = places(page, "A"), places(page, "B")
     assert [row["word"] for row in rows] == first.words
+    assert abs(end).max() < 1
+    end *= np.sqrt(start.var(axis=0).sum() / end.var(axis=0).sum())
     move = np.linalg.norm(end - start, axis=1).mean() / 2
     expect(panel(page, "B")).to_contain_text(f"Moved from A: {move:.1%}")
     assert len({row["neighbours that differ from a"] for row in rows}) > 2

@@ -7,7 +7,7 @@
 import { atlasChart } from "./atlas-chart.js"
 import { camera, isFlying, lens, repaint } from "./camera.js"
 import { html, prefersStillness, set } from "./dom.js"
-import { colorOf, stampFor, wipe } from "./dots.js"
+import { colorOf, stamp, wipe } from "./dots.js"
 import { encloses } from "./gestures.js"
 import { overlap, shortened, textWidth } from "./labels.js"
 import { looking } from "./layouts.js"
@@ -55,7 +55,7 @@ export function createAtlas() {
   /** @type {Drawing | null} */
   let drawing = null
   /** Where the words are on their way to the layout. */
-  let now = new Float32Array()
+  let now = /** @type {Float32Array} */ (new Float32Array())
   let lastTime = 0
   new ResizeObserver(changed).observe(root)
   // The style makes a transition of each change of theme.
@@ -83,7 +83,7 @@ export function createAtlas() {
       "aria-label": `Map of ${layout.caption}`,
       "data-layout": layout.key,
     })
-    if (before !== layout) lastTime = performance.now() - 16
+    if (before !== layout) [now, lastTime] = [now.slice(), performance.now() - 16]
     paint()
   }
 
@@ -92,7 +92,9 @@ export function createAtlas() {
     if (!shown || !layout || root.hidden) return
     const { view, room, image } = shown
     const { words } = layout.atlas
-    const isGliding = advance(layout.points, camera.zoom * Math.min(room.width, room.height))
+    const isGliding =
+      now !== layout.points &&
+      advance(layout.points, camera.zoom * Math.min(room.width, room.height))
     const seen = onScreen(now, room)
     const { selected, singled } = looking
     const classes = view.coloring?.classes
@@ -100,9 +102,7 @@ export function createAtlas() {
     const isFaint = (place) =>
       (selected.size > 0 && !selected.has(words[place])) ||
       (singled >= 0 && classes !== undefined && classes[place] !== singled)
-    const places = [...words.keys()]
-    const isAnyFaint = selected.size > 0 || singled >= 0
-    const strong = isAnyFaint ? places.filter((place) => !isFaint(place)) : places
+    const { strong, faint } = inView(seen, room, isFaint)
 
     scale.paint(camera.zoom * Math.min(room.width, room.height))
     const covered = overlays.map((each) => boxOf(each, root))
@@ -119,22 +119,11 @@ export function createAtlas() {
     const radius = dotRadius(room, words.length)
     drawing = { layout, seen, radius, isFaint, strokes, tags: withHovered(tags, words, seen, room) }
 
-    const colors = view.colors.map(colorOf)
-    const grey = colorOf(NOBODYS)
-    const { ratio } = room
+    const colored = { seen, classes, colors: (classes ? view.colors : [NOBODYS]).map(colorOf) }
+    const look = { ratio: room.ratio, radius, opacity: 0.85 }
     wipe(image, colorOf(room.paper))
-    const faint = stampFor(image, ratio * radius, 0.14)
-    const full = stampFor(image, ratio * radius * (isAnyFaint ? 1.2 : 1), 0.85)
-    for (const [stamp, some] of /** @type {const} */ ([
-      [faint, isAnyFaint ? places.filter(isFaint) : []],
-      [full, strong],
-    ])) {
-      for (let index = some.length - 1; index >= 0; index--) {
-        const place = some[index]
-        const color = classes ? colors[classes[place]] : grey
-        stamp(ratio * seen[2 * place], ratio * seen[2 * place + 1], color)
-      }
-    }
+    stamp(image, { ...colored, places: faint }, { ...look, opacity: 0.14 })
+    stamp(image, { ...colored, places: strong }, look)
     pen.putImageData(image, 0, 0)
     paintMarks(pen, drawing, room)
     set(root, { "data-moving": isGliding || isFlying(), "data-zoom": camera.zoom.toFixed(2) })
@@ -156,7 +145,7 @@ export function createAtlas() {
       furthest = Math.max(furthest, Math.abs(goal[index] - now[index]))
     }
     if ((furthest * pixels) / 2 > ARRIVED) return true
-    now.set(goal)
+    now = goal
     return false
   }
 
@@ -292,7 +281,31 @@ function onScreen(points, room) {
   const { zoom, dx, dy } = lens(room)
   const scale = (zoom * Math.min(room.width, room.height)) / 2
   const [left, top] = [(zoom * room.width) / 2 + dx, (zoom * room.height) / 2 + dy]
-  return points.map((value, index) => (index % 2 ? top - scale * value : left + scale * value))
+  const seen = new Float32Array(points.length)
+  for (let index = 0; index < points.length; index += 2) {
+    seen[index] = left + scale * points[index]
+    seen[index + 1] = top - scale * points[index + 1]
+  }
+  return seen
+}
+
+/**
+ * The places of the words in view.
+ * @param {Float32Array} seen
+ * @param {Room} room
+ * @param {(place: number) => boolean} isFaint
+ */
+function inView(seen, { width, height }, isFaint) {
+  /** @type {{strong: number[], faint: number[]}} */
+  const found = { strong: [], faint: [] }
+  for (let place = 0; 2 * place < seen.length; place++) {
+    const x = seen[2 * place]
+    const y = seen[2 * place + 1]
+    if (x < 0 || y < 0 || x > width || y > height) continue
+    if (isFaint(place)) found.faint.push(place)
+    else found.strong.push(place)
+  }
+  return found
 }
 
 /**

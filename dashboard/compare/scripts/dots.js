@@ -1,60 +1,83 @@
-// Thousands of dots, written straight into pixels. Without a GPU, a canvas takes ten times as long
-// over as many circles.
-
-/** @typedef {[red: number, green: number, blue: number]} Color */
+// Thousands of dots, written straight into pixels. Without a GPU, that is far quicker than having
+// a canvas fill as many circles.
 
 const mixer = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })
+/** @type {Map<string, number>} */
+const pixels = new Map()
+
+const EVERY_OTHER_BYTE = 0xff00ff
 
 /**
- * @param {string} name Any colour of CSS.
- * @returns {Color}
+ * A colour of CSS, as the four bytes of a pixel.
+ * @param {string} name
  */
 export function colorOf(name) {
-  if (!mixer) return [0, 0, 0]
-  mixer.fillStyle = name
-  mixer.fillRect(0, 0, 1, 1)
-  const [red, green, blue] = mixer.getImageData(0, 0, 1, 1).data
-  return [red, green, blue]
+  if (mixer && !pixels.has(name)) {
+    mixer.fillStyle = name
+    mixer.fillRect(0, 0, 1, 1)
+    pixels.set(name, new Int32Array(mixer.getImageData(0, 0, 1, 1).data.buffer)[0])
+  }
+  return pixels.get(name) ?? 0
 }
 
 /**
  * @param {ImageData} image
- * @param {Color} paper
+ * @param {number} paper
  */
-export function wipe(image, paper) {
-  const [pixel] = new Uint32Array(Uint8Array.of(...paper, 255).buffer)
-  new Uint32Array(image.data.buffer).fill(pixel)
+export const wipe = (image, paper) => new Int32Array(image.data.buffer).fill(paper)
+
+/**
+ * Round dots with a soft edge. The first lies on top.
+ * @param {ImageData} image
+ * @param {{places: number[], seen: Float32Array, classes?: Uint8Array, colors: number[]}} dots
+ * @param {{ratio: number, radius: number, opacity: number}} look
+ */
+export function stamp({ data, width, height }, { places, seen, classes, colors }, look) {
+  const { reach, offsets, shares } = stencil(look.ratio * look.radius, look.opacity, width)
+  const image = new Int32Array(data.buffer)
+  for (let turn = places.length - 1; turn >= 0; turn--) {
+    const place = places[turn]
+    const x = (look.ratio * seen[2 * place]) | 0
+    const y = (look.ratio * seen[2 * place + 1]) | 0
+    if (x < reach || y < reach || x >= width - reach || y >= height - reach) continue
+    const color = colors[classes ? classes[place] : 0]
+    for (let index = 0; index < offsets.length; index++) {
+      const at = y * width + x + offsets[index]
+      image[at] =
+        mixed(image[at], color, shares[index]) |
+        (mixed(image[at] >> 8, color >> 8, shares[index]) << 8)
+    }
+  }
 }
 
 /**
- * A round stamp with a soft edge, for dots of one size.
- * @param {ImageData} image
- * @param {number} radius In the image's pixels, as are the places.
+ * Mixes two of a pixel's four bytes at once.
+ * @param {number} below
+ * @param {number} above
+ * @param {number} share Out of 256.
+ */
+function mixed(below, above, share) {
+  const sum =
+    Math.imul(below & EVERY_OTHER_BYTE, 256 - share) + Math.imul(above & EVERY_OTHER_BYTE, share)
+  return (sum >> 8) & EVERY_OTHER_BYTE
+}
+
+/**
+ * The pixels that a dot covers, from its middle, and how much of each.
+ * @param {number} radius
  * @param {number} opacity
- * @returns {(x: number, y: number, color: Color) => void}
+ * @param {number} width The image's.
  */
-export function stampFor({ data, width, height }, radius, opacity) {
+function stencil(radius, opacity, width) {
   const reach = Math.ceil(radius)
-  /** @type {number[]} */
-  const offsets = []
-  /** @type {number[]} */
-  const shares = []
+  const [offsets, shares] = [[0], [256 * opacity]]
   for (let down = -reach; down <= reach; down++) {
     for (let across = -reach; across <= reach; across++) {
       const covered = Math.min(1, radius + 0.5 - Math.hypot(across, down))
-      if (covered < 0.1) continue
-      offsets.push(4 * (down * width + across))
-      shares.push(covered * opacity)
+      if (covered < 0.1 || !(across || down)) continue
+      offsets.push(down * width + across)
+      shares.push(256 * covered * opacity)
     }
   }
-  return (x, y, [red, green, blue]) => {
-    if (!(x >= reach && y >= reach && x < width - reach && y < height - reach)) return
-    const middle = 4 * ((y | 0) * width + (x | 0))
-    for (let index = 0; index < offsets.length; index++) {
-      const at = middle + offsets[index]
-      data[at] += shares[index] * (red - data[at])
-      data[at + 1] += shares[index] * (green - data[at + 1])
-      data[at + 2] += shares[index] * (blue - data[at + 2])
-    }
-  }
+  return { reach, offsets: Int32Array.from(offsets), shares: Int32Array.from(shares) }
 }

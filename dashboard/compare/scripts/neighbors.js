@@ -21,8 +21,9 @@ export function createNeighbors() {
   /**
    * @param {Frame | undefined} frame
    * @param {Frame | undefined} reference
+   * @param {boolean} isRushed Whether the next list comes too soon for rows to be read in motion.
    */
-  function draw(frame, reference) {
+  function draw(frame, reference, isRushed) {
     const earlier = reference?.neighbors.map(([each]) => each) ?? []
     if (!isNew(frame?.word, frame?.neighbors, frame?.problem, earlier)) return
     const neighbors = frame?.neighbors ?? []
@@ -38,7 +39,8 @@ export function createNeighbors() {
     const typical = frame?.typicalCount && `Typically seen ${spelled(frame.typicalCount)} times`
     write(footer, frame?.problem || typical || "")
     set(footer, { role: frame?.problem ? "note" : null })
-    if (!prefersStillness()) for (const [each, row] of rows) slide(row.root, places.get(each))
+    if (isRushed || prefersStillness()) return
+    for (const [each, row] of rows) slide(row.root, places.get(each))
   }
   return { root, draw }
 }

@@ -132,7 +132,11 @@ export function createPanel(letter) {
     atlas.draw(view, panel.color)
     catchUp(scene)
     map.root.classList.toggle("outdated", mapped !== frame)
-    neighbors.draw(frame, reel?.still || isCompared ? reference : undefined)
+    neighbors.draw(
+      frame,
+      reel?.still || isCompared ? reference : undefined,
+      reel?.reel.isRunning ?? false,
+    )
     const caveats = [
       caveatFor(scene, own),
       reel && playCaveat(scene, panel, reel),

@@ -32,7 +32,9 @@ export function createPlayer(letter) {
   const lossCurve = createCurve()
   const toggle = iconButton("pause", "Pause", runOrPause)
   const when = html("b", { class: "when" })
-  const [loss, score] = ["loss", "score"].map((name) => html("span", { class: `figure ${name}` }))
+  const [loss, score] = ["loss", "score"].map((name) =>
+    html("span", { class: `figure ${name}` }, html("span"), html("b")),
+  )
   const transport = html(
     "div",
     { class: "transport" },
@@ -115,8 +117,12 @@ export function createPlayer(letter) {
     ])) {
       const all = figures.map((figure, stop) => ({ stop, score: figure }))
       const passed = all.map((at) => (at.stop <= reel.furthest ? at : { ...at, score: undefined }))
-      curve.draw(passed, commonRange([all]), false)
-      write(readout, course ? `${title} ${figures[place]?.text ?? "…"}` : "")
+      const [low, high] = commonRange([all])
+      // A score's scale starts at chance, or its first wobbles would look like learning.
+      curve.draw(passed, [readout === score ? Math.min(0, low) : low, high], false)
+      readout.hidden = !course
+      write(readout.children[0], title)
+      write(readout.children[1], figures[place]?.text ?? "…")
       set(readout, {
         title: (readout === loss ? course?.aboutLoss : figures[place]?.details) ?? null,
       })

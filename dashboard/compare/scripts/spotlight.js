@@ -29,7 +29,7 @@ const GOLDEN_ANGLE = 2.4
 export function spotlight(frame, seen, obstacles, room) {
   const { width, height, font, ink, paper, color } = room
   /** @param {{x: number, y: number}} at */
-  const isInView = ({ x, y }) => x >= RIM && y >= RIM && x <= width - RIM && y <= height - RIM
+  const isInView = ({ x, y }) => x >= 0 && y >= 0 && x <= width && y <= height
   const all = (frame?.hosts ?? []).map(([word, place, isOther], rank) => ({
     word,
     place: isOther ? -1 : place,

@@ -42,7 +42,8 @@ export function tagsFor(inTurn, words, seen, obstacles, room, isAiry) {
    * @param {number} side -1 above the dot, and 1 below.
    */
   function put(place, side) {
-    const [x, y] = [seen[2 * place], seen[2 * place + 1] + side * (halfHeight + 2)]
+    const x = seen[2 * place]
+    const y = seen[2 * place + 1] + side * (halfHeight + 2)
     if (!(x > 0 && x < width && y >= halfHeight && y + halfHeight < height)) return false
     trial.x = x
     trial.y = y
@@ -72,13 +73,18 @@ function createShelves(boxes, reach, height) {
   /** @type {Box[][]} */
   const shelves = Array.from({ length: height / reach + 1 }, () => [])
   /** @param {Box} box */
-  function add(box) {
-    const [top, bottom] = [box.y - box.halfHeight - reach, box.y + box.halfHeight + reach]
-    for (let n = Math.floor(top / reach); n <= bottom / reach; n++) shelves[n]?.push(box)
+  function add({ x, y, halfWidth, halfHeight }) {
+    const [top, bottom] = [y - halfHeight - reach, y + halfHeight + reach]
+    for (let n = Math.floor(top / reach); n <= bottom / reach; n++)
+      shelves[n]?.push({ x, y, halfWidth, halfHeight })
   }
   boxes.forEach(add)
   /** @param {Box} box */
-  const isFree = (box) => !shelves[Math.floor(box.y / reach)].some((other) => overlap(box, other))
+  function isFree(box) {
+    const shelf = shelves[Math.floor(box.y / reach)]
+    for (let index = 0; index < shelf.length; index++) if (overlap(box, shelf[index])) return false
+    return true
+  }
   return { add, isFree }
 }
 

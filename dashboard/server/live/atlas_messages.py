@@ -17,7 +17,7 @@ def layout(spot: object, role: str | int, laid: Layout) -> Message:
     """`role` is "own", "sketch" or "reseeded", or the place of a snapshot."""
     count = f"{len(laid.atlas.words):,} words"
     if laid.preserved is not None:
-        caption = f"{count}. t-SNE keeps {laid.preserved:.0%} of each one's true nearest ten."
+        caption = f"{count}. t-SNE keeps {laid.preserved:.0%} of the true top-ten neighbours."
     else:
         caption = f"{count}, by PCA{'; t-SNE follows' if role == 'sketch' else ''}."
     return {
