@@ -53,7 +53,7 @@ class Layout:
     points: np.ndarray
     """Complex numbers around 0."""
     reach: float
-    """Half the width of the picture. If it will do, that of the layout that this one started from."""
+    """Half the width of the picture: where it will do, that of the layout before."""
     nearest: np.ndarray | None = None
     """The `neighbor_graph` of the atlas's words. A sketch has none."""
     preserved: float | None = None
@@ -126,7 +126,7 @@ def lay_out(
 
 
 def mean_move(first: Layout, second: Layout) -> float:
-    """How far a word moves between the two, brought to one size, as a share of the first's width."""
+    """How far a word moves once the two are of one size, as a share of the picture's width."""
     after = second.points * (first.points.std() / (second.points.std() or 1))
     return float(np.abs(after - first.points).mean() / (2 * first.reach))
 

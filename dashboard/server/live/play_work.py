@@ -15,7 +15,7 @@ from engine.errors import Error
 from engine.evaluation.scores import Score, score_all, score_titles
 from engine.model import Model
 from engine.runtime.threads import Workers
-from engine.training.costs import check_memory, duration, stage_seconds
+from engine.training.costs import bytes_needed, duration, stage_seconds
 from engine.training.pipeline import Pipeline
 from engine.training.snapshots import SNAPSHOT_BYTES, Course, Snapshot, snapshots
 
@@ -36,7 +36,12 @@ def snapshotting(subject: Subject, course: Course) -> Task:
     corpus, settings, seconds = subject.corpus, subject.settings, 0.0
     assert corpus
     if course.is_training:
-        check_memory(corpus, settings, lab().job_bytes - SNAPSHOT_BYTES)
+        needed = bytes_needed(corpus, settings) + SNAPSHOT_BYTES
+        if needed > lab().job_bytes:
+            raise Error(
+                f"With its snapshots, Play would need up to {needed / 1e9:,.1f} GB of memory, and "
+                f"the limit here is {lab().job_bytes / 1e9:,.1f} GB."
+            )
         seconds = stage_seconds(corpus, settings)[settings.method]
     if seconds > (limit := lab().allowance.job_seconds):
         raise Error(

@@ -1,0 +1,82 @@
+"""The feeds of the map of all words and of Play, with a list in place of the browser."""
+
+import asyncio
+import dataclasses
+
+import numpy as np
+import pytest
+
+import engine
+from dashboard.server import mode
+from dashboard.server.lab import lab
+from dashboard.server.live import album
+from dashboard.server.live.play_feed import PlayFeed
+from dashboard.server.live.scene import Channel, Scene, Spot, Subject
+from dashboard.server.live.wire import Wire
+from engine.analysis.atlas import Atlas, Layout
+from engine.analysis.glimpse import Framing
+
+SETTINGS = engine.Settings(method="glove", dim=8, min_count=1, subsample=0)
+
+
+@pytest.fixture
+def classroom(monkeypatch):
+    monkeypatch.setattr(mode.MODE, "access_code", "code")
+    lab.cache_clear()
+    yield lab()
+    lab().queue.close()
+    lab.cache_clear()
+
+
+def played(corpus, word="w3", exists=True):
+    """What a tab is sent, up to the last stop or the first trouble."""
+    subject = Subject(
+        "A", Spot("base", ()), SETTINGS, corpus, (), ("upload",), lambda: exists, None
+    )
+    models = (engine.train(corpus, SETTINGS),)
+    scene = Scene((subject,), None, Framing(word, (), "pca"), {}, 1, "", None, models, "", (0,))
+
+    async def listen():
+        queue, sent = asyncio.Queue(), []
+        feed = PlayFeed(Wire(Channel("person", "tab", scene=scene), queue.put), 0)
+        feeding = asyncio.create_task(feed.run())
+        while True:
+            sent.append(latest := await asyncio.wait_for(queue.get(), 120))
+            if latest["kind"] == "trouble" or latest.get("place") == len(sent[0]["stops"]) - 1:
+                feeding.cancel()
+                return sent
+
+    return asyncio.run(listen())
+
+
+def test_a_class_shares_one_training_and_no_test_set_is_needed(zipf, classroom):
+    _, first, *_, last = played(zipf)
+    assert first["score"]["interval"][1] < 0.2 and last["score"]["text"] == "100%"
+    taken = classroom.queue.result_of(("snapshots", Spot("base", ())))
+    assert played(zipf, "w4")[-1]["frame"]["neighbors"] != last["frame"]["neighbors"]
+    assert taken and classroom.queue.result_of(("snapshots", Spot("base", ()))) is taken
+    classroom.queue.forget("upload")
+    assert "no longer there" in played(zipf, exists=False)[-1]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "said"), [({"job_seconds": 1e-9}, "in this class"), ({"job_bytes": 1e8}, "memory")]
+)
+def test_play_keeps_to_a_classrooms_limits(zipf, classroom, limit, said):
+    classroom.allowance = dataclasses.replace(classroom.allowance, **limit)
+    [refusal] = played(zipf)
+    assert said in refusal["reason"]
+
+
+def test_a_layout_starts_from_the_nearest_stop_and_idle_ones_are_dropped(monkeypatch):
+    atlas, kept = Atlas(("a", "b"), "key"), album.Album()
+    kept.open(atlas)
+    assert kept.start_for("A", ("base", (5, 1))) is None
+    for values in ((2, 1), (8, 1), (7, 2)):
+        kept.layouts["base", values] = Layout(atlas, np.zeros(2), 1)
+    kept.latest["A"] = kept.layouts["base", (2, 1)]
+    assert kept.start_for("A", ("base", (7, 1))) is kept.layouts["base", (8, 1)]
+    assert kept.start_for("B", ("other", (7, 1))) is kept.latest["A"]
+    monkeypatch.setattr(album, "_MOST_POINTS", 8)
+    kept.trim({("base", (2, 1))})
+    assert list(kept.layouts) == [("base", (2, 1)), ("base", (7, 2))]
