@@ -170,6 +170,7 @@ def _atlas(maps: Maps) -> dict[str, Any]:
     atlas, coloring = maps.framing and maps.framing.atlas, visit().view.coloring
     return {
         "key": atlas.key if atlas else "",
+        "source": visit().view.panels[0].source,
         "coloring": coloring,
         "colors": ATLAS_COLORS[coloring],
         "selected": len(maps.selected),

@@ -145,9 +145,14 @@ def hosts(model: Model, atlas: Atlas, words: Sequence[str]) -> dict[str, Host]:
     return places
 
 
-def seconds_for(atlas: Atlas) -> float:
-    """Roughly, for a layout."""
-    return 2e-4 * len(atlas.words) + 1e-8 * len(atlas.words) ** 2
+def seconds_for(model: Model, atlas: Atlas) -> float:
+    """Roughly, for a layout: the descent, and a product for each two cells that share a column."""
+    words, vectors = len(atlas.words), model.vectors
+    if isinstance(vectors, np.ndarray):
+        return 2e-4 * words + 5e-9 * words**2 + 3e-11 * vectors.shape[1] * words**2
+    cells = float(vectors.indptr[min(words, vectors.shape[0])])
+    # They crowd into about a fifth of the columns.
+    return 2e-4 * words + 5e-9 * words**2 + 1e-9 * cells**2 / (vectors.shape[1] / 5)
 
 
 def _places(atlas: Atlas, start: Layout) -> np.ndarray | None:

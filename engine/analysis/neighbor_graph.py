@@ -6,13 +6,16 @@ import numpy as np
 
 from engine.analysis.neighborhoods import NEAREST
 from engine.methods.postprocess import Matrix
+from engine.runtime.compiled import kernel
 from engine.runtime.threads import Span, Workers, spans
 
 _COSINES_AT_ONCE = 1_000_000
 _FOLDS = 16
-_MOST_DENSE_COLUMNS = 1024
-_DENSE_FROM = 1 / 15
+_MOST_DENSE_CELLS = 25_000_000
+_DENSE_FROM = 1 / 7
 """A column that is fuller than this is multiplied faster as a dense one."""
+
+Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def neighbor_graph(unit: Matrix, workers: Workers) -> np.ndarray:
@@ -38,12 +41,25 @@ def _multiplier(unit: Matrix) -> Callable[[slice], np.ndarray]:
     """From some rows to their cosines with all."""
     if isinstance(unit, np.ndarray):
         return lambda rows: unit[rows] @ unit.T
-    cells = np.bincount(unit.indices, minlength=unit.shape[1])
+    words, cells = unit.shape[0], np.bincount(unit.indices, minlength=unit.shape[1])
     fullest = np.argsort(-cells, kind="stable")
-    full = min(_MOST_DENSE_COLUMNS, int(np.count_nonzero(cells > _DENSE_FROM * unit.shape[0])))
+    full = min(_MOST_DENSE_CELLS // words, int(np.count_nonzero(cells > _DENSE_FROM * words)))
     dense, thin = unit[:, fullest[:full]].toarray(), unit[:, fullest[full:]]
-    transposed = thin.T.tocsr()
-    return lambda rows: dense[rows] @ dense.T + (thin[rows] @ transposed).toarray()
+    by_row, by_column = ((e.indptr, e.indices, e.data) for e in (thin, thin.tocsc()))
+    return lambda rows: _add_products(dense[rows] @ dense.T, rows.start, by_row, by_column)
+
+
+@kernel
+def _add_products(cosines: np.ndarray, first: int, by_row: Cells, by_column: Cells) -> np.ndarray:
+    """SciPy would build a sparse product, which here is nearly full, at several times the cost."""
+    (row_starts, columns, values), (column_starts, others, their_values) = by_row, by_column
+    for row in range(len(cosines)):
+        for cell in range(row_starts[first + row], row_starts[first + row + 1]):
+            column, value = columns[cell], values[cell]
+            start, end = np.uint64(column_starts[column]), np.uint64(column_starts[column + 1])
+            for their in range(start, end):
+                cosines[row, np.uint64(others[their])] += value * their_values[their]
+    return cosines
 
 
 def _candidates(cosines: np.ndarray, count: int) -> np.ndarray:

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from tests.browser.driving import choose, click, download, panel, settle, type_into, visit
+from tests.browser.driving import click, download, panel, settle, type_into, visit
 from tests.browser.live import Thumb, saved, saved_rows, shown_neighbors, shows_all_words
 
 TOY = "toyland~subsample-0~dim-32"
@@ -122,8 +122,8 @@ def test_play_runs_from_random_points_to_the_engines(page, server, toyland):
     assert float(rows[-1]["toyland pairs"]) == pytest.approx(score.value)
     assert float(rows[-1]["loss"]) < float(rows[1]["loss"]) / 10
 
-    choose(page, "Method", "SVD", a)
-    click(page, "All words")
+    visit(page, f"{server.url}/learn?a={TOY}&x.lesson=svd&v=1")
+    page.get_by_role("button", name="Add the dimensions one by one").first.click()
     expect(player).to_contain_text("of 32")
     player.get_by_role("slider", name="Dimensions").press("Home")
     expect(player).to_contain_text("Dimensions 1 of 32")

@@ -10,6 +10,7 @@ import engine
 from dashboard.server import mode
 from dashboard.server.lab import lab
 from dashboard.server.live import album
+from dashboard.server.live.atlas_feed import AtlasFeed
 from dashboard.server.live.play_feed import PlayFeed
 from dashboard.server.live.scene import Channel, Scene, Spot, Subject
 from dashboard.server.live.wire import Wire
@@ -17,6 +18,7 @@ from engine.analysis.atlas import Atlas, Layout
 from engine.analysis.glimpse import Framing
 
 SETTINGS = engine.Settings(method="glove", dim=8, min_count=1, subsample=0)
+SPOT = Spot("base", ())
 
 
 @pytest.fixture
@@ -28,33 +30,38 @@ def classroom(monkeypatch):
     lab.cache_clear()
 
 
-def played(corpus, word="w3", exists=True):
-    """What a tab is sent, up to the last stop or the first trouble."""
-    subject = Subject(
-        "A", Spot("base", ()), SETTINGS, corpus, (), ("upload",), lambda: exists, None
-    )
+def heard(corpus, framing, loops, is_last, exists=True):
+    """What a tab with one panel is sent."""
+    subject = Subject("A", SPOT, SETTINGS, corpus, (), ("upload",), lambda: exists, None)
     models = (engine.train(corpus, SETTINGS),)
-    scene = Scene((subject,), None, Framing(word, (), "pca"), {}, 1, "", None, models, "", (0,))
+    scene = Scene((subject,), None, framing, {}, 1, "", None, models, "cluster", (0,))
 
     async def listen():
         queue, sent = asyncio.Queue(), []
-        feed = PlayFeed(Wire(Channel("person", "tab", scene=scene), queue.put), 0)
-        feeding = asyncio.create_task(feed.run())
-        while True:
-            sent.append(latest := await asyncio.wait_for(queue.get(), 120))
-            if latest["kind"] == "trouble" or latest.get("place") == len(sent[0]["stops"]) - 1:
-                feeding.cancel()
-                return sent
+        feeding = asyncio.gather(*loops(Wire(Channel("person", "tab", scene=scene), queue.put)))
+        while not (sent and is_last(sent)):
+            sent.append(await asyncio.wait_for(queue.get(), 120))
+        feeding.cancel()
+        await asyncio.gather(feeding, return_exceptions=True)
+        return sent
 
     return asyncio.run(listen())
+
+
+def played(corpus, word="w3", exists=True):
+    def is_last(sent):
+        return "reason" in sent[-1] or sent[-1].get("place") == len(sent[0]["stops"]) - 1
+
+    framing = Framing(word, (), "pca")
+    return heard(corpus, framing, lambda wire: [PlayFeed(wire, 0).run()], is_last, exists)
 
 
 def test_a_class_shares_one_training_and_no_test_set_is_needed(zipf, classroom):
     _, first, *_, last = played(zipf)
     assert first["score"]["interval"][1] < 0.2 and last["score"]["text"] == "100%"
-    taken = classroom.queue.result_of(("snapshots", Spot("base", ())))
+    taken = classroom.queue.result_of(("snapshots", SPOT))
     assert played(zipf, "w4")[-1]["frame"]["neighbors"] != last["frame"]["neighbors"]
-    assert taken and classroom.queue.result_of(("snapshots", Spot("base", ()))) is taken
+    assert taken and classroom.queue.result_of(("snapshots", SPOT)) is taken
     classroom.queue.forget("upload")
     assert "no longer there" in played(zipf, exists=False)[-1]["reason"]
 
@@ -66,6 +73,17 @@ def test_play_keeps_to_a_classrooms_limits(zipf, classroom, limit, said):
     classroom.allowance = dataclasses.replace(classroom.allowance, **limit)
     [refusal] = played(zipf)
     assert said in refusal["reason"]
+
+
+def test_a_map_beyond_a_classrooms_limit_stays_a_sketch(zipf, classroom):
+    def loops(wire):
+        return map(wire.repeat, AtlasFeed(wire, list).steps)
+
+    classroom.allowance = dataclasses.replace(classroom.allowance, job_seconds=1e-9)
+    framing = Framing("w3", (), "pca", atlas=Atlas(tuple(zipf.types[:50]), "key"))
+    sent = {each["kind"]: each for each in heard(zipf, framing, loops, lambda sent: len(sent) == 4)}
+    assert "Ask for fewer words" in sent["trouble"]["reason"]
+    assert sent["layout"]["role"] == "sketch" and sent["coloring"]["name"] == "cluster"
 
 
 def test_a_layout_starts_from_the_nearest_stop_and_idle_ones_are_dropped(monkeypatch):

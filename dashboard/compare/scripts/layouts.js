@@ -101,8 +101,10 @@ export function catchUp(scene) {
     looking.selected = new Set()
   }
   const frames = scene.panels.flatMap(({ letter }) => looking.sights.get(letter)?.frame ?? [])
-  if (!scene.atlas) flownTo = null
-  else if (frames.length && frames.every(({ word }) => word === frames[0].word)) {
+  if (!scene.atlas) {
+    flownTo = null
+    looking.sights.clear()
+  } else if (frames.length && frames.every(({ word }) => word === frames[0].word)) {
     const { word } = frames[0]
     // The first sight is of the whole map.
     if (flownTo !== null && word !== flownTo && word !== looking.clicked) flyToWord()

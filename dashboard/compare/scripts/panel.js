@@ -126,7 +126,7 @@ export function createPanel(letter) {
     const view = scene.atlas ? viewOf(scene, shown, own) : null
     const pace = store.hands.get(letter)?.serial === null ? "held" : reel ? "playing" : "usual"
 
-    lookAtNew(scene.atlas ? "all" : String(scene.edition))
+    lookAtNew(scene.atlas?.source ?? String(scene.edition))
     viewer.draw(view !== null)
     map.draw(scene, view ? undefined : mapped, paletteFor(scene, frame?.word ?? "", holders), pace)
     atlas.draw(view, panel.color)

@@ -51,6 +51,7 @@ export function createPlayer(letter) {
     transport,
     slider.root,
   )
+  rewind(letter)
   lossCurve.root.classList.add("loss")
   slider.curve.root.before(lossCurve.root)
 

@@ -12,6 +12,8 @@ import { changed, keyOf, store } from "./store.js"
  * @property {boolean} isRunning
  */
 
+const MOST_COURSES = 12
+
 /** @type {Map<string, {course: Course, stills: Still[]}>} By spot. */
 const arrived = new Map()
 /** @type {Map<string, Reel>} By the panel's letter. */
@@ -21,7 +23,9 @@ const reels = new Map()
 export function receivePlay(message) {
   if (message.kind === "course") {
     const shown = store.scene?.panels.map(({ spot }) => keyOf(spot)) ?? []
-    for (const spot of arrived.keys()) if (!shown.includes(spot)) arrived.delete(spot)
+    for (const spot of arrived.keys()) {
+      if (arrived.size > MOST_COURSES && !shown.includes(spot)) arrived.delete(spot)
+    }
     const stills = arrived.get(keyOf(message.spot))?.stills ?? []
     arrived.set(keyOf(message.spot), { course: message, stills })
     store.troubles.delete(keyOf(message.spot, "play"))

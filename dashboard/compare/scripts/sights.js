@@ -36,8 +36,9 @@ export function viewOf(scene, shown, own) {
     name === "difference" ? layout && rest.differing : drawn?.atlas.colorings.get(name)
   const frame = layout && rest.frame?.edition === scene.edition ? rest.frame : undefined
   if (drawn) looking.sights.set(panel.letter, { layout: drawn, frame, coloring })
-  const trouble = store.troubles.get(keyOf(panel.spot, "map"))
-  const caveat = layout || !own.frame ? rest.caveat : (trouble ?? "The map follows")
+  const isLaidOut = panel.isPlaying || layoutAt(scene, own.frame?.spot, "own")
+  const trouble = !isLaidOut && own.frame && store.troubles.get(keyOf(own.frame.spot, "map"))
+  const caveat = trouble || (layout || !own.frame ? rest.caveat : "The map follows")
   return { ...rest, layout: drawn, frame, coloring, colors: scene.atlas?.colors ?? [], caveat }
 }
 

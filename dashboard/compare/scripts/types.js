@@ -102,6 +102,15 @@
  * @property {boolean} isBlank Whether what it showed before must go, as when that was deleted.
  */
 
+/**
+ * @typedef {object} AllWords
+ * @property {string} key
+ * @property {string} source Of the first panel. The view is kept for as long as that is.
+ * @property {string} coloring
+ * @property {string[]} colors
+ * @property {number} selected How many words the page has as selected.
+ */
+
 /** @typedef {{name: string, color: string, shape: string, words: string[]}} Group */
 
 /**
@@ -116,7 +125,7 @@
  * @property {{name: string, title: string, source: string}[]} headlines
  * @property {string} aboutScores Said beside the headlines, where they leave room.
  * @property {Group[] | null} groups None where words are coloured by whose neighbours they are.
- * @property {{key: string, coloring: string, colors: string[], selected: number} | null} atlas
+ * @property {AllWords | null} atlas
  * @property {[rank: string, radius: number][]} rings
  * @property {string} standIn What is said while there is no comparison.
  * @property {boolean} isPresenting

@@ -75,7 +75,7 @@ def failure(spot: Spot, reason: str) -> Message:
 
 
 def trouble(spot: Spot, part: str, reason: str) -> Message:
-    """Why a panel's "map" or "play" is not there. No `reason` takes an earlier one back."""
+    """Why a panel's "map" or "play" is not there yet. No `reason` takes an earlier one back."""
     return {"kind": "trouble", "spot": spot, "part": part, "reason": for_page(reason)}
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Hashable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import cache, partial
 from typing import Any
 
@@ -10,8 +10,8 @@ from dashboard.server.jobs import Job, Task
 from dashboard.server.lab import lab
 from dashboard.server.live import atlas_messages, messages, play_work
 from dashboard.server.live.scene import Scene, Spot, Subject
-from dashboard.server.live.wire import Wire
-from engine.analysis.atlas import Layout
+from dashboard.server.live.wire import Wire, check_seconds, queue_place
+from engine.analysis.atlas import Layout, seconds_for
 from engine.errors import Error
 from engine.model import Model
 from engine.training.snapshots import Snapshot, course_of, model_at
@@ -59,6 +59,9 @@ class PlayFeed:
 
     async def _send_stops(self, scene: Scene, subject: Subject, finished: Model) -> None:
         course, spot, atlas = course_of(finished), subject.spot, scene.framing.atlas
+        if atlas:
+            seconds = len(course.stops) * seconds_for(finished, atlas)
+            check_seconds("Play on this map", seconds, "Ask for fewer words.")
         if self._held is None:
             task = await asyncio.to_thread(play_work.snapshotting, subject, course)
             self._held = spot, self._holding.enter_context(self._wire.wanting(task))
@@ -71,7 +74,7 @@ class PlayFeed:
             score = await self._result(play_work.scoring(at, scene.score, finished))
             await self._wire.send(messages.still(spot, place, snapshot.loss, seen, score, scene))
             if atlas:
-                laid = await self._result(play_work.laying_out(at, atlas, before))
+                laid = await self._result(play_work.laying_out(at, atlas, before, finished))
                 await self._wire.send(atlas_messages.layout(spot, place, laid))
                 if before and before.nearest is not None:
                     await self._wire.send(atlas_messages.shift(before, laid))
@@ -79,14 +82,12 @@ class PlayFeed:
 
     async def _snapshot(self, place: int) -> Snapshot:
         assert self._held
-        (spot, job), told = self._held, 0
+        (spot, job), told = self._held, ""
         while len(job.parts) <= place:
             self._check(job if job.has_ended and len(job.parts) <= place else None)
-            if (ahead := lab().queue.ahead_of(job)) != told:
-                told, text = ahead, f"In the queue, {ahead} ahead of you"
-                await self._wire.send(messages.trouble(spot, "play", text if ahead else ""))
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._wire.news.wait(), _POLL_SECONDS)
+            if told != (told := queue_place(job)):
+                await self._wire.send(messages.trouble(spot, "play", told))
+            await self._wire.pause(_POLL_SECONDS)
         if told:
             await self._wire.send(messages.trouble(spot, "play", ""))
         return job.parts[place]

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from dashboard.server.jobs import Task
 from dashboard.server.lab import lab
-from dashboard.server.live.atlas_feed import LANE
+from dashboard.server.live.layouts import LANE
 from dashboard.server.live.scene import Subject
+from dashboard.server.live.wire import check_seconds
 from engine.analysis.atlas import Atlas, Layout, lay_out, seconds_for, sketch
 from engine.analysis.glimpse import Framing, Glimpse, glimpse
 from engine.analysis.neighborhoods import sample_neighborhoods, share_kept
@@ -15,7 +16,7 @@ from engine.errors import Error
 from engine.evaluation.scores import Score, score_all, score_titles
 from engine.model import Model
 from engine.runtime.threads import Workers
-from engine.training.costs import bytes_needed, duration, stage_seconds
+from engine.training.costs import bytes_needed, stage_seconds
 from engine.training.pipeline import Pipeline
 from engine.training.snapshots import SNAPSHOT_BYTES, Course, Snapshot, snapshots
 
@@ -43,11 +44,7 @@ def snapshotting(subject: Subject, course: Course) -> Task:
                 f"the limit here is {lab().job_bytes / 1e9:,.1f} GB."
             )
         seconds = stage_seconds(corpus, settings)[settings.method]
-    if seconds > (limit := lab().allowance.job_seconds):
-        raise Error(
-            f"Play would train for about {duration(seconds)}, and in this class the limit is "
-            f"{duration(limit)}."
-        )
+    check_seconds("Play", seconds)
 
     def run(workers: Workers) -> Iterator[Snapshot]:
         if not subject.still_exists():
@@ -86,7 +83,7 @@ def scoring(at: Moment, name: str, finished: Model) -> Task[Score | float]:
     return at.task("score", (sets and name) or "", run=run)
 
 
-def laying_out(at: Moment, atlas: Atlas, before: Layout | None) -> Task[Layout]:
+def laying_out(at: Moment, atlas: Atlas, before: Layout | None, finished: Model) -> Task[Layout]:
     def run(workers: Workers) -> Layout:
         if before is None:
             return sketch(at.model(), atlas)
@@ -94,4 +91,5 @@ def laying_out(at: Moment, atlas: Atlas, before: Layout | None) -> Task[Layout]:
 
     if before is None:
         return at.task("sketch", atlas, run=run)
-    return at.task("layout", atlas, before.key, run=run, seconds=seconds_for(atlas), lane=LANE)
+    seconds = seconds_for(finished, atlas)
+    return at.task("layout", atlas, before.key, run=run, seconds=seconds, lane=LANE)

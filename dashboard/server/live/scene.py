@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dashboard.server.live.album import Album
+from engine.analysis.atlas import Atlas
 from engine.analysis.contrast import Portrait
 from engine.analysis.glimpse import Framing
 from engine.evaluation.test_sets import TestSet
@@ -73,6 +74,11 @@ class Scene:
     playing: tuple[int, ...]
     """The panels that show their training."""
 
+    @property
+    def trained(self) -> list[tuple[Subject, Model]]:
+        pairs = zip(self.panels, self.models, strict=True)
+        return [(subject, model) for subject, model in pairs if model]
+
 
 @dataclass(eq=False)
 class Channel:
@@ -84,6 +90,13 @@ class Channel:
     scene: Scene | None = None
     album: Album = field(default_factory=Album)
     on_news: Callable[[], object] = lambda: None
+
+    def with_atlas(self) -> tuple[Scene | None, Atlas | None]:
+        """The latest scene and its map of all words, if any, at which the album is opened."""
+        scene = self.scene
+        if atlas := scene.framing.atlas if scene else None:
+            self.album.open(atlas)
+        return scene, atlas
 
     def publish(self, scene: Scene | None) -> None:
         self.scene = scene

@@ -9,8 +9,24 @@ from dashboard.server.jobs import Job, Subscriber, Task
 from dashboard.server.lab import lab
 from dashboard.server.live.messages import Message
 from dashboard.server.live.scene import Channel
+from engine.errors import Error
+from engine.training.costs import duration
+
+_SECONDS_BETWEEN_REPORTS = 1
 
 _serials = itertools.count()
+
+
+def check_seconds(work: str, seconds: float, remedy: str = "") -> None:
+    if seconds > (limit := lab().allowance.job_seconds):
+        raise Error(
+            f"{work} would take about {duration(seconds)}, and in this class the limit is "
+            f"{duration(limit)}. {remedy}".strip()
+        )
+
+
+def queue_place(job: Job) -> str:
+    return f"In the queue, {ahead} ahead of you" if (ahead := lab().queue.ahead_of(job)) else ""
 
 
 class Wire:
@@ -28,14 +44,32 @@ class Wire:
             if not await step():
                 await news.wait()
 
-    async def ended(self, task: Task, is_wanted: Callable[[], bool]) -> Job | None:
-        """The task's job once it has ended, or `None` if it is no longer wanted before that."""
+    async def ended(
+        self,
+        task: Task,
+        is_wanted: Callable[[], bool],
+        report: Callable[[str], Awaitable] | None = None,
+    ) -> Job | None:
+        """The task's job once it has ended, or `None` if it is no longer wanted before that.
+
+        If it takes a while, `report` is told how it stands.
+        """
+        due = self._loop.time() + _SECONDS_BETWEEN_REPORTS
         with self.wanting(task) as job:
             while not job.has_ended:
                 if not is_wanted():
                     return None
-                await self.news.wait()
+                await self.pause(due - self._loop.time() if report else None)
+                if report and self._loop.time() >= due:
+                    due += _SECONDS_BETWEEN_REPORTS
+                    await report(queue_place(job) or f"{job.stage}: {job.fraction:.0%}")
         return job
+
+    async def pause(self, seconds: float | None) -> None:
+        """Until there is news, or for that long."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.news.wait()
 
     @contextmanager
     def wanting(self, task: Task) -> Iterator[Job]:
