@@ -23,7 +23,7 @@ from engine.settings import METHOD_NAMES, METHODS, SPECS, differing, why_ignored
 from engine.text.conditions import described
 
 _OTHERS = [name for name in SPECS if name not in ("method", *SLIDERS)]
-_ROOM_FOR_A_CORPUS = 380
+_ROOM_FOR_A_CORPUS = 340
 _ROOM_FOR_WORDS = 420
 _ROOM_FOR_A_HINT = 540
 

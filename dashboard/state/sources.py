@@ -176,7 +176,7 @@ def corpus_task(source: str) -> Task[Corpus]:
             item.path, options, name=item.name, progress=workers.progress, limits=limits
         )
         with suppress(Error):  # A full disk must not keep anyone from reading what is there.
-            workspace.record_cache_owner(item.id, corpus.fingerprint)
+            workspace.record_cache_owner(item.id, corpus.owner)
         return corpus
 
     return Task(

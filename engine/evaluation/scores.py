@@ -24,7 +24,7 @@ from engine.text.corpus import Corpus
 from engine.training.cache import Arrays, Cache, Key
 from engine.training.pipeline import cache_in
 
-OUTCOMES_VERSION = 3
+OUTCOMES_VERSION = 4
 """Raise it when outcomes or intervals are computed differently, to retire what is cached."""
 
 _FOREIGN_COVERAGE = 0.05

@@ -57,7 +57,8 @@ class Field(Values):
     def doubt(self) -> str:
         """What the user should know about how its values were read."""
         if self.kind == "category":
-            pair = next(iter(self.merged.items()), None)
+            in_use = set(self.labels)
+            pair = next((pair for pair in self.merged.items() if pair[1] in in_use), None)
             return "Spellings such as “{}” and “{}” count as one.".format(*pair) if pair else ""
         if example := next(filter(self.notation.is_ambiguous, self.labels), None):
             return (

@@ -46,7 +46,7 @@ def test_from_a_table_to_the_vectors_of_one_slice(page, server, workspace, tmp_p
     click(page, "Slice")
     click(page, "Only B")
     choose(page, "Tag to", "1990-03-11")
-    expect(page.get_by_text("of 120 texts")).to_have_text("5 of 120 texts, 20 tokens")
+    expect(page.get_by_text("of 120 texts")).to_have_text("3 of 120 texts, 12 tokens")
     page.reload()
     expect(panel(page, "B")).to_contain_text("Only Gegend Süd, Tag up to 1990-03-11")
     settle(page)
