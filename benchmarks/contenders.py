@@ -94,9 +94,11 @@ def gensim_phrases(track: Track) -> Lap:
 
     def join() -> list[list[str]]:
         joined = lines
-        for _ in range(PASSES):
-            found = Phrases(joined, MIN_COUNT, THRESHOLD, scoring="npmi").freeze()
-            joined = [found[line] for line in joined]
+        for is_later in range(PASSES):
+            found = Phrases(joined, MIN_COUNT, THRESHOLD, scoring="npmi")
+            # Freezing is faster, but takes apart and misjudges the phrases of an earlier pass.
+            phraser = found if is_later else found.freeze()
+            joined = [phraser[line] for line in joined]
         return joined
 
     lines = [line.split() for line in track.tokens.read_text("utf-8").splitlines()]

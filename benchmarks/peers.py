@@ -84,7 +84,7 @@ def _phrases(track: Track) -> Iterator[Row]:
     found, wanted = (run[0].facts["phrases"] for run in (ours, theirs))
     same = len(found.items() & wanted.items())
     quality = f"{len(found):,} / {len(wanted):,} phrases, {same:,} with the same count"
-    yield _row("Finding and joining phrases", "gensim `Phrases`, frozen", ours, theirs, quality)
+    yield _row("Finding and joining phrases", "gensim `Phrases`", ours, theirs, quality)
 
 
 def _analogies(track: Track) -> Iterator[Row]:

@@ -19,9 +19,10 @@ YEAR = 10_000
 """A date's position, floor-divided by this, is its year."""
 
 _SAMPLE = 500
+_DIGITS = 15
 _READABLE_SHARE = 2 / 3
 _NO_VALUE = re.compile(
-    r"(?i)[-–—?.]*|#?n/?a|#[a-z/0]+[!?]|na[nt]|<na>|null|none|unknown|undated"
+    r"(?i)[-–—?.]*|#?n/?a|#[a-z/0]+[!?]|na[nt]|<na>|null|none|unknown|undated|0000-00-00"
     r"|\[?[nso]\. ?[daj]\.?\]?"
 )
 
@@ -91,9 +92,11 @@ class Notation:
 
     def span(self, text: str) -> Span | None:
         """`None` if `text` is no value of this kind."""
-        text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
         if self.kind == "category":
             return None
+        if self.kind == "number" and text.isdecimal() and len(text) <= _DIGITS:
+            return float(text), float(text)
+        text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
         if self.kind == "number":
             return self._number(text)
         if date := self._date(_TIME.sub("", text) if ":" in text else text):
@@ -141,6 +144,10 @@ class Notation:
             moment = datetime.fromtimestamp(int(found[1]), UTC)
             return _days(moment.year, moment.month, moment.day)
         return _date_in_words(text)
+
+
+def lacks_century(text: str) -> bool:
+    return bool(re.match(r"\d\d?([-/.])(\d\d?|[A-Za-z]{3})\1\d\d(?!\d)", text))
 
 
 def is_no_value(text: str) -> bool:

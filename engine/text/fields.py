@@ -16,7 +16,7 @@ from unicodedata import normalize
 import numpy as np
 
 from engine.errors import Error
-from engine.text.field_values import Kind, Notation, is_no_value, notation_of
+from engine.text.field_values import Kind, Notation, is_no_value, lacks_century, notation_of
 
 LONGEST_VALUE = 200
 """Longer cells are cut, so that a second column of prose costs no more than a title."""
@@ -24,6 +24,7 @@ BETWEEN_CELLS = "\0"
 MISSING = -1
 
 _LISTED = 20
+_STARTS_WITH_DAY = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
 
 Block = tuple[int, int, str]
 """The first text, the number of texts, and their cells; a lone cell stands for them all."""
@@ -57,6 +58,11 @@ class Field(Values):
     def doubt(self) -> str:
         """What the user should know about how its values were read."""
         if self.kind == "category":
+            if self.labels and all(map(lacks_century, self.labels[:_LISTED])):
+                return (
+                    f"“{self.labels[0]}” does not say its century, so these are not read as dates. "
+                    "Write years with four digits."
+                )
             in_use = set(self.labels)
             pair = next((pair for pair in self.merged.items() if pair[1] in in_use), None)
             return "Spellings such as “{}” and “{}” count as one.".format(*pair) if pair else ""
@@ -112,9 +118,14 @@ class Column:
         merged: dict[str, str] = {}
         if notation.kind == "category" and self.holds not in ("files", "folders"):
             merged = _respelled(written, times)
-        keys = [_sort_key(merged.get(value, value), notation) for value in written]
-        places = dict(zip(map(tidied, self.order), count()))
-        ordered = sorted({*filter(None, keys)}, key=lambda k: (k[0], places.get(k[2], 0), k))
+        if notation.kind == "date":  # A million moments fall on a few thousand days.
+            written = [value[:10] if _STARTS_WITH_DAY.match(value) else value for value in written]
+        key_of = {one: _sort_key(merged.get(one, one), notation) for one in dict.fromkeys(written)}
+        keys = [key_of[value] for value in written]
+        # Not through a set, which would shuffle what is often nearly sorted already.
+        ordered = sorted(dict.fromkeys(filter(None, key_of.values())))
+        if places := dict(zip(map(tidied, self.order), count())):
+            ordered.sort(key=lambda key: (key[0], places.get(key[2], 0)))
         rank = dict(zip(ordered, count()))
         return Values(
             notation,

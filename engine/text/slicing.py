@@ -60,7 +60,8 @@ def _labels_taken(
 def _matches(column: Column, codes: dict[str, int], choice: str) -> tuple[list[int], str] | None:
     values = column.values
     is_exact = choice in codes and column.holds != "folders"
-    if not choice or (is_exact and values.notation.is_ambiguous(choice)):
+    is_odd = is_exact and choice and np.isnan(values.positions[codes[choice]])
+    if not choice or is_odd or (is_exact and values.notation.is_ambiguous(choice)):
         return [codes[choice]], choice
     if ranged := _range(values, choice):
         (low, high), choice = ranged
@@ -71,8 +72,6 @@ def _matches(column: Column, codes: dict[str, int], choice: str) -> tuple[list[i
                 _require_known_months(column)
         is_within = (values.positions >= low) & (values.positions <= high)
         return np.flatnonzero(is_within).tolist(), choice
-    if is_exact:
-        return [codes[choice]], choice
     wanted = folded(choice)
     found = [code for code, label in enumerate(values.labels) if folded(label) == wanted]
     if column.holds == "folders" or not found:
@@ -140,10 +139,12 @@ def _no_such_value(texts: Texts, column: Column, choice: str) -> Error:
     problem = f"No text has the {field.name} “{choice[:60]}”."
     if RANGE in choice and field.kind == "category":
         problem = (
-            f"{field.name} has no range, since it holds neither numbers nor dates with whole "
-            "years. For several values, give a list."
+            f"{field.name} has no range, since it holds neither numbers nor dates. For several "
+            "values, give a list."
         )
-    return Error(f"{problem} The corpus has {field.name} {field.summary()}.")
+    return Error(
+        f"{problem} The corpus has {field.name} {field.summary()}. {field.doubt()}".strip()
+    )
 
 
 def _empty(

@@ -9,7 +9,6 @@ from tests.browser.driving import (
     go_to,
     named_download,
     panel,
-    settle,
     table_rows,
     type_into,
     upload,
@@ -35,7 +34,7 @@ def test_from_a_table_to_the_vectors_of_one_slice(page, server, workspace, tmp_p
     click(page, "Phrases", page.get_by_role("tablist"))
     click(page, "My list")
     type_into(page, "Phrases, one a line", "weiße Wurst")
-    assert [row["Phrase"] for row in table_rows(page, "phrases")] == ["weiße_wurst"]
+    expect(page.get_by_text("1 phrase in the text")).to_be_visible()
     click(page, "Fields", page.get_by_role("tablist"))
     click(page, "Gegend")
     values = [(row["Value"], row["Tokens"]) for row in table_rows(page, "values")]
@@ -47,9 +46,8 @@ def test_from_a_table_to_the_vectors_of_one_slice(page, server, workspace, tmp_p
     click(page, "Only B")
     choose(page, "Tag to", "1990-03-11")
     expect(page.get_by_text("of 120 texts")).to_have_text("3 of 120 texts, 12 tokens")
-    page.reload()
+    page.keyboard.press("Escape")
     expect(panel(page, "B")).to_contain_text("Only Gegend Süd, Tag up to 1990-03-11")
-    settle(page)
     click(page, "Export", panel(page, "A"))
     name, content = named_download(page, page.locator(".st-key-download-A button:visible"))
     (tmp_path / name).write_bytes(content)

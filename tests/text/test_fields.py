@@ -3,6 +3,7 @@ import datetime
 import io
 import json
 import pickle
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -217,6 +218,23 @@ def test_an_unsettled_order_of_day_and_month_is_never_guessed():
     assert "only the years are used" in corpus.field("when").doubt()
     with pytest.raises(Error, match="day or the month first"):
         corpus.where(when="1850-03")
+    with pytest.raises(Error, match="does not say its century"):
+        field_of(["3/4/50", "25/6/51"]).where(when=(1850, 1860))
+
+
+pieces = ["1850", "3", "12", "31", "00", "٤", "May", "Q1", "e9", "s", "BC", *"-/.,: T–", ".."]
+written = st.lists(st.sampled_from(pieces), max_size=6).map("".join)
+
+
+@given(st.lists(written, min_size=1, max_size=4), written)
+def test_every_value_can_be_asked_for_and_any_other_is_refused_cleanly(cells, other):
+    corpus = field_of([*cells, "1850"])
+    field = corpus.field("when")
+    for code, label in enumerate(field.labels if "month first" not in field.doubt() else ()):
+        taken = corpus.where(when=label).texts.numbers
+        assert set(np.flatnonzero(field.codes == code)) <= set(taken)
+    with suppress(Error):
+        corpus.where(when=other)
 
 
 def test_a_frame_with_gaps_categories_times_and_an_index():
