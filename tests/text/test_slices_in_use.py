@@ -77,3 +77,9 @@ def test_the_corpus_command_shows_fields_and_phrases():
     assert f"Partei (category): Grüne {len(whole.tokens):,}." in output
     assert f"Phrases: 1\n  erneuerbare_energien {whole.counts['erneuerbare_energien']}" in output
     assert "year=1900.." in run(["corpus", "reden.csv", "--where", "Jahr>=1990"], status=2)
+
+
+def test_the_words_to_save_may_be_phrases():
+    line = "train reden.csv --phrases auto --dim 4 --test-set ws353 --out a.vec --words"
+    run([*shlex.split(line), "erneuerbare Energien,wört11 wört12"])
+    assert engine.load("a.vec").words == ["erneuerbare_energien", "wört11", "wört12"]
