@@ -1,5 +1,6 @@
 """Choosing the corpus, its slices and how they are trained."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from typing import Any
@@ -20,7 +21,7 @@ from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import bound, select, text_field
 from engine.analysis.change.plan import MOST_SLICES, usual_groups
 from engine.analysis.change.slices import Slicing
-from engine.settings import SPECS, Settings, with_method
+from engine.settings import Settings, with_method
 from engine.text.fields import Field
 
 _OF_A_FIELD = ChangeChoice.PERIODS, ChangeChoice.BREAKS, ChangeChoice.GROUPS, ChangeChoice.STEP
@@ -50,6 +51,9 @@ def show(setup: Setup) -> None:
         rest = (each for each in ChangeChoice if each is not ChangeChoice.PART)
         keep(ChangeChoice.TEXT, source, *rest)
 
+    def choose_field(name: str) -> None:
+        keep(ChangeChoice.FIELD, name, *_OF_A_FIELD)
+
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         titles = corpus_titles(setup.source, *(panel.source for panel in visit().view.panels))
         titles = {
@@ -61,7 +65,6 @@ def show(setup: Setup) -> None:
             slice_button("change", narrow, "Filter")
         if by := setup.by:
             names = {each.name: each.name for each in setup.fields}
-            choose_field = lambda name: keep(ChangeChoice.FIELD, name, *_OF_A_FIELD)  # noqa: E731
             select("Slice by", "change-by", names, by.name, choose_field, width=125)
             (_groups if by.kind == "category" else _periods)(setup, by, keep)
         if setup.plan:
@@ -92,15 +95,15 @@ def settings_button(setup: Setup) -> None:
 
     with popover.container(width=560):
         with st.grid(3, min_column_width=150, gap="xsmall"):
-            for name in filter(SPECS.__contains__, _SETTINGS):
+            for name in _SETTINGS:
                 setting_input(name, settings, f"change-{name}", partial(apply, name))
         with st.container(horizontal=True, vertical_alignment="center"):
             reset = partial(forget, ChangeChoice.SETTINGS)
             st.button("Back to the suggested", on_click=reset, disabled=not chosen)
-            small("Those suit the smallest slice. SVD finds change best, and soonest.")
+            small("Those suit the smallest slice.")
 
 
-def _periods(setup: Setup, by: Field, keep: Any) -> None:
+def _periods(setup: Setup, by: Field, keep: Callable[..., None]) -> None:
     typed = ChangeChoice.BREAKS.text()
     count = len(setup.plan.breaks) + 1 if setup.plan else ChangeChoice.PERIODS.one_of([0, *PERIODS])
     select(
@@ -123,7 +126,7 @@ def _periods(setup: Setup, by: Field, keep: Any) -> None:
     )
 
 
-def _groups(setup: Setup, by: Field, keep: Any) -> None:
+def _groups(setup: Setup, by: Field, keep: Callable[..., None]) -> None:
     groups = chosen_groups(by)
     groups = usual_groups(by) if groups is None else groups
     largest = np.argsort(-by.tokens, kind="stable")[:_MOST_OPTIONS]
@@ -146,12 +149,17 @@ def _strip(slicing: Slicing) -> str:
     largest, cells = max(each.tokens for each in slicing.slices), []
     for number, each in enumerate(slicing.slices):
         size = f"{each.tokens:,} tokens in {len(each.texts):,} text{'s' * (len(each.texts) > 1)}"
-        short = f"{each.tokens / 1e6:.1f}M" if each.tokens > 1e6 else f"{each.tokens / 1e3:.0f}k"
         bar = f"width:{each.tokens / largest:.0%};height:5px;border-radius:3px"
         cells.append(
             f'<div style="flex:1 1 0;min-width:0" title="{escape(each.label)}: {size}">'
             f'<div class="lab-line">{escape(each.label)}</div>'
             f'<div style="{bar};background:{slice_color(number)}"></div>'
-            f'<div class="lab-line lab-small">{short} tokens</div></div>'
+            f'<div class="lab-line lab-small">{_rounded(each.tokens)} tokens</div></div>'
         )
     return f'<div style="display:flex;gap:6px;padding-left:6px">{"".join(cells)}</div>'
+
+
+def _rounded(count: int) -> str:
+    if count < 10_000:
+        return f"{count:,}"
+    return f"{count / 1e3:.0f}k" if count < 1e6 else f"{count / 1e6:.1f}M"

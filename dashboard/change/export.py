@@ -31,12 +31,17 @@ def button(done: Done | None) -> None:
 
 def _downloads(done: Done) -> None:
     found = done.change
+
+    def table() -> bytes:
+        return csv_bytes(COLUMNS, found.csv_rows())
+
+    def vectors() -> bytes:
+        return bundle_bytes(found.models_by_label)
+
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        table = lambda: csv_bytes(COLUMNS, found.csv_rows())  # noqa: E731
         download_button("Table", "change-table", "change.csv", table, type="primary", width=140)
         small("A row for each word and each two successive slices, as CSV.")
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        vectors = lambda: bundle_bytes(found.models_by_label)  # noqa: E731
         download_button("Aligned vectors", "change-vectors", "aligned.zip", vectors, width=140)
         small("A ZIP with a file for each slice, all in one space.")
 

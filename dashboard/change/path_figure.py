@@ -13,7 +13,6 @@ from dashboard.ui.widgets import new_figure
 from engine.analysis.change.path import Move, WordPath
 
 _HEIGHT = 470
-_PADDING = np.array([64, 24])
 _LEGEND_ROW, _LEGEND_KEY = 22, 36
 _LONGEST_NAME = 24
 _PIXELS_BETWEEN_OBSTACLES = 9
@@ -30,17 +29,19 @@ def path_figure(path: WordPath, is_ordered: bool, width: int) -> go.Figure:
     keys = [*names.values(), *[_SEVERAL] * (None in homes), *set(map(_kind, path.moves))]
     across = max(1, int(width / (max(map(text_width, keys)) + _LEGEND_KEY)))
     legend = _LEGEND_ROW * -(-len(keys) // across) + 8
-    half_size = np.array([width, _HEIGHT - legend]) / 2
+    height = min(_HEIGHT, width + legend)
+    half_size = np.array([width, height - legend]) / 2
+    padding = np.array([min(64, width / 10), 24])
 
     # The ranges are the box in pixels, with one scale for both axes.
     points = np.vstack([path.points, *path.places.values()])
     points = points - (points.max(axis=0) + points.min(axis=0)) / 2
-    points *= ((half_size - _PADDING) / np.maximum(points.max(axis=0), 1e-9)).min()
+    points *= ((half_size - padding) / np.maximum(points.max(axis=0), 1e-9)).min()
     words = [*path.neighbors]
     places = dict(zip(path.places, points[len(words) :], strict=True))
     hidden = {"visible": False, "zeroline": False}
     figure = new_figure(
-        _HEIGHT,
+        height,
         margin={"l": 0, "r": 0, "t": 0, "b": legend, "autoexpand": False},
         showlegend=True,
         legend={

@@ -171,7 +171,7 @@ def _figure(step: Step, width: int) -> tuple[list[int], go.Figure]:
         )
     if labelled:
         half_size = np.array([width - _LEFT, _HEIGHT - _TOP - _BOTTOM]) / 2
-        add_labels(figure, points, dict(enumerate(step.words[:labelled])), half_size)
+        add_labels(figure, points, dict(enumerate(step.words[:labelled])), half_size, points)
         for trace in figure.data[-2:]:  # They were placed by the logarithms.
             trace.update(x=[None if x is None else 10**x for x in trace.x], showlegend=False)
     return shown.tolist(), figure

@@ -30,6 +30,7 @@ from engine.text.fields import Field
 
 PERIODS = range(2, MOST_SLICES + 1)
 
+_OF_A_STUDY = (ChangeChoice.FIELD, ChangeChoice.PERIODS, ChangeChoice.BREAKS, ChangeChoice.SETTINGS)
 _NO_FIELDS = (
     "This corpus has nothing to slice by. On the Data page, add a table with a column such as year "
     "beside its text, or files with years in their names. “Two panels” needs no fields."
@@ -110,11 +111,8 @@ def study_slot(setup: Setup) -> tuple[Slot[Done], Done | None]:
             slot.refuse(None)
     except Error as error:
         slot.refuse(str(error))
-    is_example = setup.source == EXAMPLE and not any(
-        each.is_made
-        for each in ChangeChoice
-        if each not in (ChangeChoice.PART, ChangeChoice.TEXT, ChangeChoice.WORD)
-    )
+    is_example = setup.source == EXAMPLE and not any(each.is_made for each in _OF_A_STUDY)
+    # The example needs no button, however slow the machine.
     if is_example and slot.awaits_start and not slot.is_cancelled:
         slot.start()
     # What was deleted must not linger as an out-of-date result.

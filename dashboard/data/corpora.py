@@ -22,6 +22,7 @@ from dashboard.state.slots import Area, Place, need
 from dashboard.state.sources import (
     corpus_slot,
     corpus_titles,
+    fields_slot,
     item_of,
     may_have_fields,
     never_readable_task,
@@ -34,6 +35,7 @@ from dashboard.ui.status import watch
 from dashboard.ui.text import line, small
 from dashboard.ui.widgets import bound, select, text_field
 from dashboard.ui.window import is_phone
+from engine.analysis.change.plan import fields_to_slice_by
 from engine.errors import Error
 from engine.files.decoding import old_encodings
 from engine.runtime.limits import MEGABYTE, show_size
@@ -121,15 +123,21 @@ def show() -> None:
         if sample_shown := sample_of(source):
             small(f"{sample_shown.description} {sample_shown.credit}")
         if slot.result and slot.result.fields:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.button(
-                    "Find what changed",
-                    icon=":material/timeline:",
-                    on_click=actions.study_change_in,
-                    args=(source,),
-                )
-                line(f"Compare periods or groups, by {', '.join(slot.result.fields[:8])}.")
+            _change_button(source, slot.result)
         report.show(source, slot)
+
+
+def _change_button(source: str, corpus: Corpus) -> None:
+    watch(slot := fields_slot(source, corpus, Place(Area.DATA, "fields")))
+    if names := [each.name for each in fields_to_slice_by(slot.result or ())]:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.button(
+                "Find what changed",
+                icon=":material/timeline:",
+                on_click=actions.study_change_in,
+                args=(source,),
+            )
+            line(f"Which words are used differently, by {' or '.join(names[:4])}?")
 
 
 def _drop_if_never_readable(item: Item, reason: str) -> None:

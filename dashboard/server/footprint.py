@@ -7,6 +7,7 @@ import numpy as np
 from engine.evaluation.test_sets import TestSet
 from engine.model import Model
 from engine.text.corpus import Corpus
+from engine.training.cache import Cache
 
 _PER_OBJECT = 100
 _PER_WORD = 200  # The string, and its entries in the tables that look words up.
@@ -26,7 +27,7 @@ def footprint(value: object, depth: int = 0) -> int:
         return sum(array.nbytes for array in arrays) + cells + _PER_WORD * len(value.types)
     if isinstance(value, Model):  # Its corpus is a result of its own.
         return footprint([value.vectors, value.fit]) + _PER_WORD * len(value.words)
-    if depth > 6 or (depth and isinstance(value, TestSet)):
+    if depth > 6 or (depth and isinstance(value, TestSet | Cache)):
         return _PER_OBJECT
     if isinstance(value, Mapping):
         members = list(value.values())

@@ -75,7 +75,7 @@ def test_from_a_table_with_years_to_a_word_s_path(page, server, workspace, tmp_p
 
     choose(page, "Slice by", "party")
     click(page, "One word")
-    expect(answer).to_contain_text(f"did not change beyond chance between {MARKUP} and Blue")
+    expect(answer).to_contain_text(f"between {MARKUP} and Blue. That may be chance")
     assert page.get_by_test_id("stMain").locator("img, .katex").count() == 0
 
 

@@ -23,9 +23,10 @@ def band_of_chance(step: Step) -> Band:
     rarer = step.counts.min(axis=0)
     order = np.argsort(rarer, kind="stable")
     # Groups shrink towards the frequent end, where words lie further apart on a log scale.
-    count = min(_MOST_GROUPS, max(1, len(order) // _FEWEST_IN_GROUP))
-    from_end = np.geomspace(_FEWEST_IN_GROUP, max(len(order), _FEWEST_IN_GROUP), count)[:-1]
-    groups = np.split(order, np.unique(len(order) - from_end.astype(int)))
+    count = min(_MOST_GROUPS, max(1, len(order) // (2 * _FEWEST_IN_GROUP)))
+    smallest = _FEWEST_IN_GROUP * np.arange(1, count)
+    from_end = smallest + np.geomspace(1, max(len(order) - count * _FEWEST_IN_GROUP, 1), count)[:-1]
+    groups = np.split(order, len(order) - from_end[::-1].astype(int))
     counts = [rarer.min(), *(np.median(rarer[group]) for group in groups), rarer.max()]
     levels = [np.nanpercentile(step.dealt[:, group], [2.5, 50, 97.5]) for group in groups]
     return Band(np.array(counts, float), *np.array([levels[0], *levels, levels[-1]]).T)

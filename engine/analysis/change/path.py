@@ -35,7 +35,8 @@ class Move:
     distance: float
     expected: float | None
     """`None` if the move was not tested."""
-    is_change: bool
+    p: float = 1
+    is_change: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,9 +116,9 @@ def word_path(found: Change, word: str) -> WordPath:
 
 def _move(step: Step, word: str, start: int, end: int, distance: float) -> Move:
     if (index := step.index.get(word)) is None:
-        return Move(start, end, distance, None, False)
-    values = float(step.distance[index]), float(step.expected[index]), bool(step.changed[index])
-    return Move(start, end, *values)
+        return Move(start, end, distance, None)
+    arrays = step.distance, step.expected, step.p, step.changed
+    return Move(start, end, *(array[index].item() for array in arrays))
 
 
 def _vector(found: Change, word: str, numbers: tuple[int, ...]) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.analysis.change.chance import FALSE_DISCOVERIES
 from engine.analysis.change.path import Move, WordPath
 from engine.analysis.change.similarity import Course
 from engine.analysis.change.study import Change, Step
@@ -28,11 +29,11 @@ def verdict(found: Change, path: WordPath, move: Move | None) -> str:
             f"{word} is too rare to test {between}. That takes {floor} occurrences in each of two "
             "successive slices, over several texts."
         )
-    outcome = "changed beyond chance" if move.is_change else "did not change beyond chance"
-    return (
-        f"{word} {outcome} {between}: it moved {move.distance:.2f}, and chance gives about "
-        f"{move.expected:.2f}."
-    )
+    moved = f"moved {move.distance:.2f}, against about {move.expected:.2f} by chance"
+    if move.is_change:
+        return f"{word} changed beyond chance {between}: it {moved}."
+    among = f" among {len(found.steps[move.start].words):,} words" * (move.p < FALSE_DISCOVERIES)
+    return f"{word} {moved}, {between}. That may be chance{among} (p = {move.p:.1g})."
 
 
 def moves(path: WordPath) -> str:
