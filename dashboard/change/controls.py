@@ -136,6 +136,7 @@ def _groups(setup: Setup, by: Field, keep: Callable[..., None]) -> None:
         groups[:MOST_SLICES],
         max_selections=MOST_SLICES,
         width=340,
+        wrap=True,
         **bound(
             "change-groups",
             groups[:MOST_SLICES],

@@ -90,10 +90,10 @@ def path_figure(path: WordPath, is_ordered: bool, width: int) -> go.Figure:
         )
 
     # The word's own labels choose first. The space makes room for bold type.
-    own_labels = {
-        len(words) + at: f"{_short(f'{path.word} {name}', name)} "
-        for at, name in enumerate(names.values())
-    }
+    titles = [f"{path.word}{' ' if is_ordered else ', '}{name}" for name in names.values()]
+    if max(map(len, titles)) > _LONGEST_NAME:
+        titles = list(names.values())
+    own_labels = {len(words) + at: f"{title} " for at, title in enumerate(titles)}
     taken = [place + _ROUND_A_STOP for place in places.values()]
     taken += [_along(places[move.start], places[move.end]) for move in path.moves]
     add_labels(figure, points, own_labels | dict(enumerate(words)), half_size, np.vstack(taken))
@@ -141,8 +141,8 @@ def _style(number: int) -> dict[str, str]:
     return {"color": slice_color(number), "symbol": slice_symbol(number)}
 
 
-def _short(text: str, instead: str = "") -> str:
-    return text if len(text) <= _LONGEST_NAME - 2 else instead or f"{text[: _LONGEST_NAME - 3]}…"
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…"
 
 
 def _along(start: np.ndarray, end: np.ndarray) -> np.ndarray:

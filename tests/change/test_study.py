@@ -25,7 +25,7 @@ def changed(table):
 
 
 def test_the_swap_is_found_when_it_happened_and_nothing_else(corpus):
-    with pytest.warns(UserWarning, match="Under 100,000 tokens in 1900–1909, 1910–1919"):
+    with pytest.warns(UserWarning, match="Under 100,000 tokens in every slice"):
         table = engine.change(corpus, by="year", breaks=[1910, 1920], settings=SETTINGS)
     assert " ".join(table) == "word from to count_from count_to distance expected p changed"
     assert len(table) == 2 * 96 and table.changed.dtype == bool

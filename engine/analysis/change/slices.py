@@ -56,7 +56,9 @@ class Slicing:
     @property
     def warnings(self) -> list[str]:
         """About slices that are too small for the test to work well."""
-        remedy = "Take fewer periods" if self.is_ordered and self.slices[2:] else "More would help"
+        remedy = (
+            "Take fewer periods" if self.is_ordered and self.slices[2:] else "More text would help"
+        )
         troubles = {
             f"Under {_ENOUGH_TOKENS:,} tokens in %s: only large changes in common words can be "
             f"found. {remedy}.": lambda each: each.tokens < _ENOUGH_TOKENS,
@@ -68,7 +70,7 @@ class Slicing:
             ),
         }
         return [
-            text.replace("%s", some_of(labels, _NAMED))
+            text.replace("%s", "every slice" if labels == self.labels else some_of(labels, _NAMED))
             for text, has_it in troubles.items()
             if (labels := [each.label for each in self.slices if has_it(each)])
         ]
