@@ -157,7 +157,10 @@ def quality(splits: int, runs: int) -> None:
     print(f"\nOf the words flagged in those studies, {np.mean(others):.1%} had not been altered.")
     whole = np.array([row for band in list(BANDS)[1:] for row in results[band, "all"]])[:, 0]
     if np.count_nonzero(flagged) > splits / 10 or whole.mean() < 0.9:
-        raise click.ClickException("Over 1 split in 10 flags a word, or 1 swap in 10 is missed.")
+        raise click.ClickException(
+            "At most 1 split in 10 should flag a word, and 90% of whole swaps of words seen 100 "
+            f"times should be found. {whole.mean():.0%} are."
+        )
 
 
 @main.command()

@@ -39,7 +39,6 @@ def show() -> None:
                 part,
                 ChangeChoice.PART.keep,
                 label_visibility="collapsed",
-                wrap=True,
             )
             if part == _PANELS:
                 corpus_picker()

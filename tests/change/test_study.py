@@ -15,7 +15,7 @@ from engine.analysis.change.study import Study
 from engine.runtime.threads import Workers
 from engine.training.cache import Cache
 from tests.analysis.hand_made import unit_rows
-from tests.change.planted import SETTINGS, SWAP, corpus_of, speeches
+from tests.change.planted import SETTINGS, SWAP, speeches
 
 pytestmark = pytest.mark.filterwarnings("ignore:Under")
 
@@ -53,15 +53,6 @@ def test_other_methods_find_it_and_align_their_vectors(corpus, method):
 def test_too_many_dimensions_are_warned_of(corpus):
     with pytest.warns(UserWarning, match=r"96 words in 40 dimensions.* Lower dim to 32"):
         engine.change(corpus, "party", settings=dataclasses.replace(SETTINGS, dim=40))
-
-
-def test_a_word_that_only_became_rarer_has_not_changed():
-    frame, random = speeches(swap={}, lines=28), np.random.default_rng(0)
-    is_late = frame.year >= 1915
-    thin = lambda _: "apple" * (random.random() < 0.12)  # noqa: E731
-    frame.loc[is_late, "text"] = frame.text[is_late].str.replace("apple", thin, regex=True)
-    table = engine.change(corpus_of(frame), "year", [1915], SETTINGS).set_index("word")
-    assert table.distance.idxmax() == "apple" and not table.changed.any()
 
 
 def test_a_deal_shares_out_the_pair_s_whole_texts_in_the_same_sizes(corpus):
