@@ -14,6 +14,8 @@ from engine.settings import METHOD_NAMES, Settings, changed, differing
 
 _NOTABLY_RARER = 1.3
 _WIDE_GAP = 0.05
+_LONGEST_NAME = 32
+"""Of a corpus in the sentence. A slice's can be far longer, and its panel's heading has it."""
 
 Differences = Mapping[str, Difference]
 
@@ -89,7 +91,7 @@ def _names(portraits: Sequence[Portrait], labels: Sequence[str]) -> tuple[Sequen
     elif one_corpus and len(varied) == 1:
         names = [setting_in_words(name, each.value(name)) for name in varied for each in settings]
         varied = {}
-    elif not one_corpus:
+    elif not one_corpus and all(len(origin.name) <= _LONGEST_NAME for origin in origins):
         names = [origin.name for origin in origins]
     if len(set(names)) == len(portraits):
         also = in_words([short_name(name) for name in varied])
