@@ -86,6 +86,8 @@ def test_only_words_whose_neighbours_change_travel(planted, layout):
     moves = abs(after.points - layout.points) / (2 * layout.reach)
     assert moves.argmax() == 0 and mean_move(layout, after) == pytest.approx(moves.mean(), 1e-3)
     assert moves.mean() < 0.02
+    jumped = grid_tsne.rehomed(layout.points, after.nearest)
+    assert GROUP[nearest_on_map(jumped)[0, 0]] == 1 and (jumped != layout.points).sum() == 1
     differing = by_difference(layout, after)
     assert differing.names[differing.classes[0]] == "9 to 10" and not differing.classes[1:].any()
 

@@ -107,6 +107,7 @@ def test_play_runs_from_random_points_to_the_engines(page, server, toyland):
     a, player = panel(page, "A"), panel(page, "A").get_by_role("group", name="Play")
     a.get_by_role("button", name="Play").click()
     expect(player).to_have_attribute("data-place", re.compile("[1-9]"))
+    expect(player.get_by_role("button", name=re.compile("Pause|Play"))).to_be_focused()
     time = player.get_by_role("slider", name="Training time")
     time.press("Home")
     expect(player).to_contain_text("Epoch 0 of 15")

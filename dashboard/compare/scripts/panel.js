@@ -46,13 +46,12 @@ export function createPanel(letter) {
   )
   /** @type {[Scene, Panel]} */
   let latest
-  let isPressed = false
+  atlas.keepClearOf(caveat)
   menu.offer("Map", mapChart)
   const curves = menu.offer("Score curves", () => curvesChart(...latest))
   const training = menu.offer("Training curves", () => player.chart(...latest))
   play.onclick = () => {
     if (latest[1].whyNoPlay) return
-    isPressed = true
     act({ play: [letter, true] })
   }
 
@@ -85,20 +84,24 @@ export function createPanel(letter) {
     })
     sliders.draw(scene, panel)
     scores.draw(scene, frame && store.scores.get(keyOf(frame.spot)), (isCompared && changes) || [])
-    player.draw(scene, panel)
-    drawPlay(panel)
+    drawPlay(scene, panel)
     drawStage(scene, shown, own, isCompared)
     write(meanwhile, frame ? "" : panel.meanwhile)
     curves.hidden = !scene.score || !panel.tracks.some((each) => each.isShown && !each.whyIgnored)
     training.hidden = !panel.isPlaying
   }
 
-  /** @param {Panel} panel */
-  function drawPlay({ whyNoPlay, isPlaying }) {
+  /**
+   * @param {Scene} scene
+   * @param {Panel} panel
+   */
+  function drawPlay(scene, panel) {
+    const { whyNoPlay, isPlaying } = panel
+    const losesFocus = (isPlaying ? play : player.root).matches(":focus-within")
+    player.draw(scene, panel)
     set(play, { "aria-disabled": Boolean(whyNoPlay), title: whyNoPlay || "Watch this model learn" })
     play.hidden = isPlaying
-    if (isPlaying && isPressed) player.toggle.focus({ preventScroll: true })
-    isPressed &&= !isPlaying
+    if (losesFocus) (isPlaying ? player.toggle : play).focus({ preventScroll: true })
   }
 
   /**
@@ -129,8 +132,6 @@ export function createPanel(letter) {
     lookAtNew(scene.atlas?.source ?? String(scene.edition))
     viewer.draw(view !== null)
     map.draw(scene, view ? undefined : mapped, paletteFor(scene, frame?.word ?? "", holders), pace)
-    atlas.draw(view, panel.color)
-    catchUp(scene)
     map.root.classList.toggle("outdated", mapped !== frame)
     neighbors.draw(
       frame,
@@ -144,6 +145,8 @@ export function createPanel(letter) {
       mapped !== frame && "The map follows on letting go",
     ]
     write(caveat, caveats.find(Boolean) || "")
+    atlas.draw(view, panel.color)
+    catchUp(scene)
     const text = [(view?.layout ?? mapped)?.caption, reel?.course?.note].filter(Boolean).join(" ")
     write(caption, text)
     set(caption, { title: text || null })
