@@ -39,6 +39,8 @@ class Contrast:
     on_frequency: str
     on_neighbors: str
     """It lacks its full stop, since the share that another seed keeps may follow."""
+    is_one_text: bool = True
+    """If not, another seed is no yardstick: two samples of the same text differ far more."""
 
 
 def contrast(portraits: Sequence[Portrait], labels: Sequence[str], picked: str = "") -> Contrast:
@@ -60,6 +62,8 @@ def contrast(portraits: Sequence[Portrait], labels: Sequence[str], picked: str =
     leading = headlines(compared, picked)
     if len({score.scope for score in twins if score.value is not None}) > 1 and not compared:
         scores = f"Twins are a corpus's own words, so they cannot compare {in_words(names)}."
+    elif not compared and any(score.value is not None for score in twins):
+        scores = "There are no scores to compare: twins need the text, which saved vectors lack."
     elif not compared:
         scores = f"There are no scores to compare: no test set covers {in_words(names)}."
     elif len(others) == 1:
@@ -72,6 +76,7 @@ def contrast(portraits: Sequence[Portrait], labels: Sequence[str], picked: str =
         _capitalized(scores) + aside,
         _frequency(names, portraits) if len(others) == 1 else "",
         _neighbors(names, portraits),
+        len({each.origin and each.origin.fingerprint for each in portraits}) == 1,
     )
 
 

@@ -109,6 +109,11 @@ def test_neighbours_kept_and_their_frequency():
     assert contrast([portrait(), portrait(count=110, shift=9)], "AB").on_frequency == ""
 
 
+def test_another_seed_is_a_yardstick_only_within_one_text():
+    assert contrast([portrait(), portrait(window=2)], "AB").is_one_text
+    assert not contrast([portrait(), portrait(corpus="Letters")], "AB").is_one_text
+
+
 def test_several_models_are_held_against_the_first_on_the_picked_score():
     models = [
         portrait(method="ppmi"),

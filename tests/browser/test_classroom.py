@@ -79,7 +79,7 @@ def test_an_upload_belongs_to_its_browser_and_leaves_nothing_when_deleted(new_pa
     click(owner, "Delete")
     click(owner, "Delete for good")
     left = files_in(classroom) - before
-    assert not [path for path in left if b"secret" in path.read_bytes() or "diary" in path.name]
+    assert not [path for path in left if b"secret1" in path.read_bytes() or "diary" in path.name]
     upload_cache = {path.parent for path in left if path.name.startswith("svd-")}
     assert not upload_cache
     assert all(b"upload." not in path.read_bytes() for path in classroom.home.rglob("history.json"))

@@ -49,8 +49,10 @@ export function createSummary() {
  * @param {Comparison} comparison
  * @param {Scene} scene
  */
-function onNeighbors({ onNeighbors, onFrequency, spots }, { panels }) {
+function onNeighbors({ onNeighbors, onFrequency, isOneText, spots }, { panels }) {
   if (!onNeighbors) return onFrequency
+  if (!isOneText)
+    return `${onNeighbors}; even random halves of one text differ. ${onFrequency}`.trim()
   const kept = spots.flatMap((spot) => store.reseeded.get(keyOf(spot)) || [])
   const shares = [...new Set(kept)].sort((first, second) => parseInt(first) - parseInt(second))
   const range = shares.length > 1 ? `${shares[0]} to ${shares.at(-1)}` : shares[0]

@@ -38,6 +38,7 @@
  * @property {string} onScores
  * @property {string} onFrequency
  * @property {string} onNeighbors
+ * @property {boolean} isOneText
  * @property {Change[][]} changes For each model but the first.
  */
 

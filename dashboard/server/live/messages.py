@@ -59,6 +59,7 @@ def comparison(compared: Sequence[Subject], found: Contrast, score: str) -> Mess
         "onScores": found.on_scores,
         "onFrequency": found.on_frequency,
         "onNeighbors": found.on_neighbors,
+        "isOneText": found.is_one_text,
         "changes": [
             [_change(name, scores[name], change) for name, change in each.items()]
             for each in found.differences
