@@ -39,7 +39,11 @@ def test_an_unknown_word_is_rare_or_absent(blackboard):
         ("x-ray", "split by the reader into “x” + “ray”", ["x", "ray"]),
         ("well-known", "split by the reader into “well” + “known”", ["well", "known"]),
         ("ray!", "trimmed by the reader to “ray”", ["ray"]),
-        ("x ray", "several words; ask for one at a time", ["x", "ray"]),
+        (
+            "x ray",
+            "several words; ask for one at a time, or read the corpus with it as a phrase",
+            ["x", "ray"],
+        ),
         ("The", "a stop word, which the reader drops", []),
     ],
 )

@@ -167,7 +167,7 @@ def test_claims_give_sizes_and_time_first_and_use_suggested_settings(run):
 
 
 def test_claims_on_a_tiny_corpus_cannot_be_judged(run):
-    result = run("claims blackboard")
+    result = run("claims blackboard --test-set simlex --epochs 1")
     assert result.exit_code == 0
     assert all(line.endswith("cannot be judged") for line in result.stdout.splitlines()[-13:])
 
