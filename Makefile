@@ -16,7 +16,7 @@ unexport PYTHONDONTWRITEBYTECODE
 run: $(VENV)/installed
 	$(BIN)/embedlab serve $(ARGS)
 
-# In the order of their folders, the slow browser tests start early instead of last.
+# The files run in the order that tests/conftest.py gives them.
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 

@@ -23,6 +23,18 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
 
 
+def pytest_collection_modifyitems(items):
+    """A browser keeps more than one core busy and other tests less, so they are run side by side.
+
+    The browser's files are spread over the first three quarters, so that none is left to the end.
+    """
+    files = list(dict.fromkeys(item.path for item in items))
+    in_browser = [path for path in files if path.parent.name == "browser"]
+    places = {path: n / len(files) for n, path in enumerate(files)}
+    places |= {path: 0.75 * n / len(in_browser) for n, path in enumerate(in_browser)}
+    items.sort(key=lambda item: (places[item.path], item.path))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

@@ -88,7 +88,7 @@ def test_a_few_words_get_a_place_each(projection, words):
 @every_projection
 @pytest.mark.parametrize("is_sparse", [False, True])
 def test_zero_vectors_are_placed_too(projection, is_sparse):
-    vectors = np.vstack([np.abs(random_model(8).vectors), np.zeros((4, 8))])
+    vectors = np.vstack([np.abs(random_model(8).vectors[:4]), np.zeros((2, 8))])
     drawn = map_of(model_of(vectors, is_sparse=is_sparse), projection)
     assert drawn.points.var(axis=0).sum() == pytest.approx(1)
 

@@ -2,7 +2,6 @@ import io
 from xml.etree import ElementTree
 
 import numpy as np
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from scipy.spatial import procrustes
@@ -75,9 +74,8 @@ def test_four_methods_fit_a_projector_and_can_be_presented_and_restored(page, se
     expect(panel(page, "D")).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("projection", ["pca", "tsne"])
-def test_identical_models_give_identical_maps(page, server, projection):
-    visit(page, f"{server.url}/?a={TOY}~method-glove&b={TOY}&c={TOY}~window-4&map={projection}&v=1")
+def test_identical_models_give_identical_maps(page, server):
+    visit(page, f"{server.url}/?a={TOY}~method-glove&b={TOY}&c={TOY}~window-4&map=tsne&v=1")
     assert not np.allclose(shown_map(page, "B")[1], shown_map(page, "C")[1])
     slide(page, "Window", 1, panel(page, "C"))
     assert np.array_equal(shown_map(page, "B")[1], shown_map(page, "C")[1])

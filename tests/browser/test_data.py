@@ -128,7 +128,7 @@ def test_own_test_sets_and_imported_vectors(page, server, workspace, toyland, tm
 
 
 def test_each_panel_may_have_its_own_corpus(page, server):
-    visit(page, f"{server.url}/?a=sotu-early&b=sotu-early&v=1")
+    visit(page, f"{server.url}/?a=sotu-early~dim-4&b=toyland~dim-4&v=1")
     click(page, "More", panel(page, "B"))
     choose(page, "This panel's corpus", "State of the Union from 1913")
     expect(page.get_by_role("status")).to_contain_text("from 1913")

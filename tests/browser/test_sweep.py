@@ -14,6 +14,7 @@ from engine.experiments.standings import argument
 from engine.experiments.study import Setup
 from engine.experiments.trial import trial
 from engine.runtime.threads import working
+from engine.training.cache import Cache
 from tests.browser.driving import (
     PATIENCE_MS,
     choose,
@@ -113,7 +114,10 @@ def test_the_claims_show_the_engines_verdicts(page, server, toyland):
 
     test_sets = load_test_sets(["toyland_pairs", "toyland_analogies"])
     with working() as workers:
-        findings = list(trial(Setup(toyland, engine.Settings(**SUGGESTED), test_sets)).run(workers))
+        setup = Setup(
+            toyland, engine.Settings(**SUGGESTED), test_sets, Cache(server.home / "cache")
+        )
+        findings = list(trial(setup).run(workers))
     shown = {row["Claim"].partition(". ")[2]: row["Here"] for row in table_rows(page, "claims")}
     assert shown == {finding.claim.statement: finding.verdict for finding in findings}
 

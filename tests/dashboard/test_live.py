@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -45,7 +46,8 @@ def heard(corpus, framing, loops, is_last, exists=True):
         await asyncio.gather(feeding, return_exceptions=True)
         return sent
 
-    return asyncio.run(listen())
+    with ThreadPoolExecutor(1) as thread:  # Playwright may be running a loop on this one.
+        return thread.submit(asyncio.run, listen()).result()
 
 
 def played(corpus, word="w3", exists=True):
