@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 import engine
 from engine.runtime.threads import working
+from engine.training import stopwatch
 
 # No deadlines, since the first example may have to compile a kernel.
 settings.register_profile(
@@ -55,6 +56,14 @@ def _session_home(tmp_path_factory):
 def _single_threaded_blas():
     """As in the product. Its threads would otherwise spin against those of the other tests."""
     with working(1):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _fixed_rates():
+    """Estimates decide what is refused or waits for a button, so they must not follow the load."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stopwatch, "SHORTEST_SECONDS", np.inf)
         yield
 
 

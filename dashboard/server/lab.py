@@ -17,6 +17,8 @@ class Lab:
     def __init__(self) -> None:
         self.is_classroom, self.allowance = MODE.is_classroom, MODE.allowance
         self.cache = Cache(cache_folder(), memory_limit=400_000_000)
+        # Times taken under a class's load would get ordinary requests refused.
+        self.cache.is_timed = not self.is_classroom
         self.spare_cache = self.cache.for_spare_work()
         self.queue = JobQueue(_is_open, is_awaited=lambda: self.cache.is_awaited)
 

@@ -5,6 +5,7 @@ import click
 from engine.cli.output import print_table
 from engine.cli.terminal import say
 from engine.runtime.folders import cache_folder
+from engine.training import timings
 from engine.training.cache import Cache
 
 
@@ -16,6 +17,7 @@ def cache(clear: bool) -> None:
     before = _megabytes(store)
     if clear:
         store.clear()
+        timings.forget()
         say(f"Cleared {before - _megabytes(store):,.1f} MB from {store.folder}.")
         return
     say(f"{store.folder} holds {before:,.1f} MB of at most {store.disk_limit / 1e6:,.0f} MB.")

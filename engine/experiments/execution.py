@@ -71,9 +71,10 @@ class Stages(Cache):
     """Holds on to the stages of the job in hand, however small the cache behind it is."""
 
     def __init__(self, allowance: Allowance | None = None, held: Held | None = None) -> None:
-        super().__init__(memory_limit=0)
-        self.held = dict(held or {})
         self._allowance = allowance or Allowance(Cache(memory_limit=0))
+        super().__init__(self._allowance.cache.folder, memory_limit=0)
+        self.is_timed = self._allowance.cache.is_timed
+        self.held = dict(held or {})
 
     def __contains__(self, key: Key) -> bool:
         return key in self.held or key in self._allowance.cache

@@ -98,6 +98,8 @@ class Cache:
         self.disk_limit = disk_limit
         self.computed: Counter[str] = Counter()
         """How many times each stage has really run."""
+        self.is_timed = True
+        """Whether the times of what is computed for it say how fast the machine is."""
         self._memory: Recent[Arrays] = Recent(memory_limit)
         self._locks: weakref.WeakValueDictionary[Key, threading.Semaphore]
         self._locks = weakref.WeakValueDictionary()
@@ -114,7 +116,7 @@ class Cache:
     def for_spare_work(self) -> "Cache":
         """The same cache, for results that nobody has asked for yet. Those are dropped first."""
         twin = copy.copy(self)
-        twin._is_spare = True
+        twin._is_spare, twin.is_timed = True, False
         return twin
 
     def __contains__(self, key: Any) -> bool:

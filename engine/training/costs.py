@@ -1,6 +1,6 @@
 """How much time and memory a model will need, estimated before any work is done."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,13 +16,14 @@ from engine.text.corpus import Corpus
 from engine.text.vocabulary import keep_probabilities, vocabulary_size
 from engine.training.cache import Key
 from engine.training.stages import stage_keys
+from engine.training.timings import corrections
 
 _SHARE_OF_MEMORY = 0.8
 _MOST_TOKENS = 2**31
 _NANOSECOND = 1e-9
 
 
-def workload(corpus: Corpus, settings: Settings) -> Workload:
+def workload(corpus: Corpus, settings: Settings, threads: int | None = None) -> Workload:
     share, window = settings.corpus_share, settings.window
     vocabulary = vocabulary_size(corpus, settings.min_count, settings.max_vocab)
     frequencies = corpus.frequencies[:vocabulary] * share
@@ -42,13 +43,22 @@ def workload(corpus: Corpus, settings: Settings) -> Workload:
         pairs=pairs.sum(),
         sampled_pairs=pairs @ window_weights(window, settings.weighting),
         cells=words @ -np.expm1(-pairs.sum() * np.outer(shares, shares)) @ words,
-        speedup=usable_cores() ** 0.8,
+        speedup=(threads or usable_cores()) ** 0.8,
     )
 
 
 def stage_seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
-    """Rough seconds for each stage. The rates are one core's, as `benchmarks.scale` finds them."""
-    size, method = workload(corpus, settings), METHODS[settings.method]
+    """Rough seconds for each stage, on this machine."""
+    return corrected(seconds_at_fixed_rates(workload(corpus, settings), settings), corrections())
+
+
+def corrected(seconds: Mapping[str, float], factors: Mapping[str, float]) -> dict[str, float]:
+    return {stage: time * factors.get(stage, 1) for stage, time in seconds.items()}
+
+
+def seconds_at_fixed_rates(size: Workload, settings: Settings) -> dict[str, float]:
+    """By stage, in order. The rates are one core's, as `benchmarks.scale` finds them."""
+    method = METHODS[settings.method]
     nanoseconds = {
         stage: trainer(stage).cost(size, settings).nanoseconds
         if stage in METHODS

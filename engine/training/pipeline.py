@@ -37,6 +37,7 @@ from engine.text.vocabulary import vocabulary_size
 from engine.training.cache import Arrays, Cache
 from engine.training.costs import check_memory
 from engine.training.stages import stage_keys
+from engine.training.stopwatch import Stopwatch
 
 
 def train(
@@ -92,6 +93,7 @@ class Pipeline:
         self._whole_corpus = corpus
         self._cache = cache or Cache(memory_limit=0)
         self._workers = workers or Workers()
+        self._stopwatch = Stopwatch(corpus, self.settings, self._cache, self._workers.count)
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -173,7 +175,8 @@ class Pipeline:
         return self._train(stage)  # On the way to another, it is quicker to compute than to store.
 
     def _cached(self, stage: str, compute: Callable[[], Arrays]) -> Arrays:
-        return self._cache.get(self.keys[stage], compute, self._workers.progress)
+        with self._stopwatch.timing(stage, compute) as timed:
+            return self._cache.get(self.keys[stage], timed, self._workers.progress)
 
     def _cached_matrix(
         self, stage: str, compute: Callable[[], sparse.csr_array]

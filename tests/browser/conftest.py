@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from engine.workspace import Workspace
 from tests.browser import driving
-from tests.browser.server import NO_SPARE_TRACKS, Server
+from tests.browser.server import FIXED_RATES, NO_SPARE_TRACKS, Server
 
 WINDOW = {"width": 1440, "height": 900}
 
@@ -25,7 +25,8 @@ def browser():
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
     """Shared between tests. One that uploads or saves anything also asks for `workspace`."""
-    with Server(tmp_path_factory.mktemp("server"), prelude=NO_SPARE_TRACKS) as running:
+    prelude = f"{NO_SPARE_TRACKS}; {FIXED_RATES}"
+    with Server(tmp_path_factory.mktemp("server"), prelude=prelude) as running:
         yield running
     assert "Traceback" not in running.log, running.log
 

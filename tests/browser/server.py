@@ -17,6 +17,7 @@ _LAUNCH = (
 
 # Work that nobody asked for would take a core from the tests.
 NO_SPARE_TRACKS = "from dashboard.server.live import feed; feed._SECONDS_TO_CALM = 3600"
+FIXED_RATES = "from engine.training import stopwatch; stopwatch.SHORTEST_SECONDS = 1e9"
 NO_HEAD_START = (
     "from engine.runtime.folders import cache_folder; cache_folder().mkdir(exist_ok=True); "
     "from dashboard import opening; opening._load = lambda: None"
