@@ -1,5 +1,6 @@
 """`embedlab train`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,13 +16,17 @@ from engine.evaluation.reading import load_test_sets
 from engine.evaluation.scores import score_all
 from engine.evaluation.test_sets import TWINS
 from engine.evaluation.twins import has_twins, twins_seconds
+from engine.experiments.cluster import connected
+from engine.experiments.cluster_reading import SpreadBuilder
+from engine.experiments.cluster_training import SpreadPipeline
 from engine.files.tables import unquoted
 from engine.formats.catalogue import FORMATS
 from engine.formats.saving import check_target, save
 from engine.model import Model
 from engine.runtime.folders import cache_folder
-from engine.runtime.threads import working
-from engine.settings import Settings
+from engine.runtime.threads import Workers, working
+from engine.settings import METHODS, Settings
+from engine.text.corpus import Corpus
 from engine.text.loading import read_corpus
 from engine.text.options import ReadingOptions
 from engine.text.word_lists import split_cells
@@ -42,6 +47,9 @@ _SECONDS_UNASKED = 15
 @click.option("--format", type=click.Choice(FORMATS), help="The format, whatever the suffix.")
 @click.option("--top", type=click.IntRange(min=1), help="Save only the most frequent words.")
 @click.option("--words", metavar="FILE_OR_LIST", help="Save only these words, such as cat,dog.")
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Read, count and multiply on this Dask cluster."
+)
 @flags.json_option
 def train(
     corpus: tuple[str, ...],
@@ -53,6 +61,7 @@ def train(
     format: str | None,
     top: int | None,
     words: str | None,
+    scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Train on CORPUS, a sample's name or files and folders, and print the scores."""
@@ -69,8 +78,7 @@ def train(
     cache = Cache(cache_folder(), memory_limit=0)
     with progress_bars() as progress, working(threads, progress) as workers:
         sets = load_test_sets(test_sets or None, progress)
-        text = read_corpus(corpus, reading, progress=progress)
-        model = Pipeline(text, settings, cache, workers).model()
+        text, model = _trained(corpus, reading, settings, cache, workers, scheduler)
         if listed:  # A space separates words too, unless they are one of the model's phrases.
             listed = [w for one in listed for w in ([one] if model.find(one) >= 0 else _apart(one))]
         if out is not None:
@@ -83,6 +91,26 @@ def train(
     is_covered = any(is_enough(score.test_set, score.covered) for score in scores.values())
     if not (test_sets or is_covered) and has_twins(text):
         _fall_back_on_twins(model, twins_seconds(text, settings, cache), threads, cache, as_json)
+
+
+def _trained(
+    sources: tuple[str, ...],
+    reading: ReadingOptions,
+    settings: Settings,
+    cache: Cache,
+    workers: Workers,
+    scheduler: str | None,
+) -> tuple[Corpus, Model]:
+    if scheduler is None:
+        text = read_corpus(sources, reading, progress=workers.progress)
+        return text, Pipeline(text, settings, cache, workers).model()
+    with connected(scheduler) as cluster:
+        if "counts" not in METHODS[settings.method].stages:
+            label = METHODS[settings.method].label
+            print_notes([f"{label} trains on this machine. The cluster only reads the text."])
+        builder = partial(SpreadBuilder, cluster, workers.progress)
+        text = read_corpus(sources, reading, progress=workers.progress, builder=builder)
+        return text, SpreadPipeline(text, settings, cache, workers, cluster).model()
 
 
 def _apart(cell: str) -> list[str]:

@@ -14,6 +14,7 @@ import numpy as np
 
 from engine.model import MUL_EPSILON, Model
 from engine.runtime.compiled import inlined, kernel
+from engine.runtime.spool import release
 from engine.runtime.threads import Span, Workers, spans
 
 _CANDIDATES_PER_TASK = 512
@@ -87,14 +88,19 @@ def cosines_with(model: Model, rows: np.ndarray) -> Callable[[np.ndarray | slice
     asked = unit[rows].T.tocsr() if not isinstance(unit, np.ndarray) else unit[rows]
 
     def cosines(candidates: np.ndarray | slice) -> np.ndarray:
-        block = unit[candidates]
-        if isinstance(block, np.ndarray):
-            return asked @ block.T
-        return _sparse_products(
-            (block.indptr, block.indices, block.data),
+        if isinstance(unit, np.ndarray):
+            return asked @ unit[candidates].T
+        if isinstance(candidates, slice):  # Frequent words' rows are too long to copy.
+            block, starts = unit, unit.indptr[candidates.start : candidates.stop + 1]
+        else:
+            starts = (block := unit[candidates]).indptr
+        products = _sparse_products(
+            (starts, block.indices, block.data),
             (asked.indptr, asked.indices, asked.data),
             len(rows),
         )
+        release(unit.indices, unit.data)
+        return products
 
     return cosines
 

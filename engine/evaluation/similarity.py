@@ -4,14 +4,20 @@ import numpy as np
 
 from engine.methods.postprocess import lengths
 from engine.model import Model
+from engine.runtime.threads import balanced_spans
 
-_PAIRS_AT_ONCE = 5000
+_NUMBERS_AT_ONCE = 1_000_000
 
 
 def pair_cosines(model: Model, pairs: np.ndarray) -> np.ndarray:
     """The cosine of each pair of rows in `pairs`."""
-    blocks = np.array_split(pairs, len(pairs) // _PAIRS_AT_ONCE + 1)
-    return np.concatenate([_cosines(model, block) for block in blocks])
+    unit = model.unit
+    if isinstance(unit, np.ndarray):
+        numbers = np.full(len(pairs), 2 * unit.shape[1])
+    else:
+        numbers = np.diff(unit.indptr)[pairs].sum(axis=1)
+    blocks = balanced_spans(np.append(0, numbers.cumsum()), _NUMBERS_AT_ONCE) or [(0, 0)]
+    return np.concatenate([_cosines(model, pairs[slice(*block)]) for block in blocks])
 
 
 def _cosines(model: Model, pairs: np.ndarray) -> np.ndarray:

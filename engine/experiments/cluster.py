@@ -1,38 +1,37 @@
-"""Running a plan on a Dask cluster. Dask is imported only once a cluster is asked for.
+"""The connection to a Dask cluster. Dask is imported only once a cluster is asked for."""
 
-Each batch goes to one worker: a task for its counts, and a task for each branch that reads them.
-Only records come back. Dask moves a branch elsewhere if its worker dies or another stands idle.
-"""
-
-import dataclasses
 import logging
 import secrets
 import time
 import warnings
-from collections import Counter, deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
-from queue import Empty, SimpleQueue
+from threading import Event
 from typing import Any
 
 from engine.errors import Error
-from engine.evaluation.test_sets import TestSet
-from engine.experiments.cluster_tasks import Shipment, count, run_branch
-from engine.experiments.execution import Finished, explained
-from engine.experiments.plan import Batch, Branch, jobs_in
-from engine.text.corpus import Corpus
-from engine.text.fields import Texts
+from engine.runtime.progress import Progress
+
+HEARTBEAT_SECONDS = 0.2
+OUT_OF_MEMORY = (
+    "Several workers died while running this, most likely for lack of memory. Start them with "
+    "'--memory-limit 0.9' and a lower --nthreads. Without that flag, Dask cuts a worker's memory "
+    "along with its threads."
+)
 
 _DISTRIBUTION = "embedding-lab"
 _CONNECT_SECONDS = 5.0
 _FIRST_WORKER_SECONDS = 5.0
 _REPLACEMENT_SECONDS = 120.0
-_HEARTBEAT_SECONDS = 0.2
 _RESUME = "Finished models are kept, so run the same command again to go on."
+
+
+class Lost(Exception):
+    """The worker that alone could do this has died."""
 
 
 @dataclass(frozen=True)
@@ -40,94 +39,75 @@ class Cluster:
     client: Any
     address: str
     threads: int = 1
-    """For each task. A worker runs as many tasks at once as its `--nthreads` says."""
+    """For each task of a sweep. A worker runs as many at once as its `--nthreads` says."""
 
-    def run(
-        self, corpus: Corpus, plan: Sequence[Batch], test_sets: Sequence[TestSet]
-    ) -> Generator[Finished | None]:
-        """Each job as it finishes, and `None` while waiting. Closing it stops the work."""
-        if not plan:
-            return
-        # Workers need no fields, and a slice would bring along those of the whole corpus.
-        bare = dataclasses.replace(corpus, texts=Texts())
-        waiting, shipment = deque(plan), self._ship(Shipment(bare, test_sets, self.threads))
-        running: dict[Any, tuple[Branch, str]] = {}
-        done: SimpleQueue[Any] = SimpleQueue()
-        last_seen_workers = time.monotonic()
-        try:
-            while waiting or running:
-                if free := Counter(self._threads_by_worker()):
-                    last_seen_workers = time.monotonic()
-                elif time.monotonic() - last_seen_workers > _REPLACEMENT_SECONDS:
-                    raise Error(f"The scheduler at {self.address} has no workers left. {_RESUME}")
-                free.subtract(worker for _, worker in running.values())
-                while waiting and +free:
-                    [(worker, _)] = free.most_common(1)
-                    for future, branch in self._submit(waiting.popleft(), shipment, worker):
-                        running[future] = branch, worker
-                        free[worker] -= 1
-                        future.add_done_callback(done.put)
-                try:
-                    future = done.get(timeout=_HEARTBEAT_SECONDS)
-                except Empty:
-                    yield None
-                else:
-                    yield from self._outcome(future, running.pop(future)[0])
-                    future.release()
-        finally:
-            for future in (*running, shipment):
-                future.release()
-
-    def _ship(self, shipment: Shipment) -> Any:
-        """Send the corpus, once.
-
-        Scattered data is lost with its workers. As a task it stays with the scheduler, which
-        hands it out again whoever dies.
-        """
+    def submit(
+        self,
+        kind: str,
+        task: Callable[..., Any],
+        *inputs: Any,
+        worker: str | None = None,
+        may_move: bool = False,
+    ) -> Any:
+        """The future of `task(*inputs)`. Unless it is bound to a worker, it outlives any."""
+        place = {"workers": [worker], "allow_other_workers": may_move} if worker else {}
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self.client.submit(shipment.delivered, key=_task_name("corpus"))
+            return self.client.submit(task, *inputs, key=f"{kind}-{secrets.token_hex(16)}", **place)
 
-    def _submit(self, batch: Batch, shipment: Any, worker: str) -> list[tuple[Any, Branch]]:
-        def submit(name: str, task: partial[Any], *inputs: Any) -> Any:
-            return self.client.submit(
-                task, *inputs, key=_task_name(name), workers=[worker], allow_other_workers=True
-            )
+    def send(self, data: Any, worker: str) -> Any:
+        """The future of `data`, of which only that worker keeps a copy."""
+        try:
+            return self.client.scatter([data], [worker], hash=False, timeout=_CONNECT_SECONDS)[0]
+        except (OSError, KeyError, ValueError) as error:  # By how far the worker's death is known.
+            raise Lost from error
 
-        shared = [shipment]
-        if "counts" in batch[0][0].stages:
-            shared.append(submit("counts", partial(count, jobs_in(batch)), shipment))
-        return [
-            (submit(branch[0].settings.method, partial(run_branch, branch), *shared), branch)
-            for branch in batch
-        ]
+    def wait(self, future: Any, progress: Progress, worker: str | None = None) -> None:
+        """Until `future` has ended in any way, or the `worker` to which it is bound has."""
+        ended = Event()
+        future.add_done_callback(lambda _: ended.set())
+        while not ended.wait(HEARTBEAT_SECONDS):
+            living = self.workers(progress)
+            if worker and worker not in living:
+                raise Lost
 
-    def _outcome(self, future: Any, branch: Branch) -> list[Finished]:
+    def result(self, future: Any, progress: Progress, worker: str | None = None) -> Any:
         from distributed import KilledWorker
 
-        try:
-            return list(future.result())
-        except (CancelledError, OSError) as error:
-            raise self._lost() from error
-        except KilledWorker:
-            message = (
-                "Several workers died while running this, most likely for lack of memory. Start "
-                "them with '--memory-limit 0.9' and a lower --nthreads. Without that flag, Dask "
-                "cuts a worker's memory along with its threads."
-            )
-        except Exception as error:
-            message = explained(error)
-        return [Finished(job.key, error=message) for job in branch]
+        while True:
+            self.wait(future, progress, worker)
+            try:
+                return future.result(timeout=_REPLACEMENT_SECONDS)
+            except TimeoutError:  # Its worker died with the result.
+                continue
+            except KilledWorker as error:
+                raise (Lost() if worker else Error(OUT_OF_MEMORY)) from error
+            except (CancelledError, OSError) as error:
+                raise (Lost() if worker else self.disconnected()) from error
 
-    def _threads_by_worker(self) -> dict[str, int]:
+    def workers(self, progress: Progress) -> dict[str, int]:
+        """The threads of each worker. If none is left, it waits a while for another."""
+        since = time.monotonic()
+        while not (threads := self.threads_by_worker()):
+            self.check_patience(since)
+            progress("Waiting for a worker", 0)
+            time.sleep(HEARTBEAT_SECONDS)
+        return threads
+
+    def threads_by_worker(self) -> dict[str, int]:
         if self.client.status != "running":
-            raise self._lost()
+            raise self.disconnected()
         try:
             return dict(self.client.nthreads())
         except Exception as error:  # A connection that is closing fails in many ways.
-            raise self._lost() from error
+            raise self.disconnected() from error
 
-    def _lost(self) -> Error:
+    def check_patience(self, since: float) -> None:
+        """Give up if there has been no worker for too long."""
+        if time.monotonic() - since > _REPLACEMENT_SECONDS:
+            raise Error(f"The scheduler at {self.address} has no workers left. {_RESUME}")
+
+    def disconnected(self) -> Error:
         return Error(f"The connection to the scheduler at {self.address} was lost. {_RESUME}")
 
 
@@ -182,7 +162,3 @@ def _check_workers(client: Any, address: str) -> None:
 
 # Made only of the standard library, so that it also runs on a worker that lacks this package.
 _installed_version = partial(version, _DISTRIBUTION)
-
-
-def _task_name(kind: str) -> str:
-    return f"{kind}-{secrets.token_hex(16)}"

@@ -1,4 +1,4 @@
-"""What runs on a cluster's workers. They read and write no files."""
+"""What runs on a cluster's workers for a sweep. They need no shared disk."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
@@ -31,7 +31,7 @@ class Shipment:
 def count(jobs: Sequence[Job], shipment: Shipment) -> Held:
     """The counts that `jobs` share, unless none of the jobs would fit in memory."""
     corpus, stages = shipment.corpus, Stages()
-    with _working(shipment) as workers:
+    with wanted_work(shipment.threads) as workers:
         for job in jobs:
             with suppress(Error):  # Each job meets it again in its branch, and reports it.
                 check_memory(corpus, job.settings)
@@ -44,12 +44,15 @@ def count(jobs: Sequence[Job], shipment: Shipment) -> Held:
 
 def run_branch(branch: Branch, shipment: Shipment, counts: Held | None = None) -> list[Finished]:
     corpus, test_sets, stages = shipment.corpus, shipment.test_sets, Stages(held=counts)
-    with _working(shipment) as workers:
+    with wanted_work(shipment.threads) as workers:
         return list(run_jobs(corpus, branch, test_sets, stages, lambda: workers))
 
 
-def _working(shipment: Shipment) -> AbstractContextManager[Workers]:
-    """Dask cannot interrupt a task, so the task looks whether anyone still wants it."""
+def wanted_work(threads: int | None = None) -> AbstractContextManager[Workers]:
+    """Dask cannot interrupt a task, so the task looks whether anyone still wants it.
+
+    Without `threads`, it takes all of its worker's.
+    """
     from distributed import get_worker
 
     worker = get_worker()
@@ -59,4 +62,4 @@ def _working(shipment: Shipment) -> AbstractContextManager[Workers]:
         if task.state == "cancelled":
             raise Stopped
 
-    return working(shipment.threads, check_wanted)
+    return working(threads or worker.state.nthreads, check_wanted)

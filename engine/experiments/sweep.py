@@ -8,6 +8,7 @@ from engine.errors import Error
 from engine.evaluation.scores import score_titles
 from engine.evaluation.test_sets import TestSet
 from engine.experiments.cluster import Cluster
+from engine.experiments.cluster_sweep import run_on_cluster
 from engine.experiments.execution import Finished
 from engine.experiments.grid import Point
 from engine.experiments.local import run_locally
@@ -89,7 +90,7 @@ class Sweep:
         plan = self._plan(unfinished, workers.count)
         self._pace.start()
         if cluster:
-            events = cluster.run(self.corpus, plan, self.test_sets)
+            events = run_on_cluster(cluster, self.corpus, plan, self.test_sets)
         else:
             events = run_locally(self.corpus, plan, self.test_sets, self._cache, workers)
         with closing(events):

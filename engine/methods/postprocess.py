@@ -5,7 +5,9 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
+from engine.methods.fast.blocks import Rows, column_sums, row_sums, rows_of, stacked, walk
 from engine.methods.fit import Fit
+from engine.runtime.threads import Span
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
@@ -39,8 +41,7 @@ def lengths(vectors: Matrix, axis: int = 1) -> np.ndarray:
     if isinstance(vectors, np.ndarray):
         kept = "i" if axis == 1 else "j"
         return np.sqrt(np.einsum(f"ij,ij->{kept}", vectors, vectors, dtype=np.float64))
-    squares = _with_values(vectors, np.square(vectors.data, dtype=np.float64))
-    return np.sqrt(squares.sum(axis=axis))
+    return np.sqrt((row_sums if axis == 1 else column_sums)(vectors, power=2))
 
 
 def _to_unit_length(vectors: Matrix, axis: int) -> Matrix:
@@ -49,10 +50,10 @@ def _to_unit_length(vectors: Matrix, axis: int) -> Matrix:
     scale = np.divide(1, length, out=np.zeros_like(length), where=length > 1e-30).astype(np.float32)
     if isinstance(vectors, np.ndarray):
         return vectors * np.expand_dims(scale, axis)
-    per_cell = np.repeat(scale, np.diff(vectors.indptr)) if axis == 1 else scale[vectors.indices]
-    per_cell *= vectors.data
-    return _with_values(vectors, per_cell)
 
+    def scaled(span: Span) -> Rows:
+        rows = rows_of(vectors, span)
+        factors = rows.for_each_cell(scale[slice(*span)]) if axis == 1 else scale[rows.columns]
+        return Rows(rows.lengths, rows.columns.copy(), factors * rows.values)
 
-def _with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return stacked(map(scaled, walk(vectors)), vectors.shape[1])

@@ -5,6 +5,8 @@ import json
 
 import numpy as np
 
+from engine.runtime.spool import pieces
+
 
 def fingerprint(*parts: object) -> str:
     """A hash of arrays and JSON-like values, the same in every process."""
@@ -12,7 +14,8 @@ def fingerprint(*parts: object) -> str:
     for part in parts:
         if isinstance(part, np.ndarray):
             digest.update(f"{part.dtype.str}{part.shape}".encode())
-            digest.update(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
+            for _, piece in pieces(np.ascontiguousarray(part).reshape(-1)):
+                digest.update(piece.view(np.uint8).data)
         else:
             digest.update(json.dumps(part, sort_keys=True).encode() + b"\n")
     return digest.hexdigest()[:32]

@@ -46,15 +46,18 @@ class Workers:
         while running:
             yield running.popleft().result()
 
+    def reporting(
+        self, task: Callable[[Item], Result], items: Sequence[Item], stage: str
+    ) -> Iterator[Result]:
+        """Like `stream`, with progress reported as the results arrive."""
+        for done, result in enumerate(self.stream(task, items), 1):
+            self.progress(stage, done / len(items))
+            yield result
+
     def map(
         self, task: Callable[[Item], Result], items: Sequence[Item], stage: str
     ) -> list[Result]:
-        """All the results of `stream`, reporting progress as they arrive."""
-        results = []
-        for result in self.stream(task, items):
-            results.append(result)
-            self.progress(stage, len(results) / len(items))
-        return results
+        return list(self.reporting(task, items, stage))
 
     def share(self, task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Like `map` for milliseconds of work: the caller joins in, and nothing is reported."""

@@ -12,10 +12,11 @@ import sample_corpora
 from engine.files.streams import Unreadable
 from engine.runtime.limits import LimitError, Limits
 from engine.text import documents, unspaced
+from engine.text.building import CorpusBuilder
 from engine.text.corpus import Corpus, Skipped
 from engine.text.fields import Texts
 from engine.text.gathering import MOST_FIELDS, Gathering
-from engine.text.indexing import CorpusBuilder, TokenTooLong
+from engine.text.indexing import TokenTooLong
 from engine.text.languages import ELISIONS
 from engine.text.links import without_links
 from engine.text.options import ReadingOptions
@@ -29,19 +30,22 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 # What UTF-8 turns into when some earlier program has read it as Windows-1252.
 _GARBLED = re.compile("Ã[\xa1-\xbf]|â€[™œ\x9d“”]")
 
+Builder = Callable[[ReadingOptions, int], CorpusBuilder]
+
 
 class NoWords(Unreadable):
     """The file was read, and gave no tokens."""
 
 
 class Assembly:
-    def __init__(self, options: ReadingOptions, limits: Limits) -> None:
+    def __init__(
+        self, options: ReadingOptions, limits: Limits, builder: Builder = CorpusBuilder
+    ) -> None:
         self._options, self._limits = options, limits
-        self._builder = CorpusBuilder(options, limits.token_length)
+        self._builder = builder(options, limits.token_length)
         self._details: list[dict[str, Any]] = []
         self._notes: defaultdict[str, list[str]] = defaultdict(list)
         self._fields = Gathering()
-        self._text_ends = [np.zeros(1, np.int64)]
         self.skipped: list[Skipped] = []
 
     @property
@@ -72,7 +76,7 @@ class Assembly:
             self._builder.discard_source()
             raise
         first_text, cells = self._fields.length, findings.cells
-        self._text_ends.append(self._builder.text_ends(has_rows=bool(cells.rows)))
+        self._builder.end_source(has_rows=bool(cells.rows))
         if folder is None:
             self._fields.add(cells, fields or {})
         else:
@@ -104,9 +108,8 @@ class Assembly:
         )
 
     def finish(self, name: str, sample: str | None = None) -> Corpus:
-        corpus = self._builder.finish(name)
+        corpus, ends = self._builder.finish(name)
         sources = zip(corpus.sources, self._details, strict=True)
-        ends = np.concatenate(self._text_ends)
         has_words = np.diff(ends) > 0
         numbers = np.flatnonzero(has_words).astype(np.int32)
         columns = self._fields.columns(sample_corpora.NAMES_OF_PEOPLE if sample else ())
@@ -152,7 +155,7 @@ class Assembly:
                     "words, the limit here. If it holds ids, codes or measurements, take those out."
                 )
             tick()
-        if not self._builder.tokens_in_source:
+        if not self._builder.source_has_words:
             left = " other than stop words" if self._options.stop_words else ""
             raise NoWords(name, f"has no words{left}." if excerpt else "holds no text.")
         if links:

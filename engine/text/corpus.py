@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 from types import MappingProxyType
 
 import numpy as np
 
 from engine.runtime.fingerprints import fingerprint
 from engine.runtime.notebook import card
+from engine.runtime.spool import pieces, spooled
 from engine.text.conditions import Where, from_keywords, sliced_name, whole_name
 from engine.text.fields import Field, Texts, some_of
 from engine.text.options import JOINER, ReadingOptions
@@ -64,7 +66,7 @@ class Corpus:
     """Every distinct token, most frequent first, so that any vocabulary is a prefix."""
     frequencies: np.ndarray
     tokens: np.ndarray
-    """The whole text, as int32 indices into `types`."""
+    """The whole text, as int32 indices into `types`. A large one lies on disk."""
     bounds: np.ndarray
     """Document `i` is `tokens[bounds[i]:bounds[i + 1]]`; none is empty."""
     texts: Texts = _NO_TEXTS
@@ -107,7 +109,7 @@ class Corpus:
         kept = np.zeros(len(self.texts), bool)
         kept[chosen] = True
         texts = self.texts.among(kept)
-        tokens = self.tokens[np.repeat(kept, self.texts.sizes)]
+        tokens = tokens_within(self.tokens, self.texts.bounds, kept)
         # Where each document starts once the other texts are gone. It may hold several texts.
         within = self.texts.at(self.bounds[:-1])
         before = np.append(0, np.cumsum(self.texts.sizes * kept))[within]
@@ -131,7 +133,7 @@ class Corpus:
         texts: Texts = _NO_TEXTS,
         sources: tuple[Source, ...] = (),
     ) -> "Corpus":
-        """A corpus made from this one. `tokens` index `types`, and are renumbered in place."""
+        """A corpus made from this one. `tokens` index `types`, in any order."""
         types, frequencies, tokens = ranked(types, tokens)
         return replace(
             self,
@@ -197,18 +199,26 @@ class Corpus:
 def ranked(types: list[str], tokens: np.ndarray) -> tuple[list[str], np.ndarray, np.ndarray]:
     """Renumber `tokens` by falling frequency, ties in code-point order, dropping unused types.
 
-    Returns the types, their frequencies and the tokens, which are renumbered in place.
+    Returns the types, their frequencies and the new tokens.
     """
-    step = 1 << 22  # NumPy widens indices to 64 bits, so large texts go in slices.
-    slices = [tokens[start : start + step] for start in range(0, len(tokens), step)]
     frequencies = np.zeros(len(types), np.int64)
-    for part in slices:
-        frequencies += np.bincount(part, minlength=len(types))
+    for _, piece in pieces(tokens):
+        frequencies += np.bincount(piece, minlength=len(types))
     used = np.flatnonzero(frequencies).tolist()
     alphabetical = np.array(sorted(used, key=types.__getitem__), np.int64)
     order = alphabetical[np.argsort(-frequencies[alphabetical], kind="stable")]
     rank = np.zeros(len(types), np.int32)
     rank[order] = np.arange(len(order))
-    for part in slices:
-        part[:] = rank[part]
-    return [types[index] for index in order.tolist()], frequencies[order], tokens
+    renumbered = spooled((rank[piece] for _, piece in pieces(tokens)), np.int32)
+    return [types[index] for index in order.tolist()], frequencies[order], renumbered
+
+
+def tokens_within(tokens: np.ndarray, bounds: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """Those of the stretches that are `kept`. Stretch `i` is `tokens[bounds[i]:bounds[i + 1]]`."""
+
+    def kept_of(start: int, piece: np.ndarray) -> np.ndarray:
+        first, stop = np.searchsorted(bounds, [start + 1, start + len(piece)])
+        sizes = np.diff(bounds[first - 1 : stop + 1].clip(start, start + len(piece)))
+        return piece[np.repeat(kept[first - 1 : stop], sizes)]
+
+    return spooled(starmap(kept_of, pieces(tokens)), np.int32)

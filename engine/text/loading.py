@@ -16,7 +16,8 @@ from engine.files.walking import HIDDEN, DiskFile, Walker, files_in
 from engine.runtime.downloads import fetch
 from engine.runtime.limits import LIMITS, Limits
 from engine.runtime.progress import Progress, silent
-from engine.text.assembly import Assembly, NoWords
+from engine.text.assembly import Assembly, Builder, NoWords
+from engine.text.building import CorpusBuilder
 from engine.text.corpus import Corpus
 from engine.text.options import ReadingOptions, lowercase_by_default, phrase_list, word_list
 from engine.text.phrases import with_phrases
@@ -82,6 +83,7 @@ def read_corpus(
     name: str | None = None,
     progress: Progress = silent,
     limits: Limits = LIMITS,
+    builder: Builder = CorpusBuilder,
 ) -> Corpus:
     """The corpus in `locations`. Messages name the files in a folder relative to that folder."""
     listed = _listed(locations)
@@ -90,7 +92,7 @@ def read_corpus(
     # Everything is looked for first, so that a mistyped name is not found out after an hour.
     inputs = [item for location in listed for item in _inputs(location, len(listed) > 1)]
     inputs = [_downloaded(item, progress) if isinstance(item, str) else item for item in inputs]
-    assembly = Assembly(options, limits)
+    assembly = Assembly(options, limits, builder)
     _read_all(inputs, assembly, options, progress, limits)
     if assembly.is_empty:
         raise _nothing_read(name, assembly)

@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from engine.runtime.fingerprints import fingerprint
-from engine.text.corpus import Corpus
+from engine.text.corpus import Corpus, tokens_within
 
 _LONGEST_BLOCK = 1000
 
@@ -17,15 +17,20 @@ def share_of(corpus: Corpus, share: float, seed: int) -> Corpus:
     bounds = block_bounds(corpus)
     order = np.random.default_rng(seed).permutation(len(bounds) - 1)
     enough = np.searchsorted(np.cumsum(np.diff(bounds)[order]), share * len(corpus.tokens)) + 1
-    return _from_blocks(corpus, bounds, np.sort(order[:enough]))
+    kept = np.zeros(len(order), bool)
+    kept[order[:enough]] = True
+    tokens = tokens_within(corpus.tokens, bounds, kept)
+    return _derived(corpus, tokens, np.append(0, np.diff(bounds)[kept].cumsum()))
 
 
 def resampled(corpus: Corpus, seed: int) -> Corpus:
     """As many documents as the corpus has, drawn with replacement."""
     bounds = block_bounds(corpus)
     blocks = len(bounds) - 1
-    chosen = np.random.default_rng(seed).integers(blocks, size=blocks)
-    return _from_blocks(corpus, bounds, np.sort(chosen))
+    chosen = np.sort(np.random.default_rng(seed).integers(blocks, size=blocks))
+    starts, stops = bounds[chosen], bounds[chosen + 1]
+    tokens = np.concatenate([corpus.tokens[a:b] for a, b in zip(starts, stops, strict=True)])
+    return _derived(corpus, tokens, np.append(0, np.cumsum(stops - starts)))
 
 
 def shuffled(corpus: Corpus, seed: int) -> Corpus:
@@ -54,12 +59,6 @@ def _cut_at(corpus: Corpus, longest: int) -> np.ndarray:
     starts, stops = corpus.bounds[long_documents], corpus.bounds[long_documents + 1]
     cuts = [np.arange(a + longest, b, longest) for a, b in zip(starts, stops, strict=True)]
     return np.sort(np.concatenate([corpus.bounds, *cuts]))
-
-
-def _from_blocks(corpus: Corpus, bounds: np.ndarray, chosen: np.ndarray) -> Corpus:
-    starts, stops = bounds[chosen], bounds[chosen + 1]
-    tokens = np.concatenate([corpus.tokens[a:b] for a, b in zip(starts, stops, strict=True)])
-    return _derived(corpus, tokens, np.concatenate([[0], np.cumsum(stops - starts)]))
 
 
 def _derived(corpus: Corpus, tokens: np.ndarray, bounds: np.ndarray) -> Corpus:

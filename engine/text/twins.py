@@ -3,12 +3,14 @@
 import dataclasses
 import zlib
 from bisect import bisect
+from collections.abc import Iterator
 from operator import neg
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from engine.runtime.fingerprints import fingerprint
+from engine.runtime.spool import pieces, spooled
 from engine.text.corpus import Corpus, ranked
 from engine.text.sampling import block_bounds
 from engine.text.suggestions import suggested_values
@@ -65,10 +67,7 @@ def twinned(corpus: Corpus) -> Corpus:
         chosen = chosen_types(corpus)
         twins = np.zeros(len(corpus.types), np.int32)
         twins[chosen] = len(corpus.types) + np.arange(len(chosen))
-        places = np.flatnonzero((twins > 0)[corpus.tokens])
-        renamed = places[_dealt_to_twin(corpus, places)]
-        tokens = corpus.tokens.copy()
-        tokens[renamed] = twins[tokens[renamed]]
+        tokens = spooled(_renamed(corpus, twins), np.int32)
         names = [*corpus.types, *(twin_of(corpus.types[each]) for each in chosen)]
         types, frequencies, tokens = ranked(names, tokens)
         _twinned[corpus] = dataclasses.replace(
@@ -77,7 +76,22 @@ def twinned(corpus: Corpus) -> Corpus:
     return _twinned[corpus]
 
 
-def _dealt_to_twin(corpus: Corpus, places: np.ndarray) -> np.ndarray:
+def _renamed(corpus: Corpus, twins: np.ndarray) -> Iterator[np.ndarray]:
+    """The tokens in pieces, with the number in `twins` for those that are dealt to a twin."""
+    found = []
+    for start, piece in pieces(corpus.tokens):
+        within = np.flatnonzero((twins > 0)[piece])
+        found.append((start + within, piece[within]))
+    places, words = map(np.concatenate, zip(*found, strict=True))
+    renamed = places[_dealt_to_twin(corpus, places, words)]
+    for start, piece in pieces(corpus.tokens):
+        within = renamed[(renamed >= start) & (renamed < start + len(piece))] - start
+        tokens = piece.copy()
+        tokens[within] = twins[piece[within]]
+        yield tokens
+
+
+def _dealt_to_twin(corpus: Corpus, places: np.ndarray, words: np.ndarray) -> np.ndarray:
     """A word's documents are shuffled and dealt like cards, to it and its twin in turn.
 
     Tossing a coin for each would often leave one of the two too rare for a vector.
@@ -85,7 +99,7 @@ def _dealt_to_twin(corpus: Corpus, places: np.ndarray) -> np.ndarray:
     bounds = block_bounds(corpus)
     documents = np.searchsorted(bounds, places, side="right")
     hands, hand_at = np.unique(
-        corpus.tokens[places].astype(np.int64) * len(bounds) + documents, return_inverse=True
+        words.astype(np.int64) * len(bounds) + documents, return_inverse=True
     )
     order = np.lexsort((np.random.default_rng(0).random(len(hands)), hands // len(bounds)))
     return np.asarray(np.argsort(order) % 2 == 1)[hand_at]

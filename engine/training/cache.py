@@ -10,7 +10,6 @@ import os
 import threading
 import time
 import weakref
-import zipfile
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -18,11 +17,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-
 from engine.runtime.atomic import PARTIAL_SUFFIX, replacing
 from engine.runtime.fingerprints import fingerprint
 from engine.runtime.progress import Progress, silent
+from engine.training.entries import Arrays, read_entry, write_entry
 
 MEMORY_LIMIT = 600_000_000
 DISK_LIMIT = 5_000_000_000
@@ -33,7 +31,6 @@ _HALF_WRITTEN = f".{'[0-9a-f]' * 16}{PARTIAL_SUFFIX}"
 _ABANDONED_AFTER_SECONDS = 3600
 _SPARE_AGE_SECONDS = 30 * 24 * 3600
 
-Arrays = dict[str, np.ndarray]
 Value = TypeVar("Value")
 
 
@@ -189,11 +186,8 @@ class Cache:
             return None
         path = self._path(key)
         try:
-            with path.open("rb") as file, np.load(file) as stored:
-                # Checked first, since a damaged header could make NumPy stop short of the checksum.
-                if stored.zip.testzip() or len(stored) != stored["_count"] + 1:
-                    raise zipfile.BadZipFile
-                arrays = {name: stored[name] for name in stored if name != "_count"}
+            with path.open("rb") as file:
+                arrays = read_entry(file)
         except FileNotFoundError:
             return None
         except Exception:  # Damage takes many forms, and the remedy for all is to compute again.
@@ -211,10 +205,7 @@ class Cache:
         with suppress(OSError):
             self._path(key).parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._path(key), durable=False) as file:
-                # No allow_pickle: before NumPy 2.2 it would be stored as one more array. Reading
-                # refuses pickles anyway.
-                entry: dict[str, Any] = {"_count": len(arrays), **arrays}
-                np.savez(file, **entry)
+                write_entry(file, arrays)
                 self._written_since_trim += file.tell()
             if self._is_spare:
                 os.utime(self._path(key), (time.time() - _SPARE_AGE_SECONDS,) * 2)

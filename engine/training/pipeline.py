@@ -22,6 +22,7 @@ from scipy import sparse
 from engine.errors import Error
 from engine.files.paths import as_path
 from engine.methods.counting import window_weights
+from engine.methods.fast.blocks import copied, from_arrays
 from engine.methods.fast.counting import count_pairs
 from engine.methods.fast.stream import token_stream
 from engine.methods.fit import Fit
@@ -106,9 +107,7 @@ class Pipeline:
 
     def counts(self) -> sparse.csr_array:
         def compute() -> sparse.csr_array:
-            stream = token_stream(self.corpus, self.vocabulary, self.settings)
-            weights = window_weights(self.settings.window, self.settings.weighting)
-            counts = count_pairs(stream, self.vocabulary, weights, self._workers)
+            counts = self._count()
             if counts.nnz == 0:
                 raise self._no_pairs()
             return counts
@@ -146,12 +145,13 @@ class Pipeline:
         else:
             fit, raw = None, self._sparse(settings.method)
         vectors = normalized(raw, settings.normalize)
+        if vectors is raw:  # Users may change them in place, which must not reach the cache.
+            vectors = raw.copy() if fit else copied(raw)
         whole = self._whole_corpus
         self._workers.progress("Finishing", 1.0)
         return Model(
             words=words,
-            # Users may change these in place, which must not reach the cache.
-            vectors=vectors.copy() if vectors is raw or not fit else vectors,
+            vectors=vectors,
             contexts=None if fit else words,
             settings=settings,
             frequencies=self.corpus.frequencies[: self.vocabulary],
@@ -162,6 +162,17 @@ class Pipeline:
             corpus=self.corpus,
             inputs=Inputs(whole, self.settings, self._cache.folder),
             recipe=None if effective.get("hogwild") else self.keys["model"].digest,
+        )
+
+    def _count(self) -> sparse.csr_array:
+        return count_pairs(*self._to_count(), self._workers)
+
+    def _to_count(self) -> tuple[np.ndarray, int, np.ndarray]:
+        stream = token_stream(self.corpus, self.vocabulary, self.settings)
+        return (
+            stream,
+            self.vocabulary,
+            window_weights(self.settings.window, self.settings.weighting),
         )
 
     def _train(self, method: str) -> Any:
@@ -186,8 +197,7 @@ class Pipeline:
             return {"values": matrix.data, "columns": matrix.indices, "rows": matrix.indptr}
 
         arrays = self._cached(stage, as_arrays)
-        parts = arrays["values"], arrays["columns"], arrays["rows"]
-        return sparse.csr_array(parts, shape=(self.vocabulary, self.vocabulary))
+        return from_arrays(arrays["values"], arrays["columns"], arrays["rows"], self.vocabulary)
 
     def _no_pairs(self) -> Error:
         remedy = "Set subsample to 0, lower" if self.settings.subsample else "Lower"

@@ -1,4 +1,4 @@
-"""Sweeps on a real scheduler and real worker processes, all on loopback."""
+"""Sweeps and single models on a real scheduler and real worker processes, all on loopback."""
 
 import json
 import os
@@ -9,22 +9,35 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import Future
+from functools import partial
+from itertools import count
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
+import engine
 from engine.cli.sweep import sweep as sweep_command
+from engine.cli.train import train
 from engine.errors import Error
 from engine.evaluation.test_sets import TWINS
 from engine.experiments import cluster as cluster_module
+from engine.experiments import cluster_reading, cluster_sweep
 from engine.experiments.cluster import Cluster, connected
+from engine.experiments.cluster_reading import SpreadBuilder
+from engine.experiments.cluster_training import SpreadPipeline
 from engine.experiments.grid import grid
 from engine.experiments.plan import Job
 from engine.experiments.sweep import Sweep
+from engine.runtime.progress import silent
 from engine.runtime.threads import working
+from engine.text import documents
+from engine.text.loading import read_corpus
+from engine.text.options import ReadingOptions
 from engine.training.cache import Cache
+from engine.training.pipeline import Pipeline
 from tests.experiments.helpers import SMALL, assert_same_points, finished, toy_sweep
-from tests.made_up import corpus_of, ring_text
+from tests.made_up import corpus_of, every_token, ring_text
 
 pytest.importorskip("distributed")
 
@@ -59,13 +72,13 @@ class Processes:
         wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
 
-    def ensure_workers(self, count):
+    def ensure_workers(self, wanted):
         from distributed import Client
 
-        for _ in range(count - len(self.workers())):
+        for _ in range(wanted - len(self.workers())):
             self._start("worker", self.address, "--no-nanny", "--nthreads", "1")
         with Client(self.address, set_as_default=False) as client:
-            wait_until(lambda: len(client.nthreads()) == count)
+            wait_until(lambda: len(client.nthreads()) == wanted)
 
     def workers(self):
         return [each for each in self.started if each is not self.scheduler and each.poll() is None]
@@ -111,8 +124,10 @@ def local_points(toyland):
 
 @pytest.fixture
 def shipments(monkeypatch):
-    sent, ship = [], Cluster._ship
-    monkeypatch.setattr(Cluster, "_ship", lambda *given: sent.append(ship(*given)) or sent[-1])
+    sent, ship = [], cluster_sweep._ship
+    monkeypatch.setattr(
+        cluster_sweep, "_ship", lambda *given: sent.append(ship(*given)) or sent[-1]
+    )
     return sent
 
 
@@ -158,6 +173,87 @@ def test_the_command_writes_the_same_file(running, cluster, tmp_path, monkeypatc
         CliRunner().invoke(sweep_command, arguments, catch_exceptions=False)
     assert (tmp_path / "cluster").read_bytes() == (tmp_path / "local").read_bytes()
     assert not list(tmp_path.glob("cluster-home/cache/*/counts-*"))
+
+
+def spread(cluster, corpus, settings, progress=None):
+    with working(1, progress) as workers:
+        return SpreadPipeline(corpus, settings, Cache(), workers, cluster).model()
+
+
+def read_spread(cluster, files, **options):
+    builder = partial(SpreadBuilder, cluster, silent)
+    return read_corpus(files, ReadingOptions(**options), builder=builder)
+
+
+def cells_by_worker(cluster):
+    def cells(dask_worker):
+        return sum(each.rows.nnz for each in dask_worker.data.values() if hasattr(each, "rows"))
+
+    return list(cluster.client.run(cells).values())
+
+
+@pytest.fixture(scope="module")
+def speeches():
+    return engine.load_corpus("sotu").where(year=(1990, 1995))
+
+
+def test_reading_equals_the_local_one_with_the_same_files_skipped(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster_reading, "_BATCH_CHARACTERS", 20_000)
+    monkeypatch.setattr(documents, "PIECE_CHARACTERS", 15_000)
+    rows = "".join(f'{1900 + n},"{ring_text()[n * 90 :][:200]}"\n' for n in range(200))
+    files = {
+        "a.txt": ring_text()[:50_000],
+        "b.txt": "the " * 5000,
+        "c.txt": "fine words\n" * 4000 + "x" * 10_001,
+        "d.csv": f"year,text\n{rows}",
+        "e.txt": "the " * 5000 + "Élan",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    there = read_spread(cluster, tmp_path, stop_words=("the",))
+    here = engine.load_corpus(tmp_path, stop_words=["the"])
+    assert [file.name for file in there.skipped] == ["b.txt", "c.txt"]
+    for part in ("fingerprint", "sources", "skipped", "notes"):
+        assert getattr(there, part) == getattr(here, part)
+    assert there.where(year=(1950, 1960)).fingerprint == here.where(year=(1950, 1960)).fingerprint
+
+
+@pytest.mark.parametrize("method", ["ppmi", "glove"])
+def test_a_model_from_fetched_counts_equals_the_local_one(cluster, zipf, method):
+    settings = every_token(method=method, dim=8, epochs=2)
+    there, here = spread(cluster, zipf, settings), engine.train(zipf, settings)
+    assert abs(there.vectors - here.vectors).max() == 0
+
+
+def test_svd_equals_the_local_one_though_workers_hold_only_parts_and_die(
+    running, cluster, speeches
+):
+    settings, steps, held = engine.Settings(dim=70, shift=2), count(), []
+    here = Pipeline(speeches, settings)
+
+    def meddle(stage, fraction):
+        if stage == "Factorising" and next(steps) == 2:
+            held.extend(cells_by_worker(cluster))
+            running.kill(running.workers()[:1])
+
+    there = spread(cluster, speeches, settings, meddle)
+    assert sum(held) == here.ppmi().nnz and max(held) < 0.7 * sum(held)
+    assert len(running.workers()) == 1
+    np.testing.assert_array_equal(there.vectors, here.model().vectors)
+    np.testing.assert_array_equal(there.fit.contexts, here.fit().contexts)
+    wait_until(lambda: not any(cells_by_worker(cluster)))
+
+    with pytest.raises(Error, match="PPMI matrix is empty"):
+        spread(cluster, speeches, engine.Settings(dim=8, shift=10**6))
+
+
+def test_train_with_a_scheduler_writes_the_same_file(running, tmp_path, monkeypatch):
+    running.ensure_workers(len(running.workers()) or 1)
+    for name, flags in (("local", []), ("cluster", ["--scheduler", running.address])):
+        monkeypatch.setenv("EMBEDLAB_HOME", str(tmp_path / f"{name}-home"))
+        arguments = ["toyland", "--dim", "8", "--test-set", "toyland_pairs", *flags, "--out"]
+        CliRunner().invoke(train, [*arguments, f"{tmp_path / name}.bin"], catch_exceptions=False)
+    assert (tmp_path / "cluster.bin").read_bytes() == (tmp_path / "local.bin").read_bytes()
 
 
 def test_cancelling_frees_the_workers(cluster, toyland):
@@ -230,7 +326,7 @@ def test_the_advice_after_killed_workers_leaves_a_single_thread_most_of_the_memo
 
     future = Future()
     future.set_exception(KilledWorker("task", None, 3))
-    [outcome] = Cluster(None, "")._outcome(future, [Job(SMALL, {"model": None})])
+    [outcome] = cluster_sweep._outcome(Cluster(None, ""), future, [Job(SMALL, {"model": None})])
     advised = re.search(r"--memory-limit ([\w.]+)", outcome.error)[1]
     allowed, by_default = (
         parse_memory_limit(each, 1, 8, logger=None) for each in (advised, "auto")

@@ -15,7 +15,7 @@ from engine.methods import ppmi
 from engine.methods import svd as plain
 from engine.methods.fast import lanczos, svd
 from engine.methods.fast.simd import padded_zeros
-from engine.methods.fast.svd_kernels import islands, multiply_rows
+from engine.methods.fast.svd_kernels import multiply_rows, settled_islands
 from engine.runtime.threads import Workers, working
 from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
@@ -67,7 +67,7 @@ MATRICES = {
 @pytest.fixture(params=["dense", "lanczos"])
 def route(request, monkeypatch):
     """Sends every matrix down one route."""
-    monkeypatch.setattr(svd, "_is_small", lambda words, dim: request.param == "dense")
+    monkeypatch.setattr(svd, "is_small", lambda words, dim: request.param == "dense")
 
 
 @pytest.mark.parametrize("name", MATRICES)
@@ -126,7 +126,7 @@ def test_restarts_reach_the_same_vectors_on_any_number_of_threads(monkeypatch):
 
 
 def test_lanczos_says_when_it_stops_short_and_the_cache_remembers(zipf, tmp_path, monkeypatch):
-    monkeypatch.setattr(svd, "_is_small", lambda words, dim: False)
+    monkeypatch.setattr(svd, "is_small", lambda words, dim: False)
     monkeypatch.setattr(lanczos, "_kept", lambda wanted: 32)
     settings = every_token(dim=30)
     assert engine.train(zipf, settings).notes == ()
@@ -204,6 +204,9 @@ def test_the_sparse_product_matches_numpy(size, width, density):
 @given(size=st.integers(1, 40), density=st.floats(0, 0.1), seed=st.integers(0, 99))
 def test_islands_match_scipy(size, density, seed):
     matrix = sparse.csr_array(scattered(size, density=density, seed=seed))
-    ours = islands(matrix.indptr, matrix.indices)
+    leaders = np.arange(2 * size, dtype=np.int32)
+    svd.join_rows(matrix[: size // 2], 0, leaders)
+    svd.join_rows(matrix[size // 2 :], size // 2, leaders)
+    ours = settled_islands(leaders)
     _, theirs = connected_components(sparse.block_array([[None, matrix], [matrix.T, None]]))
     np.testing.assert_array_equal(ours[:, None] == ours, theirs[:, None] == theirs)

@@ -4,7 +4,7 @@ import pytest
 
 import engine
 from engine.text import documents as shaping
-from engine.text.indexing import CorpusBuilder
+from engine.text.building import CorpusBuilder
 from engine.text.loading import corpus_from_text, load_corpus
 from engine.text.options import ReadingOptions
 from tests.text.helpers import documents, read, write

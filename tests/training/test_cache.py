@@ -3,7 +3,6 @@
 import errno
 import os
 import threading
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -158,25 +157,12 @@ def test_a_shape_altered_to_read_less_is_noticed(tmp_path):
     assert fetch(Cache(tmp_path), 7, size=900_000)
 
 
-def test_entries_are_found_again_where_savez_takes_every_keyword_for_an_array(
-    tmp_path, monkeypatch
-):
-    def before_numpy_2_2(file, **arrays):
-        with zipfile.ZipFile(file, "w") as archive:
-            for name, array in arrays.items():
-                with archive.open(f"{name}.npy", "w") as member:
-                    np.save(member, array)
-
-    monkeypatch.setattr(np, "savez", before_numpy_2_2)
-    assert [fetch(Cache(tmp_path), 1) for _ in range(2)] == [True, False]
-
-
 def test_a_full_disk_costs_only_the_entry(tmp_path, zipf, monkeypatch):
-    def run_out_of_space(file, **arrays):
+    def run_out_of_space(file, array, **options):
         file.write(b"PK half of an entry")
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(np, "savez", run_out_of_space)
+    monkeypatch.setattr(np.lib.format, "write_array", run_out_of_space)
     model = engine.train(zipf, cache=tmp_path)
     np.testing.assert_array_equal(model.vectors, engine.train(zipf).vectors)
     assert files(tmp_path) == []

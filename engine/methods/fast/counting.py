@@ -2,16 +2,27 @@
 
 Pairs are never listed or sorted. Each word's positions are indexed once; its row is then summed
 in one dense accumulator, and rows are independent, so threads share them out.
+
+That jumps all over the text. A large text is therefore counted a block of words at a time, from an
+excerpt that holds only their windows. Each row still meets its pairs in the same order.
 """
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
+from engine.methods.fast.blocks import MOST_PASSES, Rows, stacked
 from engine.methods.fast.simd import prefetch
 from engine.methods.fast.stream import END
 from engine.runtime.compiled import kernel
+from engine.runtime.spool import pieces
 from engine.runtime.threads import Span, Workers, balanced_spans
+
+STAGE = "Counting pairs"
+EXCERPT_TOKENS = 32_000_000
 
 _PAIRS_PER_TASK = 1_000_000
 _POSITIONS_AHEAD = 8
@@ -20,35 +31,101 @@ _POSITIONS_AHEAD = 8
 def count_pairs(
     stream: np.ndarray, vocabulary: int, weights: np.ndarray, workers: Workers
 ) -> sparse.csr_array:
-    offsets, positions = _index_positions(stream, vocabulary)
+    if 2 * len(stream) <= EXCERPT_TOKENS:  # With its index.
+        return stacked(
+            count_rows(stream, (0, vocabulary), vocabulary, weights, workers), vocabulary
+        )
+    excerpts = Excerpts(stream, vocabulary, len(weights))
 
-    def count(words: Span) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return _count_rows(stream, offsets, positions, weights, *words)
+    def rows() -> Iterator[Rows]:
+        quiet = replace(workers, progress=lambda *_: workers.progress(STAGE, done))
+        for number, words in enumerate(excerpts.blocks):
+            done = number / len(excerpts.blocks)
+            yield from count_rows(excerpts.of(words), words, vocabulary, weights, quiet)
+
+    return stacked(rows(), vocabulary)
+
+
+def count_rows(
+    text: np.ndarray, words: Span, vocabulary: int, weights: np.ndarray, workers: Workers
+) -> Iterator[Rows]:
+    """The rows of those `words`, from a stream or from their excerpt of it."""
+    offsets, positions = _index_positions(text, *words)
+
+    def count(span: Span) -> Rows:
+        return Rows(*_count_rows(text, offsets, positions, weights, vocabulary, *span))
 
     tasks = balanced_spans(offsets, max(1, _PAIRS_PER_TASK // (2 * len(weights))))
-    parts = workers.map(count, tasks, "Counting pairs")
-    lengths, columns, values = (np.concatenate(pieces) for pieces in zip(*parts, strict=True))
-    row_starts = np.concatenate([[0], np.cumsum(lengths)])
-    if row_starts[-1] < 2**31:  # Else SciPy would widen the column numbers too.
-        row_starts = row_starts.astype(np.int32)
-    return sparse.csr_array((values, columns, row_starts), shape=(vocabulary, vocabulary))
+    return workers.reporting(count, tasks, STAGE)
+
+
+class Excerpts:
+    """Blocks of words that occur about equally often, and the text around each block's words."""
+
+    def __init__(self, stream: np.ndarray, vocabulary: int, window: int, fewest: int = 1) -> None:
+        self._stream, self._window = stream, window
+        seen = sum(np.bincount(p[p >= 0] + 1, minlength=vocabulary + 1) for _, p in pieces(stream))
+        self._offsets = np.cumsum(seen)
+        total = int(self._offsets[-1])
+        blocks = max(fewest, min(-(-total * (2 * window + 2) // EXCERPT_TOKENS), MOST_PASSES))
+        self.blocks = balanced_spans(self._offsets, total // blocks + 1)
+
+    def of(self, words: Span) -> np.ndarray:
+        most = (self._offsets[words[1]] - self._offsets[words[0]]) * (2 * self._window + 1)
+        excerpt, length, copied = np.empty(min(most, len(self._stream)), np.int32), 0, 0
+        for start, piece in pieces(self._stream):
+            length, copied = _copy_windows(
+                self._stream,
+                (start, start + len(piece)),
+                words,
+                self._window,
+                excerpt,
+                length,
+                copied,
+            )
+        return excerpt[:length]
 
 
 @kernel
-def _index_positions(stream: np.ndarray, vocabulary: int) -> tuple[np.ndarray, np.ndarray]:
-    """Word `w` stands at `positions[offsets[w]:offsets[w + 1]]`."""
-    offsets = np.zeros(vocabulary + 1, np.int64)
+def _copy_windows(
+    stream: np.ndarray,
+    centres: Span,
+    words: Span,
+    window: int,
+    excerpt: np.ndarray,
+    length: int,
+    copied: int,
+) -> tuple[int, int]:
+    """Go on with an excerpt of that `length`, which has all it needs of the first `copied` tokens.
+
+    Every window is there whole, so the joins between them need no mark.
+    """
+    first, count = np.uint32(words[0]), np.uint32(words[1] - words[0])
+    for centre in range(np.uint64(centres[0]), np.uint64(centres[1])):
+        if np.uint32(np.uint32(stream[centre]) - first) < count:
+            start = max(np.int64(centre) - window, copied)
+            copied = min(np.int64(centre) + window + 1, len(stream))
+            for position in range(start, copied):
+                excerpt[np.uint64(length)] = stream[np.uint64(position)]
+                length += 1
+    return length, copied
+
+
+@kernel
+def _index_positions(stream: np.ndarray, first: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
+    """Word `first + i` stands at `positions[offsets[i]:offsets[i + 1]]`."""
+    offsets = np.zeros(stop - first + 1, np.int64)
     for word in stream:
-        if word >= 0:
-            offsets[word + 1] += 1
-    for word in range(vocabulary):
-        offsets[word + 1] += offsets[word]
+        if first <= word < stop:
+            offsets[word - first + 1] += 1
+    for index in range(stop - first):
+        offsets[index + 1] += offsets[index]
     positions = np.empty(offsets[-1], np.uint32)
     filled = offsets.copy()
     for position, word in enumerate(stream):
-        if word >= 0:
-            positions[filled[word]] = position
-            filled[word] += 1
+        if first <= word < stop:
+            positions[filled[word - first]] = position
+            filled[word - first] += 1
     return offsets, positions
 
 
@@ -58,10 +135,10 @@ def _count_rows(
     offsets: np.ndarray,
     positions: np.ndarray,
     weights: np.ndarray,
+    vocabulary: int,
     first_word: int,
     stop_word: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    vocabulary = len(offsets) - 1
     most_pairs = 2 * len(weights) * (offsets[stop_word] - offsets[first_word])
     capacity = min(most_pairs, vocabulary * (stop_word - first_word))
     lengths = np.zeros(stop_word - first_word, np.int64)

@@ -15,6 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.methods.fast import glove_kernels
+from engine.methods.fast.blocks import resident_bytes
 from engine.methods.fast.glove_kernels import BIAS, SIDE_COLUMNS
 from engine.methods.fast.pausing import Pause, Training, finish, stretches
 from engine.methods.fast.simd import LANES, padded_zeros
@@ -23,7 +24,8 @@ from engine.methods.fit import Fit, check_converging
 from engine.methods.glove import weight
 from engine.methods.lookup import Cost, Workload
 from engine.runtime.compiled import random_key
-from engine.runtime.threads import Span, Workers
+from engine.runtime.spool import Spool, release
+from engine.runtime.threads import Span, Workers, spans
 from engine.settings import Settings
 
 _WORDS_PER_GROUP = 1024
@@ -55,12 +57,13 @@ def training(
 
     if settings.unseen:
         counts = with_unseen(counts, settings, workers)
-    buckets = _bucketed(counts, groups, settings, workers)
+    columns, bounds = _bucketed(counts, groups, settings, workers)
 
     def learn(slices: Span, bucket: tuple[int, int]) -> tuple[float, int]:
         ours, theirs = (slice(group * group_size, (group + 1) * group_size) for group in bucket)
-        start, end = (len(buckets[bucket][0]) * each // _SLICES for each in slices)
-        places, log_counts, weights = (column[start:end] for column in buckets[bucket])
+        first, stop = bounds[bucket[0] * groups + bucket[1] :][:2].tolist()
+        start, end = (first + (stop - first) * each // _SLICES for each in slices)
+        places, log_counts, weights = (column[start:end] for column in columns)
         sides = (words[ours], word_side[ours]), (contexts[theirs], context_side[theirs])
         loss = glove_kernels.train_cells(*sides, places, log_counts, weights, dim, rate)
         return loss, end - start
@@ -75,6 +78,7 @@ def training(
                 part, cells = map(sum, zip(*results, strict=True))
                 loss, now = loss + part, now._replace(loss=now.loss + part, pairs=now.pairs + cells)
                 yield from repeat(now, pauses)
+            release(*columns)
             workers.progress("Training GloVe", (lap + 1) / (epochs * groups))
         losses.append(loss / counts.nnz)
         check_converging(words, rate)
@@ -91,8 +95,7 @@ def cost(size: Workload, settings: Settings) -> Cost:
     passes = settings.value("epochs") * (25 + 5 * math.ceil(settings.dim / LANES))
     draws = settings.unseen * size.cells
     cells = min(size.cells + draws, size.vocabulary**2)  # At most: some draws are dropped.
-    copied = 8 * size.cells if draws else 0
-    peak_bytes = 20 * cells + copied + 24 * size.vocabulary * (settings.dim + LANES)
+    peak_bytes = resident_bytes(cells) + 24 * size.vocabulary * (settings.dim + LANES)
     return Cost(((30 + passes) * cells + 10 * draws) / size.speedup, peak_bytes)
 
 
@@ -106,16 +109,25 @@ def _initial(rows: int, dim: int, random: np.random.Generator) -> tuple[np.ndarr
 
 def _bucketed(
     counts: sparse.csr_array, groups: int, settings: Settings, workers: Workers
-) -> dict[tuple[int, int], tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """The shuffled cells of each (word group, context group): their places, ln x and f(x)."""
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """The cells' places, ln x and f(x), shuffled within each (word group, context group).
 
-    def prepare(group: int) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    Those of bucket (a, b) lie between the bounds `a * groups + b` and the next.
+    """
+
+    def prepare(group: int) -> tuple[np.ndarray, ...]:
         key = random_key(settings.seed, "shuffle", group)
         bounds, places, values = glove_kernels.shuffled_buckets(
             counts.indptr, counts.indices, counts.data, group, groups, key
         )
-        columns = places, np.log(values), weight(values, settings.x_max)
-        return list(zip(*(np.split(column, bounds[1:-1]) for column in columns), strict=True))
+        release(counts.indices, counts.data)
+        return np.diff(bounds), places, np.log(values), weight(values, settings.x_max)
 
-    prepared = workers.map(prepare, range(groups), "Shuffling pairs")
-    return {(a, b): prepared[a][b] for a in range(groups) for b in range(groups)}
+    spools = [Spool(kind) for kind in (np.int64, np.uint16, np.float32, np.float32)]
+    for first, stop in spans(groups, workers.count):  # Working further ahead would fill memory.
+        for prepared in workers.share(prepare, range(first, stop)):
+            for spool, column in zip(spools, prepared, strict=True):
+                spool.append(column)
+        workers.progress("Shuffling pairs", stop / groups)
+    sizes, places, log_counts, weights = (spool.array() for spool in spools)
+    return [places.reshape(-1, 2), log_counts, weights], np.append(0, sizes.cumsum())

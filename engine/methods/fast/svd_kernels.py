@@ -35,19 +35,24 @@ def multiply_rows(
 
 
 @kernel
-def islands(row_starts: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """A label for each row and then each column of a square matrix, equal where cells join them."""
-    size = len(row_starts) - 1
-    leaders = np.arange(2 * size).astype(np.int32)
-    for index in range(size):
-        ours = index  # No cell has reached this row yet.
+def join_islands(
+    row_starts: np.ndarray, columns: np.ndarray, first_row: int, leaders: np.ndarray
+) -> None:
+    """Union-find over a square matrix's rows and then its columns. Rows must come in order."""
+    size = len(leaders) // 2
+    for index in range(len(row_starts) - 1):
+        ours = first_row + index  # No cell has reached this row yet.
         for cell in range(row_starts[index], row_starts[index + 1]):
             if leaders[size + columns[cell]] != ours:
                 theirs = _leader(leaders, size + columns[cell])
                 leaders[max(ours, theirs)] = min(ours, theirs)
                 ours = leaders[size + columns[cell]] = min(ours, theirs)
-    for node in range(2 * size):
-        leaders[node] = _leader(leaders, node)
+
+
+def settled_islands(leaders: np.ndarray) -> np.ndarray:
+    """A label for each row and then each column, equal where cells join them."""
+    while not np.array_equal(further := leaders[leaders], leaders):
+        leaders = further
     return leaders
 
 

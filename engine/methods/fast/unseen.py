@@ -9,10 +9,12 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from engine.methods.fast.blocks import Rows, column_sums, stacked
 from engine.methods.fast.sgns_draws import alias_table, draw_word
 from engine.methods.glove import UNSEEN_COUNT
 from engine.methods.ppmi import context_distribution
 from engine.runtime.compiled import kernel, random_bits, random_key
+from engine.runtime.spool import release
 from engine.runtime.threads import Span, Workers
 from engine.settings import Settings
 
@@ -21,24 +23,20 @@ _DRAWS_AT_ONCE = 4_000_000
 
 def with_unseen(counts: sparse.csr_array, settings: Settings, workers: Workers) -> sparse.csr_array:
     """Each row has its seen cells first, so its columns are not in order."""
-    totals = np.bincount(counts.indices, counts.data, counts.shape[1])
-    shares = context_distribution(totals, settings.alpha)
+    shares = context_distribution(column_sums(counts), settings.alpha)
     random = np.random.default_rng(random_key(settings.seed, "unseen words"))
     first_draws = np.append(0, random.multinomial(settings.unseen * counts.nnz, shares).cumsum())
     table, key = alias_table(shares), random_key(settings.seed, "unseen contexts")
 
-    def fill(rows: Span) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def fill(rows: Span) -> Rows:
         seen = counts.indptr, counts.indices, counts.data
-        return _filled_rows(*seen, *rows, first_draws, table, key, UNSEEN_COUNT)
+        filled = Rows(*_filled_rows(*seen, *rows, first_draws, table, key, UNSEEN_COUNT))
+        release(*seen)
+        return filled
 
     cuts = np.searchsorted(first_draws, np.arange(0, first_draws[-1], _DRAWS_AT_ONCE))
     spans = list(pairwise(np.unique(np.append(cuts, counts.shape[0])).tolist()))
-    parts = workers.map(fill, spans, "Drawing unseen pairs")
-    lengths, columns, values = map(np.concatenate, zip(*parts, strict=True))
-    row_starts = np.append(0, lengths.cumsum())
-    if row_starts[-1] < 2**31:  # Or SciPy would widen the columns to match.
-        row_starts = row_starts.astype(np.int32)
-    return sparse.csr_array((values, columns, row_starts), shape=counts.shape)
+    return stacked(workers.reporting(fill, spans, "Drawing unseen pairs"), counts.shape[1])
 
 
 @kernel
