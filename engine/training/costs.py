@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.errors import Error
 from engine.methods.counting import window_weights
+from engine.methods.fast.counting import excerpt_bytes
 from engine.methods.lookup import Workload, trainer
 from engine.runtime.threads import usable_cores
 from engine.settings import METHODS, Settings
@@ -87,7 +88,13 @@ def seconds_needed(
 def bytes_needed(corpus: Corpus, settings: Settings) -> float:
     """Roughly the peak memory of training, the corpus included."""
     size = workload(corpus, settings)
-    return 13 * size.tokens + trainer(settings.method).cost(size, settings).peak_bytes
+    # Beyond some millions, tokens are on disk.
+    text = 13 * min(size.tokens, 12e6) + 16 * corpus.document_count + 200 * len(corpus.types)
+    if "counts" in METHODS[settings.method].stages:
+        frequencies = corpus.frequencies[: size.vocabulary] * settings.corpus_share
+        top = frequencies[0] * keep_probabilities(frequencies, settings.subsample)[0]
+        text += excerpt_bytes(size.kept_tokens, top, settings.window)
+    return text + trainer(settings.method).cost(size, settings).peak_bytes
 
 
 @cache

@@ -249,7 +249,7 @@ def test_a_hard_kill_leaves_only_whole_entries(zipf, zipf_file, tmp_path):
         import engine
         corpus, folder = sys.argv[1:]
 
-        def write_half(file, **arrays):
+        def write_half(file, array, **options):
             file.write(b"PK half of an entry")
             file.flush()
             print("now", flush=True)
@@ -257,7 +257,7 @@ def test_a_hard_kill_leaves_only_whole_entries(zipf, zipf_file, tmp_path):
 
         def progress(stage, fraction):
             if stage == "Training GloVe" and fraction > 0.5:
-                np.savez = write_half
+                np.lib.format.write_array = write_half
 
         settings = engine.Settings(method="glove")
         engine.train(engine.load_corpus(corpus), settings, cache=folder, progress=progress)

@@ -100,7 +100,7 @@ def copied(matrix: sparse.csr_array) -> sparse.csr_array:
     return stacked(parts, matrix.shape[1])
 
 
-def transposed(matrix: sparse.csr_array, tick: Callable[[], None]) -> sparse.csr_array:
+def transposed(matrix: sparse.csr_array, tick: Callable[[], object]) -> sparse.csr_array:
     """A large matrix, whose rows must list their columns in order, is turned a strip at a time."""
     if matrix.nnz <= BLOCK_CELLS:
         return matrix.T.tocsr()

@@ -9,6 +9,7 @@ excerpt that holds only their windows. Each row still meets its pairs in the sam
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -44,6 +45,12 @@ def count_pairs(
             yield from count_rows(excerpts.of(words), words, vocabulary, weights, quiet)
 
     return stacked(rows(), vocabulary)
+
+
+def excerpt_bytes(tokens: float, most_of_one_word: float, window: int) -> float:
+    """By how much the largest excerpt of a stream, with its index, outgrows the usual size."""
+    centres = max(tokens / MOST_PASSES, most_of_one_word)
+    return 4 * max(0, min(tokens, (2 * window + 1) * centres) + centres - EXCERPT_TOKENS)
 
 
 def count_rows(
@@ -103,8 +110,8 @@ def _copy_windows(
     first, count = np.uint32(words[0]), np.uint32(words[1] - words[0])
     for centre in range(np.uint64(centres[0]), np.uint64(centres[1])):
         if np.uint32(np.uint32(stream[centre]) - first) < count:
-            start = max(np.int64(centre) - window, copied)
-            copied = min(np.int64(centre) + window + 1, len(stream))
+            place: Any = np.int64(centre)
+            start, copied = max(place - window, copied), min(place + window + 1, len(stream))
             for position in range(start, copied):
                 excerpt[np.uint64(length)] = stream[np.uint64(position)]
                 length += 1
