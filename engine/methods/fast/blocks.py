@@ -30,11 +30,6 @@ class Rows(NamedTuple):
     def for_each_cell(self, of_row: np.ndarray) -> np.ndarray:
         return np.repeat(of_row, self.lengths)
 
-    def without_zeros(self) -> "Rows":
-        kept = np.flatnonzero(self.values)
-        lengths = np.diff(np.searchsorted(kept, np.cumsum(self.lengths)), prepend=0)
-        return Rows(lengths, self.columns[kept], self.values[kept])
-
 
 def resident_bytes(cells: float) -> float:
     """Roughly what work on a matrix holds at once: a few copies of a small one, or a few blocks."""
@@ -65,6 +60,13 @@ def from_arrays(
     matrix.data, matrix.indices = values, columns
     matrix.indptr = row_starts.astype(np.int32 if row_starts[-1] < 2**31 else np.int64, copy=False)
     return matrix
+
+
+def without_zeros(rows: Rows, width: int) -> Rows:
+    """In place."""
+    matrix = from_arrays(rows.values, rows.columns, np.append(0, rows.lengths.cumsum()), width)
+    matrix.eliminate_zeros()
+    return rows_of(matrix)
 
 
 def walk(matrix: sparse.csr_array, cells: int | None = None) -> Iterator[Span]:

@@ -8,7 +8,6 @@ use stay in the processor's cache, and any number of threads gives the same bits
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from itertools import repeat
 
 import numpy as np
@@ -31,6 +30,7 @@ from engine.settings import Settings
 _WORDS_PER_GROUP = 1024
 _FEWEST_GROUPS, _MOST_GROUPS = 16, 64  # With more, the buckets get too small to be worth a call.
 _LARGEST_GROUP = 2**16  # A word's place in its group takes 16 bits.
+_TASKS_PER_THREAD = 4
 _SLICES = 1024
 """A pause may fall after any of so many parts of a bucket."""
 
@@ -57,28 +57,33 @@ def training(
 
     if settings.unseen:
         counts = with_unseen(counts, settings, workers)
-    columns, bounds = _bucketed(counts, groups, settings, workers)
+    cells, bounds = _bucketed(counts, groups, settings, workers)
+    sides = [
+        (vectors.reshape(groups, group_size, -1), side.reshape(groups, group_size, -1))
+        for vectors, side in ((words, word_side), (contexts, context_side))
+    ]
 
-    def learn(slices: Span, bucket: tuple[int, int]) -> tuple[float, int]:
-        ours, theirs = (slice(group * group_size, (group + 1) * group_size) for group in bucket)
-        first, stop = bounds[bucket[0] * groups + bucket[1] :][:2].tolist()
-        start, end = (first + (stop - first) * each // _SLICES for each in slices)
-        places, log_counts, weights = (column[start:end] for column in columns)
-        sides = (words[ours], word_side[ours]), (contexts[theirs], context_side[theirs])
-        loss = glove_kernels.train_cells(*sides, places, log_counts, weights, dim, rate)
-        return loss, end - start
+    def learn(offset: int, slices: Span) -> tuple[float, int]:
+        """Those slices of each word group's bucket with the context group `offset` further on."""
+        ours, theirs = np.arange(groups), (np.arange(groups) + offset) % groups
+        firsts, stops = bounds[ours * groups + theirs], bounds[ours * groups + theirs + 1]
+        starts, ends = (firsts + (stops - firsts) * each // _SLICES for each in slices)
+        buckets = np.column_stack([ours, theirs, starts, ends])
+        parts = workers.share(
+            lambda some: glove_kernels.train_buckets(sides[0], sides[1], cells, some, dim, rate),
+            np.array_split(buckets, min(groups, _TASKS_PER_THREAD * workers.count)),
+        )
+        return sum(np.concatenate(parts).tolist()), int((ends - starts).sum())
 
     losses = []
     for epoch in range(epochs):
         loss = 0.0
         for lap, offset in enumerate(random.permutation(groups), epoch * groups):
-            disjoint = [(group, (group + offset) % groups) for group in range(groups)]
             for slices, pauses in stretches(_SLICES, lap, epochs * groups, moments):
-                results = workers.share(partial(learn, slices), disjoint)
-                part, cells = map(sum, zip(*results, strict=True))
-                loss, now = loss + part, now._replace(loss=now.loss + part, pairs=now.pairs + cells)
+                part, seen = learn(offset, slices)
+                loss, now = loss + part, now._replace(loss=now.loss + part, pairs=now.pairs + seen)
                 yield from repeat(now, pauses)
-            release(*columns)
+            release(*cells)
             workers.progress("Training GloVe", (lap + 1) / (epochs * groups))
         losses.append(loss / counts.nnz)
         check_converging(words, rate)
@@ -109,7 +114,7 @@ def _initial(rows: int, dim: int, random: np.random.Generator) -> tuple[np.ndarr
 
 def _bucketed(
     counts: sparse.csr_array, groups: int, settings: Settings, workers: Workers
-) -> tuple[list[np.ndarray], np.ndarray]:
+) -> tuple[tuple[np.ndarray, np.ndarray, np.ndarray], np.ndarray]:
     """The cells' places, ln x and f(x), shuffled within each (word group, context group).
 
     Those of bucket (a, b) lie between the bounds `a * groups + b` and the next.
@@ -130,4 +135,4 @@ def _bucketed(
                 spool.append(column)
         workers.progress("Shuffling pairs", stop / groups)
     sizes, places, log_counts, weights = (spool.array() for spool in spools)
-    return [places.reshape(-1, 2), log_counts, weights], np.append(0, sizes.cumsum())
+    return (places.reshape(-1, 2), log_counts, weights), np.append(0, sizes.cumsum())

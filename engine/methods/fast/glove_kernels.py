@@ -53,6 +53,32 @@ def shuffled_buckets(
 
 
 @kernel
+def train_buckets(
+    word_groups: Side,
+    context_groups: Side,
+    cells: tuple[np.ndarray, np.ndarray, np.ndarray],
+    buckets: np.ndarray,
+    dim: int,
+    learning_rate: float,
+) -> np.ndarray:
+    """The loss of each of `buckets`: a word group, a context group, and a range of the `cells`."""
+    losses = np.empty(len(buckets))
+    for index in range(len(buckets)):
+        ours, theirs = buckets[index, 0], buckets[index, 1]
+        own = slice(buckets[index, 2], buckets[index, 3])
+        losses[index] = train_cells(
+            (word_groups[0][ours], word_groups[1][ours]),
+            (context_groups[0][theirs], context_groups[1][theirs]),
+            cells[0][own],
+            cells[1][own],
+            cells[2][own],
+            dim,
+            learning_rate,
+        )
+    return losses
+
+
+@kernel
 def train_cells(
     word_group: Side,
     context_group: Side,

@@ -4,7 +4,15 @@ import numpy as np
 from scipy import sparse
 
 from engine.errors import Error
-from engine.methods.fast.blocks import Rows, resident_bytes, row_sums, rows_of, stacked, walk
+from engine.methods.fast.blocks import (
+    Rows,
+    resident_bytes,
+    row_sums,
+    rows_of,
+    stacked,
+    walk,
+    without_zeros,
+)
 from engine.methods.lookup import Cost, Workload
 from engine.methods.ppmi import context_distribution, pmi, shifted_positive
 from engine.runtime.threads import Span, Workers
@@ -57,17 +65,17 @@ def weighed(
     With the shares for the rows and the totals for the columns, it gives rows of the transpose.
     """
 
+    width = counts.shape[1]
+
     def weigh(span: Span) -> Rows:
         rows = rows_of(counts, span)
-        association = pmi(
-            rows.values, rows.for_each_cell(of_rows[slice(*span)]), of_columns[rows.columns]
-        )
-        values = shifted_positive(association, shift).astype(np.float32)
-        return rows._replace(values=values).without_zeros()
+        margins = rows.for_each_cell(of_rows[slice(*span)]), of_columns.take(rows.columns)
+        values = shifted_positive(pmi(rows.values, *margins), shift).astype(np.float32)
+        return without_zeros(rows._replace(columns=rows.columns.copy(), values=values), width)
 
     def reported(span: Span) -> Span:
         workers.progress("Weighing pairs", counts.indptr[span[1]] / max(counts.nnz, 1))
         return span
 
     parts = workers.stream(weigh, map(reported, walk(counts, _CELLS_PER_TASK)))
-    return stacked(parts, counts.shape[1])
+    return stacked(parts, width)

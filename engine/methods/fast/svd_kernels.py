@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from engine.methods.fast.simd import parts, registers, row, splat
+from engine.methods.fast.simd import LANES, parts, prefetch, registers, row, splat
 from engine.runtime.compiled import inlined, kernel
 
 _CHAINS = 4
 """Independent sums, so that each multiplication need not wait for the one before."""
+_CELLS_AHEAD, _ROWS_AHEAD = 256, 32
 
 
 @kernel
@@ -26,7 +27,13 @@ def multiply_rows(
         for part in range(parts(block)):
             sums = registers()
             for base in range(start, whole, _CHAINS):
+                # Neither the cells nor, in a large vocabulary, their rows of `block` are in cache.
+                prefetch(columns, base + _CELLS_AHEAD)
+                prefetch(values, base + _CELLS_AHEAD)
+                soon = min(base + _ROWS_AHEAD, len(columns) - _CHAINS)
                 for chain in range(_CHAINS):
+                    wanted = columns[np.uint64(soon + chain)]
+                    prefetch(block, wanted * block.shape[1] + part * LANES)
                     cell = np.uint64(base + chain)
                     sums[chain] += splat(values[cell]) * row(block, columns[cell])[part]
             for rest in range(whole, end):
