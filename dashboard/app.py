@@ -60,6 +60,9 @@ def main() -> None:
             page.run()
     except Error as error:
         notice(str(error), "warning")
+    except Exception:
+        st.empty()  # Quietly ends an overtaken run, under which a newer one has changed the view.
+        raise
     refusals.finish_run()
     with hidden:
         downloads.finish_run()
