@@ -14,7 +14,10 @@ class Pace:
         self, estimates: Mapping[Key, float], clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._remaining = dict(estimates)
+        self._shortest_first = sorted(estimates, key=estimates.__getitem__)
         self._total = sum(estimates.values())
+        self._left = self._total, self._longest()
+        """All unfinished jobs' seconds and the longest's, as one value for other threads to read."""
         self._clock = clock
         self._started: float | None = None
         self._seconds_at_last_finish = 0.0
@@ -24,20 +27,20 @@ class Pace:
         self._started = self._clock()
 
     def finish(self, job: Key) -> None:
-        # Replaced and not changed, since another thread may be asking for the time left.
-        self._remaining = {key: time for key, time in self._remaining.items() if key != job}
+        seconds, longest = self._left[0] - self._remaining.pop(job, 0), self._longest()
+        self._left = max(seconds, longest), longest  # Rounding must not take the sum below it.
         self._seconds_at_last_finish = self._elapsed
 
     @property
     def seconds_left(self) -> float:
-        remaining = list(self._remaining.values())
-        if not any(remaining):
+        remaining, longest = self._left
+        if not longest:
             return 0.0
         prior = _TRUST_IN_ESTIMATE * self._total
-        slowness = (self._seconds_at_last_finish + prior) / (self._total - sum(remaining) + prior)
+        slowness = (self._seconds_at_last_finish + prior) / (self._total - remaining + prior)
         # Waiting counts down, but never by more than one job could account for.
-        waited = min(self._elapsed - self._seconds_at_last_finish, 0.9 * slowness * max(remaining))
-        return slowness * sum(remaining) - waited
+        waited = min(self._elapsed - self._seconds_at_last_finish, 0.9 * slowness * longest)
+        return slowness * remaining - waited
 
     @property
     def fraction(self) -> float:
@@ -47,6 +50,11 @@ class Pace:
         if elapsed := self._elapsed:
             self._fraction = max(self._fraction, min(elapsed / (elapsed + self.seconds_left), 0.99))
         return self._fraction
+
+    def _longest(self) -> float:
+        while self._shortest_first and self._shortest_first[-1] not in self._remaining:
+            self._shortest_first.pop()
+        return self._remaining[self._shortest_first[-1]] if self._shortest_first else 0
 
     @property
     def _elapsed(self) -> float:

@@ -5,18 +5,20 @@ batch: one count, or one SGNS or CBOW training
     job: one model, which only p, w+c and normalisation tell from its neighbours
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.errors import Error
 from engine.evaluation.test_sets import AnalogySet, TestSet, TwinSet
 from engine.evaluation.twins import texts_trained
-from engine.settings import METHODS, Settings, in_effect
+from engine.methods.lookup import Workload
+from engine.settings import METHODS, Settings, why_ignored
 from engine.text.corpus import Corpus
 from engine.text.twins import chosen_types
 from engine.training.cache import Cache, Key
-from engine.training.costs import bytes_needed, stage_seconds, workload
+from engine.training.costs import bytes_needed, corrected, seconds_at_fixed_rates, workload
 from engine.training.stages import stage_keys
+from engine.training.timings import corrections
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,14 +72,16 @@ def job_seconds(
     side_by_side = max(1, min(cores, on_one_thread))
     seconds: dict[Key, float] = {}
     paid: set[Key] = set()
-    texts = texts_trained(corpus, test_sets)
+    texts, factors = texts_trained(corpus, test_sets), corrections()
+    scoring_seconds = _scoring_cost(corpus, test_sets, cores)
     for job in (job for batch in plan for job in jobs_in(batch)):
         try:
-            stages = stage_seconds(corpus, job.settings)
-            seconds[job.key] = _scoring_seconds(corpus, job.settings, test_sets, cores)
+            size = workload(corpus, job.settings)
         except Error:  # It will fail for the same reason, and at once.
             seconds[job.key] = 0
             continue
+        stages = corrected(seconds_at_fixed_rates(size, job.settings), factors)
+        seconds[job.key] = scoring_seconds(size, job.settings)
         if is_serial(job.settings):
             stages[job.settings.method] /= side_by_side
         for text in texts:
@@ -92,17 +96,20 @@ def job_seconds(
 
 def is_serial(settings: Settings) -> bool:
     """Whether it trains on one thread, so that only models side by side can fill the cores."""
-    return in_effect(settings).get("hogwild") is False
+    return not (settings.hogwild or why_ignored(settings, "hogwild"))
 
 
-def _scoring_seconds(
-    corpus: Corpus, settings: Settings, test_sets: Sequence[TestSet], cores: int
-) -> float:
+def _scoring_cost(
+    corpus: Corpus, test_sets: Sequence[TestSet], cores: int
+) -> Callable[[Workload, Settings], float]:
     """Intervals cost by the item; analogies and twins multiply words by the vocabulary."""
-    size = workload(corpus, settings)
+    items = sum(len(each.items) for each in test_sets)
     asked = sum(len(each.indexed[0]) for each in test_sets if isinstance(each, AnalogySet))
     asked += sum(len(chosen_types(corpus)) for each in test_sets if isinstance(each, TwinSet))
-    is_dense = METHODS[settings.method].has_context_vectors
-    per_word = 0.03 * size.vocabulary * settings.dim if is_dense else 0.08 * size.cells
-    nanoseconds = 1000 * sum(len(each.items) for each in test_sets) + asked * per_word / cores**0.8
-    return nanoseconds * 1e-9
+
+    def seconds(size: Workload, settings: Settings) -> float:
+        is_dense = METHODS[settings.method].has_context_vectors
+        per_word = 0.03 * size.vocabulary * settings.dim if is_dense else 0.08 * size.cells
+        return (1000 * items + asked * per_word / cores**0.8) * 1e-9
+
+    return seconds

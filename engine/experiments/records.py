@@ -4,7 +4,7 @@ A record is a few kilobytes, so it is what the cache keeps for resuming and what
 workers send back. With its records at hand, a point needs no model at all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -103,8 +103,8 @@ class Records:
         for key, kept in zip(self._keys(model), records, strict=True):
             self._cache.get(key, kept.copy)
 
-    def _keys(self, model: Key) -> list[Key]:
-        return [model.then("outcomes", content, OUTCOMES_VERSION) for content in self._contents]
+    def _keys(self, model: Key) -> Iterator[Key]:
+        return (model.then("outcomes", content, OUTCOMES_VERSION) for content in self._contents)
 
 
 def _content(test_set: TestSet) -> str:

@@ -137,8 +137,11 @@ def with_method(settings: Settings, method: str) -> Settings:
     """`settings` for another method. The shift is rounded if it becomes a number of negatives."""
     shift = settings.shift
     if shift is not None and "negatives" in METHODS[method].reads:
-        shift = round(shift)
-    return dataclasses.replace(settings, method=method, shift=shift)
+        shift = float(round(shift))
+    # Not `replace`, which would check every value again, several times for each cache key.
+    other = object.__new__(Settings)
+    vars(other).update(vars(settings), method=SPECS["method"].checked(method), shift=shift)
+    return other
 
 
 def why_ignored(settings: Settings, name: str) -> str | None:

@@ -1,8 +1,10 @@
 """How much time and memory a model will need, estimated before any work is done."""
 
+import weakref
 from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -25,26 +27,59 @@ _NANOSECOND = 1e-9
 
 
 def workload(corpus: Corpus, settings: Settings, threads: int | None = None) -> Workload:
-    share, window = settings.corpus_share, settings.window
-    vocabulary = vocabulary_size(corpus, settings.min_count, settings.max_vocab)
-    frequencies = corpus.frequencies[:vocabulary] * share
-    frequencies = frequencies[: max(2, np.count_nonzero(frequencies >= settings.min_count))]
-    kept = frequencies * keep_probabilities(frequencies, settings.subsample)
-    tokens = kept.sum()
-    # Pairs at each distance, taking the lengths of documents to be geometric.
-    stays_inside = max(1 - corpus.document_count * share / tokens, 0.1)
-    pairs = 2 * tokens * stays_inside ** np.arange(1, window + 1)
-    # If words met independently, pair (w, c) would be seen with chance 1 - exp(-pairs·P(w)·P(c)).
-    words, edges = np.histogram(np.log(kept / tokens), bins=64)
-    shares = np.exp((edges[1:] + edges[:-1]) / 2)
-    return Workload(
+    """Remembered by what it depends on, since pages and sweeps ask again and again."""
+    thinning = settings.corpus_share, settings.min_count, settings.max_vocab, settings.subsample
+    text = _kept_text(weakref.ref(corpus), *thinning)
+    return _in_windows(text, settings.window, settings.weighting, threads or usable_cores())
+
+
+@dataclass(frozen=True, eq=False)
+class _KeptText:
+    """What is left to pair up, with the vocabulary in bands of frequency."""
+
+    tokens: int
+    kept_tokens: float
+    documents: float
+    words: np.ndarray
+    """How many each band has."""
+    shares: np.ndarray
+    """The share of the kept tokens that one word of each band has."""
+
+
+@lru_cache(maxsize=4096)
+def _kept_text(
+    source: weakref.ref[Corpus], share: float, min_count: int, max_vocab: int, subsample: float
+) -> _KeptText:
+    corpus = source()
+    assert corpus is not None
+    frequencies = corpus.frequencies[: vocabulary_size(corpus, min_count, max_vocab)] * share
+    frequencies = frequencies[: max(2, np.count_nonzero(frequencies >= min_count))]
+    kept = frequencies * keep_probabilities(frequencies, subsample)
+    words, edges = np.histogram(np.log(kept / kept.sum()), bins=64)
+    return _KeptText(
         tokens=round(len(corpus.tokens) * share),
-        vocabulary=len(frequencies),
-        kept_tokens=tokens,
+        kept_tokens=kept.sum(),
+        documents=corpus.document_count * share,
+        words=words,
+        shares=np.exp((edges[1:] + edges[:-1]) / 2),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _in_windows(text: _KeptText, window: int, weighting: str, threads: int) -> Workload:
+    # Pairs at each distance, taking the lengths of documents to be geometric.
+    stays_inside = max(1 - text.documents / text.kept_tokens, 0.1)
+    pairs = 2 * text.kept_tokens * stays_inside ** np.arange(1, window + 1)
+    # If words met independently, pair (w, c) would be seen with chance 1 - exp(-pairs·P(w)·P(c)).
+    chances = -np.expm1(-pairs.sum() * np.outer(text.shares, text.shares))
+    return Workload(
+        tokens=text.tokens,
+        vocabulary=int(text.words.sum()),
+        kept_tokens=text.kept_tokens,
         pairs=pairs.sum(),
-        sampled_pairs=pairs @ window_weights(window, settings.weighting),
-        cells=words @ -np.expm1(-pairs.sum() * np.outer(shares, shares)) @ words,
-        speedup=(threads or usable_cores()) ** 0.8,
+        sampled_pairs=pairs @ window_weights(window, weighting),
+        cells=text.words @ chances @ text.words,
+        speedup=threads**0.8,
     )
 
 

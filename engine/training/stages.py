@@ -6,7 +6,7 @@ So p, w+c and normalisation retrain nothing, and k and α never recount.
 
 from typing import Any
 
-from engine.settings import METHODS, SPECS, Settings, in_effect, with_method
+from engine.settings import METHODS, SPECS, Settings, why_ignored, with_method
 from engine.settings.spec import Stage
 from engine.text.corpus import Corpus
 from engine.training.cache import Key
@@ -35,5 +35,5 @@ def stage_keys(corpus: Corpus, settings: Settings) -> dict[str, Key]:
 
 
 def _read_by(settings: Settings, *stages: Stage) -> dict[str, Any]:
-    values = in_effect(settings)
-    return {name: value for name, value in values.items() if SPECS[name].stage in stages}
+    names = (name for name, spec in SPECS.items() if spec.stage in stages)
+    return {name: settings.value(name) for name in names if not why_ignored(settings, name)}

@@ -210,6 +210,19 @@ def test_time_left_learns_how_slow_the_machine_is():
     assert pace.seconds_left > 20
 
 
+def test_waiting_counts_down_by_at_most_the_longest_unfinished_job():
+    now = [0.0]
+    pace = Pace({"short": 0.1, "long": 10.0, "middle": 2.2, "free": 0.0}, clock=lambda: now[0])
+    pace.start()
+    now[0] = 10
+    pace.finish("long")
+    now[0] = 99
+    assert pace.seconds_left == pytest.approx(2.3 - 0.9 * 2.2)
+    pace.finish("middle")
+    pace.finish("short")
+    assert pace.seconds_left == 0 and pace.fraction < 1
+
+
 def test_values_are_parsed_by_their_setting():
     texts = ["window=2, 5", "add-context=yes,no", "method=SVD", "subsample=1e-4,0,"]
     assert parse_varied(texts) == {
