@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.workspace import Workspace
-from tests.browser import driving
+from tests.browser import afresh, driving
 from tests.browser.server import FIXED_RATES, NO_SPARE_TRACKS, Server
 
 WINDOW = {"width": 1440, "height": 900}
@@ -25,7 +25,7 @@ def browser():
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
     """Shared between tests. One that uploads or saves anything also asks for `workspace`."""
-    prelude = f"{NO_SPARE_TRACKS}; {FIXED_RATES}"
+    prelude = f"{NO_SPARE_TRACKS}; {FIXED_RATES}; {afresh.BLANK_PAGE}"
     with Server(tmp_path_factory.mktemp("server"), prelude=prelude) as running:
         yield running
     assert "Traceback" not in running.log, running.log
@@ -51,13 +51,15 @@ class Tab:
         self.context.set_default_timeout(30_000)
         self.context.on("request", self._note)
         driving.listen_in(self.context)
+        afresh.allow_in(self.context)
         self.page = self.context.new_page()
         self._outside = []
 
     def leave(self):
         """Close the dashboard, and return what went wrong on it."""
         text = self.page.inner_text("body")
-        self.page.goto("about:blank")
+        self.page.mouse.up()
+        afresh.empty(self.page)
         self.page.set_viewport_size(WINDOW)
         self.context.clear_cookies()
         outside, self._outside = self._outside, []

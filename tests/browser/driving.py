@@ -9,6 +9,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from tests.browser import afresh
+
 PATIENCE_MS = 180_000  # The first run on a machine compiles the kernels.
 
 _QUIET = (
@@ -75,8 +77,12 @@ def settle(page):
     page.wait_for_function(_IS_IDLE, polling=30, timeout=PATIENCE_MS)
 
 
-def visit(page, url):
-    page.goto(url)
+def visit(page, url, load=False):
+    """Open `url` in a new session. With `load`, as a new document too, which costs seconds."""
+    if load:
+        page.goto(url)
+    else:
+        afresh.go(page, url)
     page.locator("[data-testid=stElementContainer]:visible").first.wait_for(timeout=PATIENCE_MS)
     settle(page)
 

@@ -64,6 +64,7 @@ class Server:
             self.process = subprocess.Popen(
                 [*command, *self.flags],
                 env=os.environ | {"EMBEDLAB_HOME": str(self.home)} | self.environment,
+                cwd=Path(__file__).parents[2],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

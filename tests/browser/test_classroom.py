@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from engine.formats.tables import as_text
 from engine.workspace import Workspace
+from tests.browser.afresh import BLANK_PAGE
 from tests.browser.driving import (
     choose,
     click,
@@ -35,7 +36,8 @@ ODD_NAME = "![n](n.png) **name** `x` $y$.txt"
 @pytest.fixture(scope="module")
 def classroom(browser, tmp_path_factory):
     flags = "--classroom", "--host", "127.0.0.1", "--code", "owl & hoot"
-    with Server(tmp_path_factory.mktemp("class"), *flags, prelude=NO_HEAD_START) as server:
+    prelude = f"{NO_HEAD_START}; {BLANK_PAGE}"
+    with Server(tmp_path_factory.mktemp("class"), *flags, prelude=prelude) as server:
         yield server
     assert "Traceback" not in server.log, server.log
 

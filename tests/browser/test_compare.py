@@ -164,7 +164,7 @@ def test_the_address_restores_the_view(new_page, server):
     settle(page)
     slide(page, "Window", -1, panel(page, "B"))
     click(page, "t-SNE")
-    visit(other, page.url)
+    visit(other, page.url, load=True)
     assert other.url == page.url and "map=tsne" in page.url
     assert shown_scores(other, "B") == shown_scores(page, "B")
     assert procrustes(shown_map(other, "B")[1], shown_map(page, "B")[1])[2] < 1e-5
