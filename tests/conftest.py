@@ -1,5 +1,9 @@
 """What every test shares: a private home folder, repeatable property tests and three corpora."""
 
+import gc
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
@@ -36,6 +40,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (places[item.path], item.path))
 
 
+def pytest_configure():
+    gc.set_threshold(100_000)  # Collections would walk through every library, again and again.
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
@@ -67,10 +79,15 @@ def _fixed_rates():
         yield
 
 
+@pytest.fixture(scope="session")
+def _homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def embedlab_home(tmp_path_factory, monkeypatch):
+def embedlab_home(_homes, monkeypatch):
     """An empty home for each test, apart from `tmp_path`, which tests may list."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=_homes))  # `mktemp` would list all the earlier ones.
     monkeypatch.setenv("EMBEDLAB_HOME", str(home))
     return home
 

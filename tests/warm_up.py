@@ -1,12 +1,23 @@
-"""Compiles what most tests use. On a new install, each of their processes would do so at once."""
+"""Compiles the libraries and the kernels that most tests use.
+
+On a new install several of the tests' processes would compile the same ones at once, and a page
+that waits for them keeps the browser busy too.
+"""
+
+import subprocess
+import sys
 
 import pytest
 
+_COMPILE = """
 import engine
-from engine.evaluation.warm_up import warm_up
+corpus = engine.load_corpus("toyland")
+for method in ("svd", "ppmi", "sgns", "cbow", "glove"):
+    model = engine.train(corpus, engine.Settings(method=method, dim=8, epochs=1))
+    engine.evaluate(model, ["toyland_pairs", "toyland_analogies"])
+"""
 
 if __name__ == "__main__":
-    pytest.main(["--collect-only", "-qq"])
-    warm_up()
-    corpus = engine.load_corpus("toyland")
-    engine.train(corpus, engine.Settings(dim=8))
+    with subprocess.Popen([sys.executable, "-c", _COMPILE]) as kernels:
+        pytest.main(["--collect-only", "-qqq"])
+    sys.exit(kernels.returncode)

@@ -17,7 +17,7 @@ class Pace:
         self._shortest_first = sorted(estimates, key=estimates.__getitem__)
         self._total = sum(estimates.values())
         self._left = self._total, self._longest()
-        """All unfinished jobs' seconds and the longest's, as one value for other threads to read."""
+        """The unfinished jobs' seconds and the longest's, in one value for other threads."""
         self._clock = clock
         self._started: float | None = None
         self._seconds_at_last_finish = 0.0
