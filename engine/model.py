@@ -63,6 +63,8 @@ class Model:
     reading: ReadingOptions | None = None
     origin: Origin | None = None
     notes: tuple[str, ...] = ()
+    method_version: int | None = None
+    """That of the method's row when it trained these vectors, where that is known."""
     fit: Fit | None = None
     corpus: Corpus | None = None
     inputs: Inputs | None = None

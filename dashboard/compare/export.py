@@ -21,7 +21,7 @@ from engine.analysis.map_words import listed
 from engine.errors import Error
 from engine.formats.catalogue import FORMATS, refusal
 from engine.formats.methods_paragraph import methods_paragraph
-from engine.formats.reproduce import command_line, python_lines
+from engine.formats.reproduce import command_line, python_lines, version_warning
 from engine.formats.saving import export_bytes
 from engine.model import Model, Origin
 from engine.settings import SPECS, changed
@@ -173,8 +173,9 @@ def _reproduce(model: Model, source: str) -> None:
     sources, hint = _named_sources(model.origin, reading, source)
     if hint:
         small(hint)
-    st.code(command_line(sources, reading, model.settings), "bash", wrap_lines=True)
-    st.code(python_lines(sources, reading, model.settings), "python")
+    warning = version_warning(model.settings, model.method_version)
+    st.code(warning + command_line(sources, reading, model.settings), "bash", wrap_lines=True)
+    st.code(warning + python_lines(sources, reading, model.settings), "python")
     if model.settings.hogwild:
         st.caption("With lock-free threads, each run gives slightly different vectors.")
 

@@ -22,6 +22,7 @@ from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.formats.loading import load_bytes
 from engine.runtime.threads import Workers
+from engine.formats.reproduce import other_version
 from engine.workspace import Item
 from engine.workspace.names import safe_stem
 
@@ -85,6 +86,8 @@ def _card(item: Item) -> None:
     made = "Trained elsewhere"
     if run.settings and run.origin:
         made = f"{describe(run.settings)}, on {run.origin.name}"
+        if other := other_version(run.settings, run.method_version):
+            made += f", by {other}"
     shape = "sparse" if run.is_sparse else f"{run.dimensions:,} dimensions"
     with st.container(border=True, gap="xxsmall", key=f"run-{item.id}"):
         with heading_row(item.name):

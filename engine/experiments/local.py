@@ -1,6 +1,6 @@
 """Running a plan on this machine: as many batches at once as cores and memory allow.
 
-Repeatable SGNS trains on one thread, so only whole models side by side can keep the cores busy.
+Whole models side by side use the cores better than one model does: they never wait for each other.
 """
 
 import threading

@@ -12,7 +12,7 @@ from engine.errors import Error
 from engine.evaluation.test_sets import AnalogySet, TestSet, TwinSet
 from engine.evaluation.twins import texts_trained
 from engine.methods.lookup import Workload
-from engine.settings import METHODS, Settings, why_ignored
+from engine.settings import METHODS, Settings
 from engine.text.corpus import Corpus
 from engine.text.twins import chosen_types
 from engine.training.cache import Cache, Key
@@ -68,8 +68,6 @@ def job_seconds(
     cores: int,
 ) -> dict[Key, float]:
     """Roughly what each job adds to the whole run. A shared stage goes to its first user."""
-    on_one_thread = sum(is_serial(batch[0][0].settings) for batch in plan)
-    side_by_side = max(1, min(cores, on_one_thread))
     seconds: dict[Key, float] = {}
     paid: set[Key] = set()
     texts, factors = texts_trained(corpus, test_sets), corrections()
@@ -82,8 +80,6 @@ def job_seconds(
             continue
         stages = corrected(seconds_at_fixed_rates(size, job.settings), factors)
         seconds[job.key] = scoring_seconds(size, job.settings)
-        if is_serial(job.settings):
-            stages[job.settings.method] /= side_by_side
         for text in texts:
             keys = job.stages if text is corpus else stage_keys(text, job.settings)
             for stage, key in reversed(keys.items()):
@@ -92,11 +88,6 @@ def job_seconds(
                 paid.add(key)
                 seconds[job.key] += stages[stage]
     return seconds
-
-
-def is_serial(settings: Settings) -> bool:
-    """Whether it trains on one thread, so that only models side by side can fill the cores."""
-    return not (settings.hogwild or why_ignored(settings, "hogwild"))
 
 
 def _scoring_cost(

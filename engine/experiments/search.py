@@ -20,7 +20,6 @@ from engine.evaluation.scores import FEWEST_ITEMS, Score
 from engine.evaluation.test_sets import TestSet, TwinSet
 from engine.experiments.grid import Point
 from engine.experiments.moves import Move, moves_from
-from engine.experiments.plan import is_serial
 from engine.experiments.sweep import Sweep
 from engine.experiments.tuning import folds
 from engine.runtime.threads import Workers
@@ -96,7 +95,7 @@ class Search:
         found = Found(self._defaults, self._defaults, 1, baseline, before, before)
         yield found
         with suppress(_TimeIsUp):
-            while batch := self._next(found.best, workers):
+            while batch := self._next(found.best):
                 bar = highest + _LEAST_GAIN
                 for settings, point in self._scored(list(batch), workers):
                     found = replace(found, tried=found.tried + 1)
@@ -125,7 +124,7 @@ class Search:
             raise Error(point.error)
         return point
 
-    def _next(self, best: Settings, workers: Workers) -> dict[Settings, Move]:
+    def _next(self, best: Settings) -> dict[Settings, Move]:
         """Whatever retrains nothing, or else the cheapest move that there is time for."""
         moves = self._open_moves(best)
         if free := {new: move for new, move in moves.items() if move.is_free}:
@@ -139,8 +138,7 @@ class Search:
             doubts = self._setbacks[move.way] + 2 * (abs(move.steps) - 1)
             return float(costs[new] * _SETBACK**doubts)
 
-        at_once = workers.count if is_serial(best) else 1
-        cheapest = islice(filter(self._fits, sorted(in_time, key=price)), at_once)
+        cheapest = islice(filter(self._fits, sorted(in_time, key=price)), 1)
         return {new: moves[new] for new in cheapest}
 
     def _open_moves(self, best: Settings) -> dict[Settings, Move]:

@@ -7,6 +7,7 @@ from engine.evaluation.intervals import RESAMPLES
 from engine.evaluation.scores import Score
 from engine.formats import citations
 from engine.formats.citations import Work
+from engine.formats.reproduce import other_version
 from engine.formats.run_file import installed_versions
 from engine.model import Model
 from engine.settings import METHOD_NAMES, SPECS, in_effect
@@ -128,7 +129,10 @@ def _software(model: Model) -> str:
     ours = f"Embedding Lab {versions.pop('embedding-lab', '')}".strip()
     others = ", ".join(f"{_LIBRARY_TITLES[name]} {number}" for name, number in versions.items())
     # A saved run may have been trained by another version.
-    return f"{'Training and scoring' if model.corpus else 'Scoring'} used {ours} ({others})."
+    used = f"{'Training and scoring' if model.corpus else 'Scoring'} used {ours} ({others})."
+    if model.settings and (other := other_version(model.settings, model.method_version)):
+        return f"{used} Training used {other}, which gives other vectors for the same seed."
+    return used
 
 
 def _lowered(title: str) -> str:

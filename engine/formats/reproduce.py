@@ -12,13 +12,15 @@ from pathlib import PurePath
 from typing import Any
 
 import sample_corpora
-from engine.settings import Settings, changed
+from engine.settings import METHODS, Settings, changed
 from engine.text.conditions import Condition
 from engine.text.options import ReadingOptions, lowercase_by_default
 
 _LINE_LENGTH = 88
 _SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`!]|\\(\\|\n|\Z)')
 _WHOLE_NUMBER = r"(?:0|[1-9]\d{0,14})"
+_UNRECORDED_VERSIONS = {"svd": 3, "sgns": 3, "cbow": 2}
+"""The methods' last versions before run files began to record them. The others were at 1."""
 
 Sources = Sequence[str | PurePath]
 """As `load_corpus` takes them: a string may be a sample's name, and a path is always a file."""
@@ -67,6 +69,22 @@ def python_lines(sources: Sources, reading: ReadingOptions, settings: Settings) 
         "model = engine.train(corpus, settings)",
     ]
     return "\n".join(lines)
+
+
+def other_version(settings: Settings, method_version: int | None) -> str | None:
+    """Such as "an earlier version of SGNS", if what trained a run is not what would train it now."""
+    method = METHODS[settings.method]
+    then = method_version or _UNRECORDED_VERSIONS.get(method.name, 1)
+    if then == method.version:
+        return None
+    return f"{'an earlier' if then < method.version else 'a later'} version of {method.label}"
+
+
+def version_warning(settings: Settings, method_version: int | None) -> str:
+    """A comment to stand above the command or the Python lines, if they need one."""
+    if not (other := other_version(settings, method_version)):
+        return ""
+    return f"# This run was trained by {other}.\n# The same seed now gives other vectors.\n"
 
 
 def _quoted(argument: str) -> str:

@@ -53,6 +53,7 @@ class Manifest:
     origin: Origin | None
     notes: tuple[str, ...]
     versions: dict[str, str]
+    method_version: int | None
 
 
 class _Hashing:
@@ -132,6 +133,7 @@ def read(source: Source) -> Model:
         reading=manifest.reading,
         origin=manifest.origin,
         notes=manifest.notes,
+        method_version=manifest.method_version,
     )
 
 
@@ -175,6 +177,7 @@ def _describe(model: Model) -> dict[str, Any]:
         "origin": model.origin and dataclasses.asdict(model.origin),
         "notes": model.notes,
         "versions": installed_versions(),
+        "method_version": model.method_version,
     }
 
 
@@ -191,6 +194,7 @@ def _read_manifest(source: Source, archive: zipfile.ZipFile) -> Manifest:
     _verify(source, archive, MANIFEST, _read_json(archive, CHECKSUMS))
     word_count, dimensions = map(int, stored["shape"])
     settings = record_from(Settings, stored["settings"], source.name)
+    method_version = stored.get("method_version")
     return Manifest(
         word_count=word_count,
         dimensions=dimensions,
@@ -200,6 +204,7 @@ def _read_manifest(source: Source, archive: zipfile.ZipFile) -> Manifest:
         origin=record_from(Origin, stored["origin"], source.name),
         notes=tuple(map(str, stored["notes"])),
         versions=dict(stored["versions"]),
+        method_version=None if method_version is None else int(method_version),
     )
 
 

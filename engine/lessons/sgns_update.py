@@ -73,8 +73,9 @@ def draw_pair(pipeline: Pipeline, asked: str, seed: int) -> Draw:
     frequencies = corpus.frequencies[: pipeline.vocabulary]
     noise = alias_table(noise_distribution(frequencies, settings.subsample, settings.alpha))
     negatives = min(int(settings.value("shift")), MOST_NEGATIVES)
-    targets = draw_targets(np.array([context], np.int32), np.array([0]), noise, negatives, key)
-    return Draw(chosen, [corpus.types[row] for row in targets[0, : negatives + 1]], seed)
+    alone = np.array([context], np.int32), np.array([0])
+    targets = draw_targets(*alone, noise, negatives, key, reuses_noise=False)
+    return Draw(chosen, [corpus.types[row] for row in targets[0]], seed)
 
 
 def worked_update(drawn: Draw, rate: float, number: int) -> Update:
@@ -89,7 +90,7 @@ def worked_update(drawn: Draw, rate: float, number: int) -> Update:
     word[:, :_DIM], contexts[:, :_DIM] = np.split(start.round(2), [1])
 
     window = np.array([0, 1], np.int64), np.zeros(1, np.int32)
-    targets = np.array([rows + rows[-1:] * (sgns_kernels.BLOCK - len(rows))], np.int32)
+    targets = np.array([rows], np.int32)
     scratch = sgns_kernels.new_scratch(len(rows) - 1, _DIM)
     for _ in range(number):
         before = word[0, :_DIM].copy(), contexts[rows, :_DIM]

@@ -102,8 +102,8 @@ class Settings:
         0, "Seed", "Fixes every random choice, so that a run can be repeated.",
         stage="pairs")
     hogwild: bool = _setting(
-        False, "Lock-free threads", "Train on all cores at once without locks: faster, but not "
-        "repeatable.",
+        False, "Lock-free threads", "Let threads update the same vectors at once: faster, but "
+        "not repeatable.",
         group="negatives", stage="fit")
     # fmt: on
 

@@ -57,7 +57,7 @@ METHODS = {method.name: method for method in (
     Method(
         name="sgns", label="SGNS", hint="Predicts: word2vec's skip-gram",
         reads=("common", "pmi", "smoothing", "dense", "descent", "negatives"), defaults=_WORD2VEC,
-        learns_from="text", trainer="fast.sgns", version=3),
+        learns_from="text", trainer="fast.sgns", version=4),
     Method(
         name="glove", label="GloVe", hint="Fits the log counts",
         reads=("common", "smoothing", "dense", "descent", "log counts"),
@@ -66,6 +66,6 @@ METHODS = {method.name: method for method in (
     Method(
         name="cbow", label="CBOW", hint="Predicts: word2vec's CBOW",
         reads=("common", "pmi", "smoothing", "dense", "descent", "negatives"), defaults=_WORD2VEC,
-        learns_from="text", trainer="fast.cbow", version=2),
+        learns_from="text", trainer="fast.cbow", version=3),
 )}
 # fmt: on

@@ -158,6 +158,7 @@ class Pipeline:
             reading=whole.options,
             origin=Origin(name=whole.name, fingerprint=whole.fingerprint, tokens=len(whole.tokens)),
             notes=(*_empty_rows_note(vectors, settings), *(fit.notes if fit else ())),
+            method_version=METHODS[settings.method].version,
             fit=fit,
             corpus=self.corpus,
             inputs=Inputs(whole, self.settings, self._cache.folder),

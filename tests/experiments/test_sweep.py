@@ -159,7 +159,7 @@ def test_raising_in_progress_stops_models_in_mid_training(toyland, monkeypatch):
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("sweep")]
 
 
-def test_repeatable_sgns_models_train_side_by_side(toyland, monkeypatch):
+def test_models_train_side_by_side(toyland, monkeypatch):
     both_started, original = threading.Barrier(2, timeout=30), sgns.train
 
     def meeting(*arguments):

@@ -40,11 +40,10 @@ def run_kernel(method, words, contexts, windows, targets, rates, loss_every=1):
     ours[:, :dim], theirs[:, :dim] = words, contexts
     offsets = np.cumsum([0, *map(len, windows)])
     members = np.concatenate(windows).astype(np.int32)
-    # What fills up the last block must not matter.
-    filled = np.pad(targets, [(0, 0), (0, -targets.shape[1] % sgns_kernels.BLOCK)]).astype(np.int32)
+    targets = targets.astype(np.int32)
     scratch = sgns_kernels.new_scratch(negatives, dim)
     train = getattr(sgns_kernels, method)
-    result = train(ours, theirs, (offsets, members), filled, rates, loss_every, scratch)
+    result = train(ours, theirs, (offsets, members), targets, rates, loss_every, scratch)
     assert not ours[:, dim:].any() and not theirs[:, dim:].any()
     return ours[:, :dim], theirs[:, :dim], *result
 
@@ -131,14 +130,16 @@ def test_each_distance_is_drawn_as_often_as_counting_weighs_it(weighting, weight
     assert np.bincount(distances + 5) / length == pytest.approx(expected, abs=0.01)
 
 
-def test_draws_do_not_depend_on_where_the_text_is_cut_into_tasks():
-    stream = np.array([END, *range(50), END], np.int32)
+@pytest.mark.parametrize("reuses", [False, True])
+def test_draws_do_not_depend_on_where_the_text_is_cut_into_tasks(reuses):
+    stream = np.array([END, *range(200), END], np.int32)
     weights, noise = window_weights(4, "linear"), alias_table(np.full(50, 0.02))
     assert windows_of(stream, weights, 20, 30) == windows_of(stream, weights)[20:30]
     whole, part = (
-        draw_targets(stream, np.arange(*span), noise, 7, KEY) for span in ((0, 52), (20, 30))
+        draw_targets(stream, np.arange(*span), noise, 7, KEY, reuses)
+        for span in ((0, 202), (90, 170))
     )
-    np.testing.assert_array_equal(part, whole[20:30])
+    np.testing.assert_array_equal(part, whole[90:170])
 
 
 @given(st.integers(1, 9 * PASSAGE) | st.just(3 * PASSAGE), st.integers(100, 3 * PASSAGE))
@@ -171,15 +172,23 @@ def test_negatives_follow_the_noise_distribution_independently(negatives):
     probabilities = np.array([0.5, 0.3, 0.15, 0.05, 0])
     stream = np.arange(20_000, dtype=np.int32) % 5
     targets = draw_targets(
-        stream, np.arange(len(stream)), alias_table(probabilities), negatives, KEY
+        stream, np.arange(len(stream)), alias_table(probabilities), negatives, KEY, False
     )
     np.testing.assert_array_equal(targets[:, 0], stream)
-    assert targets.shape[1] % sgns_kernels.BLOCK == 0
-    drawn = targets[:, 1 : negatives + 1]
+    drawn = targets[:, 1:]
     assert drawn.max() == 3
     for first, second in (drawn.reshape(-1, 2).T, drawn[:, -1].reshape(-1, 2).T):
         expected = np.outer(probabilities[:4], probabilities[:4]).ravel() * len(first)
         assert stats.chisquare(np.bincount(4 * first + second), expected).pvalue > 1e-3
+
+
+def test_reused_negatives_serve_eight_positions_far_apart():
+    centres = np.arange(4 * PASSAGE)
+    noise = alias_table(np.full(1000, 0.001))
+    drawn = draw_targets(np.zeros(len(centres), np.int32), centres, noise, 5, KEY, True)[:, 1:]
+    _, sets = np.unique(drawn, axis=0, return_inverse=True)
+    served = np.argsort(sets.ravel(), kind="stable").reshape(-1, 8)
+    assert set(np.bincount(sets.ravel())) == {8} and set(np.diff(served).ravel()) == {64}
 
 
 def test_noise_follows_the_frequencies_that_subsampling_leaves():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.methods.fast import sgns, sgns_kernels
+from engine.methods.fast import sgns
 from engine.methods.fast.pausing import Training, finish
 from engine.methods.fit import Fit
 from engine.methods.lookup import Cost, Workload
@@ -18,9 +18,8 @@ def train(corpus: Corpus, settings: Settings, workers: Workers) -> Fit:
 def training(
     corpus: Corpus, settings: Settings, workers: Workers, moments: Sequence[float] = ()
 ) -> Training:
-    return sgns.training(corpus, settings, workers, moments, sgns_kernels.cbow, is_damped=False)
+    return sgns.training(corpus, settings, workers, moments, is_cbow=True)
 
 
 def cost(size: Workload, settings: Settings) -> Cost:
-    """A position costs about as much as three pairs of SGNS."""
-    return sgns.cost(size._replace(sampled_pairs=3 * size.kept_tokens), settings)
+    return sgns.cost(size, settings, is_cbow=True)

@@ -4,7 +4,7 @@ A pause only cuts a run of steps in two. The steps and their order stay, and so 
 """
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -38,8 +38,15 @@ def finish(training: Training) -> Fit:
         return end.value
 
 
-def stretches(steps: int, lap: int, laps: int, moments: Sequence[float]) -> list[tuple[Span, int]]:
+def stretches(
+    steps: int,
+    lap: int,
+    laps: int,
+    moments: Sequence[float],
+    nearest_break: Callable[[int], int] = int,
+) -> list[tuple[Span, int]]:
     """The `steps` of one of training's equal laps, in runs, each with the pauses that follow it."""
     within = (moment * laps - lap for moment in moments)
-    pauses = Counter(max(1, round(share * steps)) for share in within if 0 < share <= 1)
+    wanted = (max(1, round(share * steps)) for share in within if 0 < share <= 1)
+    pauses = Counter(map(nearest_break, wanted))
     return [((start, end), pauses[end]) for start, end in pairwise(sorted({0, *pauses, steps}))]

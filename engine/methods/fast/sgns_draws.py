@@ -1,13 +1,38 @@
 """The random choices of SGNS and CBOW: the order of the text, window widths and negatives."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from engine.methods.fast.sgns_kernels import BLOCK
 from engine.methods.fast.stream import END
 from engine.runtime.compiled import inlined, kernel, random_bits, random_fraction
 
 PASSAGE = 1024
 """Positions that are read in a row. Their words recur, and so stay in the processor's cache."""
+NOISE_SETS = 64
+NOISE_SPAN = 512
+"""Where negatives are reused, each span of positions takes so many sets of them in turn."""
+_FINAL_RATE = 1e-4
+
+Steps = tuple[tuple[np.ndarray, np.ndarray], np.ndarray, np.ndarray]
+"""Windows, targets and rates, as the kernels take them."""
+
+
+class Epoch(NamedTuple):
+    """All that decides the steps of one pass over the text."""
+
+    stream: np.ndarray
+    order: np.ndarray
+    weights: np.ndarray
+    window_key: np.uint64
+    noise: np.ndarray
+    negatives: int
+    noise_key: np.uint64
+    reuses_noise: bool
+    rate: float
+    """At the start of training."""
+    number: int
+    epochs: int
 
 
 def draw_order(length: int, key: np.uint64) -> np.ndarray:
@@ -16,10 +41,13 @@ def draw_order(length: int, key: np.uint64) -> np.ndarray:
     return PASSAGE * np.append(np.random.default_rng(key).permutation(whole), whole)
 
 
+@kernel
 def positions_read(order: np.ndarray, start: int, stop: int) -> np.ndarray:
     """The positions that come `start`th to `stop`th in that order."""
-    passages = order[start // PASSAGE : stop // PASSAGE + 1]
-    return np.add.outer(passages, np.arange(PASSAGE)).ravel()[start % PASSAGE :][: stop - start]
+    positions = np.empty(stop - start, np.int64)
+    for turn in range(start, stop):
+        positions[turn - start] = order[turn // PASSAGE] + turn % PASSAGE
+    return positions
 
 
 @kernel
@@ -63,16 +91,26 @@ def draw_word(table: np.ndarray, bits: np.uint64) -> np.int64:
 
 @kernel
 def draw_targets(
-    stream: np.ndarray, centres: np.ndarray, noise: np.ndarray, negatives: int, key: np.uint64
+    stream: np.ndarray,
+    centres: np.ndarray,
+    noise: np.ndarray,
+    negatives: int,
+    key: np.uint64,
+    reuses_noise: bool,
 ) -> np.ndarray:
-    """For each centre, the word there and then its negatives, repeated to fill whole blocks."""
-    targets = np.empty((len(centres), (negatives // BLOCK + 1) * BLOCK), np.int32)
+    """For each centre, the word there and then its negatives."""
+    targets = np.empty((len(centres), negatives + 1), np.int32)
+    sets, names = np.empty((NOISE_SETS, negatives), np.int32), np.full(NOISE_SETS, -1)
     for index, centre in enumerate(centres):
-        targets[index, 0] = max(stream[centre], 0)
-        for slot in range(1, negatives + 1):
-            targets[index, slot] = draw_word(noise, random_bits(key, centre * negatives + slot))
-        for slot in range(negatives + 1, targets.shape[1]):
-            targets[index, slot] = targets[index, negatives]
+        turn = centre % NOISE_SETS
+        name = centre - centre % NOISE_SPAN + turn if reuses_noise else centre
+        if names[turn] != name:
+            names[turn] = name
+            for slot in range(negatives):
+                sets[turn, slot] = draw_word(noise, random_bits(key, name * negatives + slot + 1))
+        targets[index, 0] = stream[centre]
+        for slot in range(negatives):
+            targets[index, slot + 1] = sets[turn, slot]
     return targets
 
 
@@ -102,3 +140,25 @@ def draw_windows(
                 position += 1
         offsets[index + 1] = count
     return offsets, members
+
+
+@kernel
+def draw_steps(epoch: Epoch, start: int, stop: int) -> Steps:
+    """From the `start`th position read to the `stop`th, less those with an empty window."""
+    centres = positions_read(epoch.order, start, stop)
+    offsets, members = draw_windows(epoch.stream, centres, epoch.weights, epoch.window_key)
+    rates, count = np.empty(len(centres)), 0
+    for index in range(len(centres)):
+        elapsed = (epoch.number + (start + index) / len(epoch.stream)) / epoch.epochs
+        rates[count] = epoch.rate * max(1 - elapsed, _FINAL_RATE)
+        centres[count], offsets[count + 1] = centres[index], offsets[index + 1]
+        count += offsets[count + 1] > offsets[count]
+    targets = draw_targets(
+        epoch.stream,
+        centres[:count],
+        epoch.noise,
+        epoch.negatives,
+        epoch.noise_key,
+        epoch.reuses_noise,
+    )
+    return (offsets[: count + 1], members[: offsets[count]]), targets, rates[:count]

@@ -13,7 +13,7 @@ from engine.methods.fast.simd import (
     clamp,
     padded_zeros,
     parts,
-    prefetch_row,
+    prefetch_part,
     registers,
     row,
     splat,
@@ -26,6 +26,7 @@ BLOCK = 6
 BATCH = 10
 """Most inputs in one step. With many more, their summed pull on a target would overshoot."""
 
+_TARGETS_AHEAD = 2
 _WORDS_AHEAD = 8
 
 
@@ -61,17 +62,28 @@ def skip_gram(
 ) -> tuple[float, int]:
     """Train on a run of positions. Returns the loss at every `loss_every`th, and their pairs."""
     offsets, members = windows
-    loss, measured = 0.0, 0
+    loss, measured, due = 0.0, 0, 0
     for index in range(len(targets)):
-        _prefetch_after(words, contexts, targets, index)
-        for first in range(offsets[index], offsets[index + 1], BATCH):
-            size = min(BATCH, offsets[index + 1] - first)
+        first, stop = offsets[index], offsets[index + 1]
+        entering = _entering(words, windows, index)
+        while first < stop:
+            size = min(BATCH, stop - first)
             for block in range(len(scratch.labels)):
                 c = _block(contexts, targets, index, block)
-                _step(words, members, first, size, c, block, rates[index], scratch)
-                if index % loss_every == 0:
+                for i in range(size):
+                    w = row(words, members[np.uint64(first + i)])
+                    row(scratch.errors, i)[0] = _products(w, c, parts(words))
+                for i in range(size):
+                    _judge(row(scratch.errors, i)[0], i, block, rates[index], scratch)
+                coming = _block(contexts, targets, _ahead(targets, index), block)
+                for part in range(parts(words)):
+                    _prefetch(entering, coming, part)
+                    _move(words, members, first, size, c, part, scratch.steps)
+                if index == due:
                     loss += _loss(scratch.errors, size)
-            measured += size * (index % loss_every == 0)
+            first += size
+        if index == due:
+            measured, due = measured + stop - offsets[index], due + loss_every
     return loss, measured
 
 
@@ -90,72 +102,90 @@ def cbow(
     As in word2vec, each word of the window then moves as far as the mean did.
     """
     offsets, members = windows
-    mean, mean_before = row(scratch.means, 0), row(scratch.means, 1)
-    only_the_mean = np.zeros(1, np.int32)
-    loss, measured = 0.0, 0
+    mean, moved = row(scratch.means, 0), row(scratch.means, 1)
+    loss, measured, due = 0.0, 0, 0
     for index in range(len(targets)):
-        _prefetch_after(words, contexts, targets, index)
         first, stop = offsets[index], offsets[index + 1]
-        if first == stop:
-            continue
-        for part in range(parts(words)):
-            added = splat(0)
-            for member in range(first, stop):
-                added += row(words, members[member])[part]
-            mean[part] = mean_before[part] = added * splat(1 / (stop - first))
-        for block in range(len(scratch.labels)):
-            c = _block(contexts, targets, index, block)
-            _step(scratch.means, only_the_mean, 0, 1, c, block, rates[index], scratch)
-            if index % loss_every == 0:
-                loss += _loss(scratch.errors, 1)
-        measured += index % loss_every == 0
-        for member in range(first, stop):
-            w = row(words, members[member])
+        if first < stop:
+            share, w = splat(np.float32(1) / np.float32(stop - first)), row(words, members[first])
             for part in range(parts(words)):
-                w[part] += mean[part] - mean_before[part]
+                mean[part], moved[part] = share * w[part], splat(0)
+            for member in range(first + 1, stop):
+                w = row(words, members[np.uint64(member)])
+                for part in range(parts(words)):
+                    mean[part] += share * w[part]
+
+            entering = _entering(words, windows, index)
+            for block in range(len(scratch.labels)):
+                c = _block(contexts, targets, index, block)
+                _judge(_products(mean, c, parts(words)), 0, block, rates[index], scratch)
+                g = registers()
+                for j in range(BLOCK):
+                    g[j] = splat(scratch.steps[0, j])
+                coming = _block(contexts, targets, _ahead(targets, index), block)
+                for part in range(parts(words)):
+                    _prefetch(entering, coming, part)
+                    before, change = mean[part], splat(0)
+                    for j in range(BLOCK):
+                        change += g[j] * c[j][part]
+                    for j in range(BLOCK):
+                        c[j][part] += g[j] * before
+                    mean[part] = before + change
+                    moved[part] += change
+                if index == due:
+                    loss += _loss(scratch.errors, 1)
+
+            for member in range(first, stop):
+                w = row(words, members[np.uint64(member)])
+                for part in range(parts(words)):
+                    w[part] += moved[part]
+        if index == due:
+            measured, due = measured + (first < stop), due + loss_every
     return loss, measured
 
 
 @inlined
-def _step(
+def _products(w: Any, c: Any, length: int) -> Any:
+    """A vector whose lane j is w·c[j]."""
+    products = registers()
+    for part in range(length):
+        for j in range(BLOCK):
+            products[j] += w[part] * c[j][part]
+    return totals(products)
+
+
+@inlined
+def _judge(products: Any, i: int, block: int, rate: float, scratch: Scratch) -> None:
+    """Note the errors and the steps of input `i`."""
+    error = (row(scratch.labels, block)[0] - _sigmoid(products)) * row(scratch.used, block)[0]
+    row(scratch.errors, i)[0] = error
+    row(scratch.steps, i)[0] = splat(rate) * error
+
+
+@inlined
+def _move(
     words: np.ndarray,
     members: np.ndarray,
     first: int,
     size: int,
     c: Any,
-    block: int,
-    rate: float,
-    scratch: Scratch,
+    part: int,
+    steps: np.ndarray,
 ) -> None:
-    """One step, for the inputs `members[first:first + size]` and the targets `c`."""
-    labels, used, errors, steps, _ = scratch
+    """Take the steps in one part of the inputs `members[first:first + size]` and the targets."""
+    c_before, c_change = registers(), registers()
+    for j in range(BLOCK):
+        c_before[j] = c[j][part]
     for i in range(size):
         w = row(words, members[np.uint64(first + i)])
-        products = registers()
-        for part in range(parts(words)):
-            for j in range(BLOCK):
-                products[j] += w[part] * c[j][part]
-        row(errors, i)[0] = totals(products)
-
-    for i in range(size):
-        error = (row(labels, block)[0] - _sigmoid(row(errors, i)[0])) * row(used, block)[0]
-        row(errors, i)[0] = error
-        row(steps, i)[0] = splat(rate) * error
-
-    for part in range(parts(words)):
-        c_before, c_change = registers(), registers()
+        w_before = w_after = w[part]
         for j in range(BLOCK):
-            c_before[j] = c[j][part]
-        for i in range(size):
-            w = row(words, members[np.uint64(first + i)])
-            w_before = w_after = w[part]
-            for j in range(BLOCK):
-                g = splat(steps[i, j])
-                w_after += g * c_before[j]
-                c_change[j] += g * w_before
-            w[part] = w_after
-        for j in range(BLOCK):
-            c[j][part] += c_change[j]
+            g = splat(steps[i, j])
+            w_after += g * c_before[j]
+            c_change[j] += g * w_before
+        w[part] = w_after
+    for j in range(BLOCK):
+        c[j][part] += c_change[j]
 
 
 @inlined
@@ -180,22 +210,35 @@ def _loss(errors: np.ndarray, size: int) -> float:
 
 @inlined
 def _block(contexts: np.ndarray, targets: np.ndarray, index: int, block: int) -> Any:
+    """The last target is repeated to fill the last block."""
+    first, last = BLOCK * block, targets.shape[1] - 1
     return (
-        row(contexts, targets[index, BLOCK * block]),
-        row(contexts, targets[index, BLOCK * block + 1]),
-        row(contexts, targets[index, BLOCK * block + 2]),
-        row(contexts, targets[index, BLOCK * block + 3]),
-        row(contexts, targets[index, BLOCK * block + 4]),
-        row(contexts, targets[index, BLOCK * block + 5]),
+        row(contexts, targets[index, np.uint64(first)]),
+        row(contexts, targets[index, np.uint64(min(first + 1, last))]),
+        row(contexts, targets[index, np.uint64(min(first + 2, last))]),
+        row(contexts, targets[index, np.uint64(min(first + 3, last))]),
+        row(contexts, targets[index, np.uint64(min(first + 4, last))]),
+        row(contexts, targets[index, np.uint64(min(first + 5, last))]),
     )
 
 
 @inlined
-def _prefetch_after(
-    words: np.ndarray, contexts: np.ndarray, targets: np.ndarray, index: int
-) -> None:
-    """Fetch the next position's targets, and a word that is about to enter the window."""
-    last = len(targets) - 1
-    for slot in range(targets.shape[1]):
-        prefetch_row(contexts, targets[min(index + 1, last), slot])
-    prefetch_row(words, targets[min(index + _WORDS_AHEAD, last), 0])
+def _ahead(targets: np.ndarray, index: int) -> int:
+    return min(index + _TARGETS_AHEAD, len(targets) - 1)
+
+
+@inlined
+def _entering(words: np.ndarray, windows: tuple[np.ndarray, np.ndarray], index: int) -> Any:
+    """A word that is about to enter the window: the middle one of a later window."""
+    offsets, members = windows
+    later = min(index + _WORDS_AHEAD, len(offsets) - 2)
+    middle = min((offsets[later] + offsets[later + 1]) >> 1, offsets[-1] - 1)
+    return row(words, members[middle])
+
+
+@inlined
+def _prefetch(word: Any, targets: Any, part: int) -> None:
+    """One part at a time, amid the arithmetic: whole rows at once would stall the processor."""
+    prefetch_part(word, part)
+    for j in range(BLOCK):
+        prefetch_part(targets[j], part)

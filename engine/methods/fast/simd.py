@@ -131,17 +131,39 @@ def clamp(typing: Any, vector: Any, low: Any, high: Any) -> Any:
 
 
 @intrinsic
+def count_ones(typing: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), emit
+
+
+def _emit_prefetch(builder: Any, start: Any, index: Any) -> None:
+    address = builder.bitcast(builder.gep(start, [index]), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])  # To read, keep close, data.
+
+
+@intrinsic
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start loading `array.flat[index]` into the cache, without waiting for it."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])  # To read, keep close, data.
+        _emit_prefetch(builder, data, arguments[1])
 
     return types.void(array, types.intp), emit
+
+
+@intrinsic
+def prefetch_part(typing: Any, vectors: Any, part: Any) -> Any:
+    """The same for one vector of a `row`."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _emit_prefetch(builder, *arguments)
+
+    return types.void(_pointer, types.intp), emit
 
 
 @inlined
