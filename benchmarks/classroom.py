@@ -41,6 +41,7 @@ class Record:
     errors: list[str] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)
     stops: int = 0
+    held: list[bool] = field(default_factory=list)
     trained: Counter[str] = field(default_factory=Counter)
 
 
@@ -68,7 +69,7 @@ async def uploader(client: Client, chance: random.Random) -> Actions:
     """Brings a few megabytes of text, and explores that."""
     text = "\n".join(text for _, text in chance.sample(list(CORPORA["sotu"].parts()), 60))
     await client.go_to("Data")
-    yield "own upload", await client.upload("text-files", "speeches.txt", text.encode())
+    yield "own upload", await client.upload("add-text-files", "speeches.txt", text.encode())
     yield "own upload", await client.press("Train on this")
     async for _, wait in explorer(client, chance):
         yield "own upload", wait
@@ -80,16 +81,20 @@ async def _attend(link: str, number: int, pause: float, until: float, record: Re
     await asyncio.sleep(chance.uniform(0, pause))
     try:
         record.waits["opening the link"].append(await client.open())
-        actions = role(client, chance)
-        while time.monotonic() + (rest := chance.uniform(0.5, 1.5) * pause) < until:
+        actions, dragging = role(client, chance), 0.0
+        # The time that a drag takes comes out of the pause, so that a class acts no less often.
+        while time.monotonic() + (rest := chance.uniform(0.5, 1.5) * pause - dragging) < until:
             await asyncio.sleep(rest)
+            start = time.monotonic()
             kind, wait = await anext(actions)
             record.waits[kind].append(wait)
+            dragging = min(time.monotonic() - start - wait, pause / 2)
         await client.close()
     except Exception as error:
         client.errors.append(f"Student {number}: {error!r}")
     record.errors += client.errors
     record.stops += client.stops_received
+    record.held += client.stops_held if role is follower else []
 
 
 async def _lesson(server: Server, students: int, pause: float, length: float) -> Record:
@@ -134,6 +139,10 @@ def _report(together: Record, alone: Record) -> None:
     print(f"\n95th percentile for prepared settings: {slowdown:.1f}x that of a lone user.")
     print(f"Stages trained: {together.trained.total()}, of which {len(together.trained)} distinct.")
     print(f"Messages about tracks received: {together.stops:,}.")
+    print(
+        f"Stops of p whose map was there while the thumb rested on them: "
+        f"{np.mean(together.held):.0%}, and alone {np.mean(alone.held):.0%}."
+    )
     print(f"Peak MB in each fifth of the lesson: {fifths}.")
     print(f"Errors: {len(errors)}.", *dict.fromkeys(errors), sep="\n")
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,12 +16,18 @@ from websockets.asyncio.client import connect
 
 _PATIENCE_SECONDS = 120
 _WHOLE_RUN = ForwardMsg.FINISHED_SUCCESSFULLY
+_RESTS_IN_A_DRAG = 4
+_SECONDS_ON_A_STOP = 0.3
+_SECONDS_TO_REST = 0.15
+"""As in `slider.js`: the server hears of a stop once the thumb has stayed on it for this long."""
 
 
 class Client:
     def __init__(self, link: str) -> None:
         self.errors: list[str] = []
         self.stops_received = 0
+        self.stops_held: list[bool] = []
+        """For each stop that a thumb rested on, whether its map was there before it moved on."""
         self._link = urlsplit(link)
         assert self._link.hostname == "127.0.0.1"
         self._http = requests.Session()
@@ -30,6 +37,7 @@ class Client:
         self._pages: dict[str, str] = {}
         self._scene: dict[str, Any] = {}
         self._tracks: Any = None
+        self._frames: set[tuple[int, str, tuple[float, ...]]] = set()
 
     async def open(self) -> float:
         """Follow the teacher's link. Every action returns the seconds until all is shown."""
@@ -50,8 +58,8 @@ class Client:
         return await self._act()
 
     async def slide(self, panel: str, name: str, value: float) -> float:
-        """Hold a thumb of Compare's on `value`, and let go."""
-        await self._tracks.send(json.dumps(["ABCD".index(panel), name, value]))
+        """Drag a thumb of Compare's to `value`. The wait begins when it is let go."""
+        await self._drag("ABCD".index(panel), name, value)
         action = {"serial": self._scene["acknowledged"] + 1, "slide": [panel, name, value]}
         trigger = WidgetState(
             id=_make_trigger_id(self._widget("summary").id, "events"),
@@ -105,12 +113,37 @@ class Client:
             address, additional_headers=headers, max_size=None, proxy=None, **options
         )
 
+    async def _drag(self, panel: int, name: str, value: float) -> None:
+        """The pointer comes to the slider, and the thumb rests on a few stops along its way."""
+        place = [slider["name"] for slider in self._scene["sliders"]].index(name)
+        shown = self._scene["panels"][panel]
+        (base, values), track = shown["spot"], shown["tracks"][place]
+        start, end = track["stops"].index(values[place]), track["stops"].index(value)
+        shares = (n / _RESTS_IN_A_DRAG for n in range(1, _RESTS_IN_A_DRAG + 1))
+        rests = dict.fromkeys(track["stops"][round(start + s * (end - start))] for s in shares)
+        await self._tracks.send(json.dumps([panel, name, None]))
+        await asyncio.sleep(_SECONDS_ON_A_STOP)
+        for stop in rests:
+            await asyncio.sleep(_SECONDS_TO_REST)
+            await self._tracks.send(json.dumps([panel, name, stop]))
+            await asyncio.sleep(_SECONDS_ON_A_STOP - _SECONDS_TO_REST)
+            if stop != values[place] and not track["whyIgnored"]:
+                there = (*values[:place], stop, *values[place + 1 :])
+                self.stops_held.append((self._scene["edition"], base, there) in self._frames)
+
+    def _keep_frames(self, messages: list[dict[str, Any]]) -> None:
+        for message in messages:
+            if message["kind"] == "frame":
+                base, values = message["spot"]
+                self._frames.add((message["edition"], base, tuple(values)))
+
     async def _follow_tracks(self) -> None:
         """While Compare is open, take whatever the server has filled, as its script does."""
 
         async def receive(socket: Any) -> None:
-            async for _ in socket:
+            async for text in socket:
                 self.stops_received += 1
+                self._keep_frames([json.loads(text)])
 
         if self._scene and self._tracks is None:
             self._tracks = await self._connect(f"live/tracks/{self._scene['token']}")
@@ -122,10 +155,9 @@ class Client:
         self._tracks, self._scene = None, {}
 
     def _widget(self, key: str) -> Any:
-        """An id ends in the widget's key, to which the dashboard may add a number."""
+        """An id ends in the widget's key, into which the dashboard may put a number."""
         for identity, widget in self._widgets.items():
-            own = identity.split("-", 2)[2]
-            if key in (own, own.rpartition("-")[0]):
+            if key == re.sub(r"-\d+", "", identity.split("-", 2)[2]):
                 return widget
         raise LookupError(f"The page has no widget {key}.")
 
@@ -185,3 +217,4 @@ class Client:
                 self._widgets[element.id] = element
                 if name == "bidi_component" and element.id.endswith("-summary"):
                     [self._scene] = json.loads(element.json)
+                    self._keep_frames(self._scene["messages"])

@@ -27,6 +27,11 @@ _PAGES = {
 
 
 def main() -> None:
+    with lab().turns.taking(visit().person):
+        _draw()
+
+
+def _draw() -> None:
     st.set_page_config(page_title="Embedding Lab", page_icon=ICON, layout="wide")
     st.logo(LOGO)
     pages = {

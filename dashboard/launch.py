@@ -1,5 +1,6 @@
 """Starting and stopping the server."""
 
+import gc
 import ipaddress
 import secrets
 import socket
@@ -27,6 +28,8 @@ _LOOPBACK = "127.0.0.1"
 _EVERYWHERE = "0.0.0.0"
 _USUAL_PORTS = range(8501, 8601)
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # None that look alike on a projector.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+"""At the usual 700, one page would bring several, and pass on its garbage as long-lived."""
 
 _CONFIG = {
     "browser.gatherUsageStats": False,
@@ -87,9 +90,10 @@ def serve(
         "server.port": port,
         "server.maxUploadSize": MODE.allowance.upload_megabytes,
     }
-    # Training needs the GIL briefly, thousands of times. At the usual 5 ms a turn, pages being
-    # drawn for other people would make it crawl.
-    sys.setswitchinterval(0.0005)
+    # Jobs need the GIL briefly, hundreds of times, and at the usual 5 ms a turn pages would make
+    # them crawl. Much below this, the switching itself takes a third of a page's time.
+    sys.setswitchinterval(0.002)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(KeyboardInterrupt):
         server.run(config=_CONFIG | THEME | listening)
 

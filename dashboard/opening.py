@@ -1,5 +1,6 @@
 """The server's first seconds. It listens at once, and loads the app while the browser loads too."""
 
+import gc
 import subprocess
 import sys
 from threading import Thread
@@ -46,4 +47,5 @@ def _load() -> None:
     from dashboard import app  # noqa: F401
     from dashboard.state.sources import read_ahead
 
+    gc.freeze()  # The modules stay for good, so no collection need look through them.
     read_ahead()

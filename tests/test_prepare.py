@@ -3,6 +3,7 @@ from click.testing import CliRunner
 import engine
 from dashboard.command import main
 from engine.analysis.change.plan import opening_plan
+from engine.analysis.measurements import is_measured
 from engine.cli import prepare
 from engine.evaluation.reading import load_test_sets
 from engine.experiments.questions import QUESTIONS
@@ -14,6 +15,7 @@ from engine.runtime.threads import Workers
 from engine.settings import Settings
 from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline
+from engine.training.stages import stage_keys
 from tests.change.planted import speeches
 
 
@@ -35,6 +37,8 @@ def test_afterwards_questions_their_tracks_lessons_and_experiments_train_nothing
         Pipeline(toyland, settings, cache).model()
     assert not cache.computed
     test_sets = load_test_sets(["toyland_pairs", "toyland_analogies"])
+    for settings in [*panels, *along, Settings(**suggested, window=10, eig=0.35)]:
+        assert is_measured(stage_keys(toyland, settings)["model"], test_sets, cache)
     for design in (trial, argument):
         study = design(Setup(toyland, Settings(**suggested), test_sets, cache))
         assert study.models_done == study.model_count > 20

@@ -6,6 +6,7 @@ They are measured on the first two panels, and then go into the link like any ot
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from dashboard.compare.scores import Board
 from dashboard.server.jobs import LONG_SECONDS, Task
@@ -16,7 +17,8 @@ from dashboard.state.sources import word_groups
 from dashboard.state.visit import visit
 from dashboard.ui.status import watch
 from engine.analysis.examples import typical_words
-from engine.analysis.plainest import plainest_score, plainest_word
+from engine.analysis.measurements import plainest_word_of
+from engine.analysis.plainest import plainest_score
 from engine.experiments.questions import QUESTIONS
 
 
@@ -88,9 +90,10 @@ def _plainest(states: Sequence[PanelState]) -> str | None:
     first, second = ready[0], ready[:2][-1]
     if first.model.key == second.model.key:
         return typical_words([first.model], word_groups())[0]
+    cache = first.cache if first.source == second.source else None
     task = Task(
         ("plainest word", first.key, second.key, *first.test_sets),
-        lambda _: plainest_word(first.model, second.model, first.test_sets),
+        partial(plainest_word_of, first.model, second.model, first.test_sets, cache=cache),
         owners=(*first.owners, *second.owners),
     )
     slot = need(Place(Area.PANELS, "plainest word"), task)

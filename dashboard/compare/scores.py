@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from dashboard.compare import twins
 from dashboard.server.jobs import Task
@@ -15,7 +15,8 @@ from dashboard.state.visit import visit
 from dashboard.ui.status import watch
 from engine.analysis.contrast import Contrast, Differences, Portrait
 from engine.analysis.headlines import headlines, outdone_by_twins
-from engine.analysis.neighborhoods import Neighborhoods, sample_neighborhoods
+from engine.analysis.measurements import neighborhoods_of
+from engine.analysis.neighborhoods import Neighborhoods
 from engine.evaluation.scores import Score, score_titles
 from engine.evaluation.test_sets import TWINS
 from engine.experiments.tracks import SLIDERS
@@ -41,7 +42,7 @@ class Board:
     """What a lone panel showed last."""
     contrast: Contrast | None = None
 
-    @property
+    @cached_property
     def offered(self) -> list[str]:
         """The scores that have a value in some panel, or may yet get one."""
 
@@ -114,7 +115,7 @@ def scoreboard(states: Sequence[PanelState]) -> Board:
 def with_contrast(board: Board) -> Board:
     if len(board.compared) < 2 or not all(subject.portrait for subject in board.compared):
         return board
-    task = contrasting(board.compared, board.picked, is_spare=False)
+    task = contrasting(board.compared, board.picked)
     slot = need(Place(Area.PANELS, "contrast"), task)
     watch(slot)
     return replace(board, contrast=slot.result)
@@ -122,8 +123,8 @@ def with_contrast(board: Board) -> Board:
 
 def _neighborhoods(state: PanelState) -> Slot[Neighborhoods]:
     assert state.trained
-    model, key = state.trained.model, ("neighborhoods", state.trained.key)
-    task = Task(key, lambda _: sample_neighborhoods(model), owners=state.trained.owners)
+    measure = partial(neighborhoods_of, state.trained.model, cache=state.trained.cache)
+    task = Task(("neighborhoods", state.trained.key), measure, owners=state.trained.owners)
     return request(Place(Area.PANELS, "neighborhoods", state.index), task)
 
 

@@ -21,8 +21,8 @@ from dashboard.ui.window import is_phone
 from engine.analysis.comparison import describe
 from engine.errors import Error
 from engine.formats.loading import load_bytes
-from engine.runtime.threads import Workers
 from engine.formats.reproduce import other_version
+from engine.runtime.threads import Workers
 from engine.workspace import Item
 from engine.workspace.names import safe_stem
 

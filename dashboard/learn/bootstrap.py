@@ -8,6 +8,7 @@ from dashboard.learn.figures import BLUE, GREEN, ORANGE, axis
 from dashboard.learn.layout import heading, part
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.finished import finished
 from dashboard.ui.results import answer, latest, progress
 from dashboard.ui.seed_check import CHECK
 from dashboard.ui.status import status
@@ -91,7 +92,7 @@ def _redraws(contest: Contest, size: int) -> None:
         chart("bootstrap", _histogram(trial), "B's score minus A's in each resample")
     with right.container(gap=None):
         heading("The middle 95% of the redraws")
-        chart("intervals", _intervals(contest, size), "The interval for each size of test")
+        chart("intervals", _intervals(contest.trials, size), "The interval for each size of test")
     plain(
         f"On all the pairs, A scores {shown()} and B {contest.second.show()}. Of the redraws of "
         f"{size:,} pairs, A wins {trial.losses:,} and B wins {trial.wins:,}"
@@ -99,6 +100,7 @@ def _redraws(contest: Contest, size: int) -> None:
     )
 
 
+@finished
 def _histogram(trial: Trial) -> go.Figure:
     figure = new_figure(
         280,
@@ -118,14 +120,15 @@ def _histogram(trial: Trial) -> go.Figure:
     return figure
 
 
-def _intervals(contest: Contest, chosen: int) -> go.Figure:
+@finished
+def _intervals(trials: dict[int, Trial], chosen: int) -> go.Figure:
     figure = new_figure(
         280,
         showlegend=False,
         xaxis=axis("Pairs in the test", type="category"),
         yaxis=axis("B's score minus A's", zerolinecolor=MUTED, rangemode="tozero"),
     )
-    for size, trial in contest.trials.items():
+    for size, trial in trials.items():
         change, color = trial.difference, GREEN if size == chosen else MUTED
         line = {"color": color, "width": 4 if size == chosen else 2}
         figure.add_scatter(

@@ -8,6 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard.state.visit import visit
+from dashboard.ui.finished import finished
 from dashboard.ui.style import PANEL_COLORS
 from dashboard.ui.text import for_chart
 from dashboard.ui.widgets import new_figure, table
@@ -41,6 +42,7 @@ def log_axis(title: str, values: Sequence[float]) -> dict[str, Any]:
     return axis(title, type="log", dtick=ticks, tickformat=",~g" if min(values) < 2 else "~s")
 
 
+@finished
 def heat_map(
     values: np.ndarray,
     words: Sequence[str],

@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard.learn.figures import BLUE, GREEN, ORANGE, PINK, axis, label
 from dashboard.learn.layout import heading
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.finished import finished
 from dashboard.ui.style import GROUP_SYMBOLS, MUTED
 from dashboard.ui.text import plain
 from dashboard.ui.widgets import chart, new_figure
@@ -47,6 +48,7 @@ def show_fit(
     return pair
 
 
+@finished
 def _loss_curve(losses: np.ndarray, start: float | None) -> go.Figure:
     """`start` is the loss before any training, where that is known."""
     epochs = list(range(1, len(losses) + 1))
@@ -66,6 +68,7 @@ def _loss_curve(losses: np.ndarray, start: float | None) -> go.Figure:
     return figure
 
 
+@finished
 def _scatter(fit: PairFit, chosen: int, x_title: str, y_title: str) -> go.Figure:
     """Each point's `customdata` is its place in `fit.pairs`."""
     pairs = fit.pairs

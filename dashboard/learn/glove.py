@@ -11,6 +11,7 @@ from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, play_button, term, tex
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.finished import finished
 from dashboard.ui.results import is_stale, latest, mark_stale
 from dashboard.ui.style import FAINT
 from dashboard.ui.text import notice, plain, small
@@ -98,6 +99,7 @@ def _weighting(weighting: Weighting) -> None:
     )
 
 
+@finished
 def _weight_curve(weighting: Weighting) -> go.Figure:
     counts = weighting.counts.tolist()
     figure = new_figure(

@@ -10,6 +10,7 @@ from dashboard.learn.figures import BLUE, ORANGE, axis, log_axis
 from dashboard.learn.layout import heading, part
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.finished import finished
 from dashboard.ui.results import latest
 from dashboard.ui.seed_check import CHECK
 from dashboard.ui.status import status
@@ -84,6 +85,7 @@ def _beliefs(found: Strangers) -> None:
     )
 
 
+@finished
 def _histograms(found: Strangers, beliefs: Beliefs) -> go.Figure:
     counts = found.counts.tolist()
     figure = new_figure(

@@ -11,6 +11,7 @@ from dashboard.learn.layout import ending, formula, heading, matrix_places, part
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
 from dashboard.ui.chart_files import charts_are_about
+from dashboard.ui.finished import finished
 from dashboard.ui.results import latest
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import notice, plain, small
@@ -174,6 +175,7 @@ def _corpus_charts(survival: Survival, shift: int) -> None:
     )
 
 
+@finished
 def _smoothing(survival: Survival) -> go.Figure:
     words, totals, changes = zip(*survival.landmarks, strict=True)
     figure = new_figure(
@@ -195,6 +197,7 @@ def _smoothing(survival: Survival) -> go.Figure:
     return figure
 
 
+@finished
 def _surviving(survival: Survival, shift: int) -> go.Figure:
     figure = new_figure(
         250,

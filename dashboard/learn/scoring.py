@@ -10,6 +10,7 @@ from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
 from dashboard.state.view import DEFAULT_CORPUS
 from dashboard.state.visit import visit
+from dashboard.ui.finished import finished
 from dashboard.ui.results import latest
 from dashboard.ui.style import FAINT
 from dashboard.ui.text import for_chart, notice, plain, small
@@ -114,6 +115,7 @@ def _spearman(few: Handful) -> None:
         )
 
 
+@finished
 def _slopes(few: Handful) -> go.Figure:
     ranks = list(zip(few.rating_ranks.tolist(), few.cosine_ranks.tolist(), strict=True))
     sides = {"tickvals": [0, 1], "ticktext": ["by rating", "by cosine"], "side": "top"}
@@ -145,11 +147,21 @@ def _coverage(study: Study, coverage: list[Coverage]) -> None:
         low = choices.slider(
             spec.title, LearnChoice.SCORING_MIN_COUNT, options, own, help=spec.help
         )
-    places = list(range(len(coverage)))
+    rows = [(each.test_set.title, each.covered[low], len(each.test_set.items)) for each in coverage]
+    with picture:
+        heading(f"Pairs that {study.corpus.name} covers at a minimum count of {low:,}")
+        figure = _coverage_bars(rows, [each.share(low) for each in coverage])
+        chart("coverage", figure, "The share of each test set's pairs that is covered")
+
+
+@finished
+def _coverage_bars(rows: list[tuple[str, int, int]], shares: list[float]) -> go.Figure:
+    """A row has a test set's title, the pairs that are covered and all of them."""
+    places = list(range(len(rows)))
     room = 1.25 if visit().width >= _ROOM_FOR_LONG_BARS else 1.6
-    titles = [for_chart(each.test_set.title[:30]) for each in coverage]
+    titles = [for_chart(title[:30]) for title, _, _ in rows]
     figure = new_figure(
-        70 + 30 * len(coverage),
+        70 + 30 * len(rows),
         barmode="overlay",
         showlegend=False,
         xaxis={"tickformat": ".0%", "range": [0, room], "tickvals": [0, 0.5, 1]},
@@ -159,14 +171,11 @@ def _coverage(study: Study, coverage: list[Coverage]) -> None:
     bars = {"y": places, "orientation": "h", "hoverinfo": "skip"}
     figure.add_bar(
         x=[1] * len(places),
-        text=[f"{each.covered[low]:,} of {len(each.test_set.items):,}" for each in coverage],
+        text=[f"{covered:,} of {total:,}" for _, covered, total in rows],
         textposition="outside",
         cliponaxis=False,
         marker={"color": FAINT},
         **bars,
     )
-    shares = [each.share(low) for each in coverage]
     figure.add_bar(name="covered", x=shares, marker={"color": BLUE}, **bars)
-    with picture:
-        heading(f"Pairs that {study.corpus.name} covers at a minimum count of {low:,}")
-        chart("coverage", figure, "The share of each test set's pairs that is covered")
+    return figure

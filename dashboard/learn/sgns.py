@@ -9,6 +9,7 @@ from dashboard.learn.fit_figures import show_fit
 from dashboard.learn.layout import ending, formula, heading, part, play_button, tex
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.finished import finished
 from dashboard.ui.results import is_stale, latest, mark_stale
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import plain, small
@@ -86,6 +87,7 @@ def _noise(noise: Noise, is_subsampled: bool) -> None:
     )
 
 
+@finished
 def _noise_bars(noise: Noise, is_subsampled: bool) -> go.Figure:
     names = [f"“{label(noise.commonest)}”", *(f"{a:,} to {b:,}" for a, b in noise.bands[1:])]
     figure = new_figure(

@@ -9,6 +9,7 @@ from dashboard.learn.figures import BLUE, GREEN, ORANGE, label
 from dashboard.learn.layout import formula, heading, part, term, tex
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.finished import finished
 from dashboard.ui.results import latest
 from dashboard.ui.text import notice, small
 from dashboard.ui.widgets import chart, new_figure, table
@@ -89,6 +90,7 @@ def _vector(values: np.ndarray) -> str:
     return f"({tex(values[0])},\\ {tex(values[1])})"
 
 
+@finished
 def _arrows(drawn: Draw, update: Update) -> go.Figure:
     moves = [("word w", BLUE, "circle", drawn.example.word, *update.word)]
     for target in dict.fromkeys(drawn.targets):

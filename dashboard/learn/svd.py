@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -10,6 +11,7 @@ from dashboard.learn.figures import BLUE, axis, heat_map, word_lists
 from dashboard.learn.layout import ending, formula, heading, matrix_places, part, play_button, tex
 from dashboard.learn.study import Study
 from dashboard.state.choices import LearnChoice
+from dashboard.ui.finished import finished
 from dashboard.ui.results import is_stale, latest, mark_stale
 from dashboard.ui.style import MUTED
 from dashboard.ui.text import notice, plain
@@ -65,7 +67,8 @@ def show(study: Study) -> None:
             left, right = st.columns([3, 2])
             with left.container(gap=None):
                 heading("The weight of each dimension")
-                chart("weights", _weights(factors, settings.eig), "Singular values to the power p")
+                weights = factors.relative_weights(settings.eig), factors.relative_weights(1)
+                chart("weights", _weights(*weights, settings.eig), "Singular values to the power p")
             with right.container(gap=None):
                 if slot.result:
                     _neighbors(study, settings, word)
@@ -101,23 +104,27 @@ def _truncation(factors: Factors, kept: int) -> None:
     )
 
 
-def _weights(factors: Factors, eig: float) -> go.Figure:
-    dimensions = list(range(1, factors.rank + 1))
+@finished
+def _weights(weights: np.ndarray, singular_values: np.ndarray, eig: float) -> go.Figure:
+    rank = len(weights)
+    dimensions = list(range(1, rank + 1))
     figure = new_figure(
         290,
         showlegend=True,
-        bargap=0.15 if factors.rank <= 50 else 0,
-        xaxis=axis("Dimension", dtick=1 if factors.rank <= 10 else None, nticks=8),
+        bargap=0.15 if rank <= 50 else 0,
+        xaxis=axis("Dimension", dtick=1 if rank <= 10 else None, nticks=8),
         yaxis=axis("Weight, as a share of the first", tickformat=".0%", range=[0, 1.03]),
     )
-    weights = factors.relative_weights(eig).tolist()
     figure.add_bar(
-        name=f"p = {eig:g}", x=dimensions, y=weights, marker={"color": BLUE, "line": {"width": 0}}
+        name=f"p = {eig:g}",
+        x=dimensions,
+        y=weights.tolist(),
+        marker={"color": BLUE, "line": {"width": 0}},
     )
     figure.add_scatter(
         name="the singular values",
         x=dimensions,
-        y=factors.relative_weights(1).tolist(),
+        y=singular_values.tolist(),
         mode="lines",
         line={"color": MUTED, "width": 3},
     )

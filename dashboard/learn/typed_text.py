@@ -1,6 +1,7 @@
 """The text that lessons 1 and 2 share, and how it is counted."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import streamlit as st
 
@@ -37,7 +38,14 @@ def settings() -> Settings:
 
 
 def tally() -> counting.Tally:
-    return counting.tally(counting.read_text(text()), settings())
+    if LearnChoice.TEXT.is_made:
+        return counting.tally(counting.read_text(text()), settings())
+    return _of_the_sample(settings())
+
+
+@lru_cache(maxsize=64)
+def _of_the_sample(counted_with: Settings) -> counting.Tally:
+    return counting.tally(counting.read_text(counting.blackboard_text()), counted_with)
 
 
 def editor(height: int) -> None:

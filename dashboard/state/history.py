@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from dashboard.server.lab import lab
 from dashboard.state.addresses import base_of
 from dashboard.state.links import decode_panel, encode_panel
 from dashboard.state.view import Panel
@@ -78,6 +79,7 @@ def _write(newest_first: list[Entry]) -> None:
         {"panel": encode_panel(entry.panel), "time": entry.time.isoformat(), "scores": entry.scores}
         for entry in reversed(seen.entries)
     ]
-    with suppress(Error):  # On a full disk it still lasts as long as the tab.
+    # On a full disk it still lasts as long as the tab.
+    with lab().turns.standing_aside(), suppress(Error):
         visit().workspace.write_history(stored)
         seen.stored = stored

@@ -28,7 +28,7 @@ def delete_item(item_id: str) -> None:
     with suppress(Error):
         item = current.workspace.get(item_id)
     # First stop its jobs, or one could write to the cache after the cache was cleared.
-    lab().queue.forget(item_id)
+    lab().forget(item_id)
     for owner in current.workspace.delete(item_id):
         lab().cache.clear(owner)
     for prefix in (UPLOAD, RUN):

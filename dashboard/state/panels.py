@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from dashboard.server.jobs import Task
+from dashboard.server.backstage import train_ahead
+from dashboard.server.jobs import QUICK_SECONDS, Task
 from dashboard.server.lab import lab
 from dashboard.state import sources
 from dashboard.state.slots import Area, Place, Slot, drop_slots, request, settle, slot_at
 from dashboard.state.view import LETTERS, Panel
 from dashboard.state.visit import visit
+from engine.analysis.measurements import scores_of
 from engine.errors import Error
-from engine.evaluation.scores import Score, outcomes_key, score_all
+from engine.evaluation.scores import Score, outcomes_key
 from engine.evaluation.test_sets import AnalogySet, TestSet
 from engine.model import Model
 from engine.runtime.threads import Workers
 from engine.settings import Settings
 from engine.text.corpus import Corpus
 from engine.text.suggestions import suggested_values
+from engine.training.cache import Cache
 from engine.training.costs import check_memory, seconds_needed
 from engine.training.pipeline import Pipeline
 from engine.training.stages import stage_keys
@@ -39,6 +42,10 @@ class Trained:
     def owners(self) -> tuple[str, ...]:
         """For `Task.owners` of whatever is computed from this model."""
         return (item_id,) if (item_id := Panel(self.source).item_id) else ()
+
+    @property
+    def cache(self) -> Cache | None:
+        return _cache_for(self.source)
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -96,13 +103,14 @@ def analogy_slot(state: PanelState) -> Slot[dict[str, Score]]:
         return slot_at(place)
     sets = [test_set for test_set in trained.test_sets if isinstance(test_set, AnalogySet)]
     numbers = trained.model.vectors.size * (3 if trained.model.is_sparse else 1)
-    # Nothing is cached from saved vectors, so deleting them leaves nothing behind.
-    cache = None if Panel(trained.source).is_read_only else lab().cache
-    if cache and all(outcomes_key(trained.model, test_set) in cache for test_set in sets):
+    key, cache = ("analogies", trained.key, *sets), trained.cache
+    if lab().queue.result_of(key) is not None or (
+        cache and all(outcomes_key(trained.model, test_set) in cache for test_set in sets)
+    ):
         numbers = 0
     task = Task(
-        ("analogies", trained.key, *sets),
-        lambda workers: score_all(trained.model, sets, workers, cache),
+        key,
+        lambda workers: scores_of(trained.model, sets, workers, cache),
         seconds=min(numbers * _ANALOGY_SECONDS_PER_NUMBER, 10),  # Never worth a start button.
         owners=sources.owners_of(trained.source),
     )
@@ -162,6 +170,8 @@ def _training(panel: Panel, corpus: Corpus) -> Task[Trained]:
         seconds = seconds_needed([(corpus, panel.settings)], lab().cache)
 
     def train(workers: Workers) -> Trained:
+        if seconds > QUICK_SECONDS and lab().is_crowded and (folder := lab().cache.folder):
+            train_ahead(corpus, panel.settings, test_sets, folder, workers.progress)
         model = Pipeline(corpus, panel.settings, lab().cache, workers).model()
         return _scored(panel.source, model, test_sets, workers)
 
@@ -183,7 +193,13 @@ def _opening(source: str) -> Task[Trained]:
 def _scored(source: str, model: Model, test_sets: Sequence[TestSet], workers: Workers) -> Trained:
     similarity_sets = [test_set for test_set in test_sets if not isinstance(test_set, AnalogySet)]
     _ = model.key  # Hashing imported vectors takes a while, and belongs here, not in a page.
-    return Trained(source, model, tuple(test_sets), score_all(model, similarity_sets, workers))
+    scores = scores_of(model, similarity_sets, workers, _cache_for(source))
+    return Trained(source, model, tuple(test_sets), scores)
+
+
+def _cache_for(source: str) -> Cache | None:
+    """Nothing is cached from saved vectors, so deleting them leaves nothing behind."""
+    return None if Panel(source).is_read_only else lab().cache
 
 
 def _still_exists(source: str) -> bool:

@@ -92,9 +92,8 @@ class Slot(Generic[Result]):
     @property
     def has_news(self) -> bool:
         """Whether the job has ended since the page was drawn."""
-        return (
-            self.is_working and self.job is not None and (self.job.is_done or self.job.is_stopped)
-        )
+        job = self.job  # Read once, since the queue's threads ask too.
+        return self.is_working and job is not None and job.has_ended
 
     def start(self) -> None:
         if self.task is not None and self.refusal is None:
@@ -185,7 +184,7 @@ def settle(slots: Iterable[Slot[Any]]) -> None:
     began = min((s.job.started or now for s in quick if s.job), default=now)
     if quick:
         left = began + lab().allowance.patience_seconds - now
-        lab().queue.wait(lambda: all(s.has_news for s in quick), left)
+        lab().wait(lambda: all(s.has_news for s in quick), left)
     for slot in quick:
         slot.catch_up()
 

@@ -225,7 +225,7 @@ def own_test_set(item: Item) -> Slot[TestSet]:
     task = Task(("test set", item.id, item.name), lambda _: read_test_set(item.path), 0, (item.id,))
     slot = request(Place(Area.SOURCES, f"test set {item.id}"), task)
     # Scores are keyed by their test sets, so going on without this one would score twice.
-    lab().queue.wait(lambda: not slot.is_working or slot.has_news, 10)
+    lab().wait(lambda: not slot.is_working or slot.has_news, 10)
     slot.catch_up()
     return slot
 

@@ -15,6 +15,7 @@ from dashboard.ui.text import line, notice
 from engine.training.costs import duration
 
 _TICK_SECONDS = 0.3
+_TICK_SECONDS_IN_A_CROWD = 1.0
 _SECONDS_BETWEEN_PARTS = 1.0
 _SECONDS_TO_JUDGE = 2  # Before this, the time left would be a wild guess.
 
@@ -77,22 +78,28 @@ def follow_work() -> None:
     watched = visit().kept(_Watched)
     if watched.bars:
         with st.container(key="hidden"):
-            st.fragment(_follow, run_every=_TICK_SECONDS)(watched)
+            st.fragment(_follow, run_every=_tick())(watched)
     else:
         forget_presses()
 
 
+def _tick() -> float:
+    return _TICK_SECONDS_IN_A_CROWD if lab().is_crowded else _TICK_SECONDS
+
+
 def _follow(watched: _Watched) -> None:
     slots = [slot for slot, _, _ in watched.bars]
+    drawn: dict[int, str] = {}
     while True:
         st.session_state.get("visit")  # This is where a user's next action interrupts the loop.
-        for slot, place, prefix in watched.bars:
-            if place is not None:
-                place.html(_bar(slot, prefix))
+        for number, (slot, place, prefix) in enumerate(watched.bars):
+            if place is not None and (bar := _bar(slot, prefix)) != drawn.get(number):
+                drawn[number] = bar
+                place.html(bar)
         if watched.drawn_at is None:  # Still within the run of the whole page.
             watched.drawn_at = time.monotonic()
             return
-        has_ended = lab().queue.wait(lambda: any(s.has_news for s in slots), _TICK_SECONDS)
+        has_ended = lab().queue.wait(lambda: any(s.has_news for s in slots), _tick())
         has_parts = sum(len(slot.parts) for slot in slots) > watched.parts
         is_due = time.monotonic() - watched.drawn_at > _SECONDS_BETWEEN_PARTS
         if has_ended or (has_parts and is_due):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,6 +10,7 @@ import streamlit as st
 from dashboard.server.jobs import Task
 from dashboard.state.panels import PanelState, Trained
 from dashboard.state.slots import Area, Place, Slot, need
+from dashboard.ui.finished import finished
 from dashboard.ui.panel_headings import mark_stale_panels
 from dashboard.ui.results import answer, is_stale, latest, mark_stale, on_show
 from dashboard.ui.status import watch
@@ -157,6 +157,6 @@ def _mapping(states: Sequence[PanelState], word: str) -> Slot[_Maps]:
     return slot
 
 
-@lru_cache(maxsize=64)
+@finished
 def _figure(maps: _Maps, letter: str, width: int, height: int) -> go.Figure:
     return word_map_figure(maps.words.groups, maps.points[letter], width, height)

@@ -8,6 +8,7 @@ import numpy as np
 import sample_corpora
 from engine.analysis.change.plan import EXAMPLE, opening_plan
 from engine.analysis.label_placement import place_labels
+from engine.analysis.measurements import neighborhoods_of, plainest_word_of, scores_of
 from engine.analysis.projection import PROJECTIONS, project
 from engine.cli.output import print_notes, progress_bars
 from engine.cli.reading import reading_options
@@ -107,12 +108,18 @@ def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
     models = [each for start in starts for each in lesson_settings(start)]
     models += [each for question in QUESTIONS.values() for each in question.track(suggested)]
     models = list({stage_keys(corpus, each)["model"]: each for each in models}.values())
+    openings = [question.settings(suggested)[:2] for question in QUESTIONS.values()]
+    steps = [[each] for each in models] + openings
     with working() as workers:
-        for done, settings in enumerate(models):
-            progress("Questions and lessons", done / len(models))
+        for done, step in enumerate(steps):
+            progress("Questions and lessons", done / len(steps))
             try:
-                model = Pipeline(corpus, settings, cache, workers).model()
-                score_all(model, test_sets, workers, cache)
+                first, *others = (Pipeline(corpus, each, cache, workers).model() for each in step)
+                if others:
+                    plainest_word_of(first, others[0], test_sets, workers, cache)
+                else:
+                    scores_of(first, test_sets, workers, cache)
+                    neighborhoods_of(first, workers, cache)
             except Error as error:
                 problems.append(f"{corpus.name}: {error}")
     return problems

@@ -11,7 +11,7 @@ from engine.experiments.presets import (
     WORD2VEC_STYLE,
     Choices,
 )
-from engine.experiments.tracks import at_stop, reseeded, stops
+from engine.experiments.tracks import at_stop, movable, reseeded, stops
 from engine.settings import Settings, changed, in_effect
 
 
@@ -30,10 +30,13 @@ class Question:
         return [Settings(**{**suggested, **panel}) for panel in self.panels]
 
     def track(self, suggested: Choices) -> list[Settings]:
-        """Every model that it trains if only its own slider is moved from its own panels."""
+        """Its panels under two seeds, the stops of its own slider, and those of each panel's p."""
         panels = self.settings(suggested)
-        along = stops(panels[-1], self.slider) if self.slider else []
-        moved = [at_stop(panels[-1], self.slider or "", value) for value in along]
+        tracks = [(panels[-1], self.slider)] if self.slider else []
+        tracks += [(panel, "eig") for panel in panels if "eig" in movable(panel)]
+        moved = [
+            at_stop(panel, name, stop) for panel, name in tracks for stop in stops(panel, name)
+        ]
         return [*panels, *map(reseeded, panels), *moved]
 
 
@@ -111,6 +114,8 @@ def question_asked(
     """The question that these panels put, with its own slider anywhere unless `exactly`."""
     shown = list(map(in_effect, panels))
     for name, question in QUESTIONS.items():
+        if len(question.panels) != len(panels):
+            continue
         asked = question.settings(suggested)
         slider = question.slider
         if slider and exactly and panels[-1].value(slider) in question.milder:
@@ -119,6 +124,6 @@ def question_asked(
             asked = [
                 at_stop(a, slider, b.value(slider)) for a, b in zip(asked, panels, strict=False)
             ]
-        if len(question.panels) == len(shown) and list(map(in_effect, asked)) == shown:
+        if list(map(in_effect, asked)) == shown:
             return name
     return None

@@ -1,6 +1,7 @@
 """A track is one slider's stops, with the other settings held still."""
 
 import dataclasses
+from functools import cache
 
 import numpy as np
 
@@ -34,7 +35,8 @@ def stops(settings: Settings, name: str) -> list[float]:
     return sorted({*_usual(name), float(settings.value(name))})
 
 
-def coarse_stops(name: str) -> list[float]:
+@cache
+def coarse_stops(name: str) -> tuple[float, ...]:
     """Few, but enough for the shape of a curve. The ends come first, as they differ most."""
     usual = _usual(name)
     # From 1 to 2 is a larger step than from 14 to 15.
@@ -43,7 +45,7 @@ def coarse_stops(name: str) -> list[float]:
         min(usual, key=lambda stop: abs(stop - ideal))
         for ideal in spacing(usual[0], usual[-1], _COARSE)
     )
-    return [low, high, *middle]
+    return low, high, *middle
 
 
 def fine_stops(name: str, near: float) -> list[float]:
@@ -60,8 +62,10 @@ def reseeded(settings: Settings) -> Settings:
     return dataclasses.replace(settings, seed=settings.seed + 1)
 
 
-def _usual(name: str) -> list[float]:
+@cache
+def _usual(name: str) -> tuple[float, ...]:
     slider = SPECS[name].slider
     assert slider
     low, high, step = slider
-    return [round(float(low + n * step), 10) for n in range(round((high - low) / step) + 1)]
+    steps = round((high - low) / step)
+    return tuple(round(float(low + n * step), 10) for n in range(steps + 1))

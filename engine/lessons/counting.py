@@ -1,6 +1,7 @@
 """Lesson 1: a typed text, the window at each of its words, and the matrix that they fill."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -82,6 +83,7 @@ class Tally:
         return float(keep_probabilities(frequencies, self.settings.subsample)[0])
 
 
+@cache
 def blackboard_text() -> str:
     parts = sample_corpora.CORPORA["blackboard"].parts
     assert callable(parts)

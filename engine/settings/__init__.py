@@ -109,7 +109,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():
-            object.__setattr__(self, name, spec.checked(getattr(self, name)))
+            if (value := getattr(self, name)) is not spec.default or spec.method_defaults:
+                object.__setattr__(self, name, spec.checked(value))
         if "negatives" in METHODS[self.method].reads and self.value("shift") % 1:
             raise Error(
                 f"shift must be a whole number for {METHOD_NAMES[self.method]}, which draws that "

@@ -4,11 +4,13 @@ A key is made of the input's key, the settings that the stage reads, and the sta
 So p, w+c and normalisation retrain nothing, and k and α never recount.
 """
 
+from functools import lru_cache
 from typing import Any
 
 from engine.settings import METHODS, SPECS, Settings, why_ignored, with_method
 from engine.settings.spec import Stage
 from engine.text.corpus import Corpus
+from engine.text.options import ReadingOptions
 from engine.training.cache import Key
 
 # Raise these whenever the result changes, to retire what users have cached. A method's version is
@@ -18,6 +20,13 @@ _VERSIONS = {"counts": 1, "model": 1} | {name: row.version for name, row in METH
 
 def stage_keys(corpus: Corpus, settings: Settings) -> dict[str, Key]:
     """The keys of the stages that `settings` needs, in order; the last is `"model"`."""
+    text = Key(corpus.owner, "corpus", corpus.fingerprint)
+    return dict(_keys(text, corpus.options, settings))
+
+
+@lru_cache(maxsize=2048)
+def _keys(key: Key, options: ReadingOptions, settings: Settings) -> dict[str, Key]:
+    """A class asks for the same few again and again."""
     stages: dict[str, dict[str, Any]] = {}
     for stage in METHODS[settings.method].stages:
         # A stage is keyed alike whoever asks for it, so that methods share it.
@@ -26,9 +35,9 @@ def stage_keys(corpus: Corpus, settings: Settings) -> dict[str, Key]:
         else:
             own = with_method(settings, stage)
             stages[stage] = _read_by(own, "vocabulary", "pairs", "fit")
-    stages["model"] = _read_by(settings, "finish") | corpus.options.stored()
+    stages["model"] = _read_by(settings, "finish") | options.stored()
 
-    keys, key = {}, Key(corpus.owner, "corpus", corpus.fingerprint)
+    keys = {}
     for stage, inputs in stages.items():
         keys[stage] = key = key.then(stage, inputs, _VERSIONS[stage])
     return keys

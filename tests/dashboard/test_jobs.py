@@ -1,5 +1,6 @@
 import threading
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -158,12 +159,17 @@ def test_forgetting_an_owner_stops_its_work_and_drops_its_results(queue):
     assert [queue.has(key) for key in ("mine", "running", "theirs")] == [False, False, True]
 
 
-def test_results_are_bounded_in_memory(monkeypatch):
+def test_results_are_bounded_in_memory_and_large_ones_push_no_small_one_out(monkeypatch):
     monkeypatch.setattr(jobs, "_RESULTS_BYTES", 25_000)
+    monkeypatch.setattr(jobs, "_SMALL_BYTES", 1000)
+    monkeypatch.setattr(jobs, "_SMALL_RESULTS_BYTES", 1500)
     queue = JobQueue()
+    for key in "ab":
+        finish(queue, queue.submit(Task(key, lambda _: bytes(800), 5), person("a")))
     for key in range(6):
         finish(queue, queue.submit(Task(key, lambda _: bytes(10_000), 5), person("a")))
     assert [queue.has(key) for key in range(6)] == [False] * 4 + [True] * 2
+    assert queue.has("b") and not queue.has("a")
     queue.close()
 
 
@@ -198,6 +204,19 @@ def test_spare_work_stands_still_for_any_real_work_and_for_a_page(queue):
     with queue.drawing_page():
         assert steps.stands_still()
     assert steps.moves()
+
+
+def test_brisk_work_goes_on_however_busy_and_so_does_spare_work_once_asked_for_briskly(queue):
+    occupy(queue, person("b"))
+    slow = [Task(key, lambda _: "done", is_spare=True) for key in ("begun", "in the queue")]
+    held_back = [queue.submit(task, person("a")) for task in slow]
+    with queue.drawing_page():
+        brisk = Task("brisk", lambda _: 7, is_spare=True, is_brisk=True)
+        assert finish(queue, queue.submit(brisk, person("a"))) == 7
+        for task, job in reversed(list(zip(slow, held_back, strict=True))):
+            assert not job.is_done
+            assert queue.submit(replace(task, is_brisk=True), person("c")) is job
+            assert finish(queue, job) == "done"
 
 
 def test_spare_work_goes_on_when_a_real_job_waits_for_its_stage():

@@ -1,7 +1,8 @@
-"""The feeds of the map of all words and of Play, with a list in place of the browser."""
+"""The feeds of the tracks, the map of all words and Play, with a list in place of the browser."""
 
 import asyncio
 import dataclasses
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -12,11 +13,18 @@ from dashboard.server import mode
 from dashboard.server.lab import lab
 from dashboard.server.live import album
 from dashboard.server.live.atlas_feed import AtlasFeed
+from dashboard.server.live.feed import Feed
+from dashboard.server.live.plan import Focus
 from dashboard.server.live.play_feed import PlayFeed
 from dashboard.server.live.scene import Channel, Scene, Spot, Subject
 from dashboard.server.live.wire import Wire
 from engine.analysis.atlas import Atlas, Layout
+from engine.analysis.contrast import Portrait
 from engine.analysis.glimpse import Framing
+from engine.analysis.measurements import neighborhoods_of
+from engine.experiments.tracks import SLIDERS, at_stop, stops
+from engine.runtime.threads import Workers
+from engine.training.pipeline import Pipeline
 
 SETTINGS = engine.Settings(method="glove", dim=8, min_count=1, subsample=0)
 SPOT = Spot("base", ())
@@ -36,7 +44,10 @@ def heard(corpus, framing, loops, is_last, exists=True):
     subject = Subject("A", SPOT, SETTINGS, corpus, (), ("upload",), lambda: exists, None)
     models = (engine.train(corpus, SETTINGS),)
     scene = Scene((subject,), None, framing, {}, 1, "", None, models, "cluster", (0,))
+    return heard_of(scene, loops, is_last)
 
+
+def heard_of(scene, loops, is_last):
     async def listen():
         queue, sent = asyncio.Queue(), []
         feeding = asyncio.gather(*loops(Wire(Channel("person", "tab", scene=scene), queue.put)))
@@ -56,6 +67,36 @@ def played(corpus, word="w3", exists=True):
 
     framing = Framing(word, (), "pca")
     return heard(corpus, framing, lambda wire: [PlayFeed(wire, 0).run()], is_last, exists)
+
+
+def test_a_prepared_track_arrives_while_the_server_is_busy_and_nothing_is_trained(zipf, classroom):
+    resting, workers = engine.Settings(dim=8, min_count=1, subsample=0), Workers()
+    track = [at_stop(resting, "eig", stop) for stop in stops(resting, "eig")]
+    models = {each.eig: Pipeline(zipf, each, classroom.cache).model() for each in track}
+    near = {eig: neighborhoods_of(each, workers, classroom.cache) for eig, each in models.items()}
+    portrait = Portrait(models[0.5].key, resting, models[0.5].origin, {}, near[0.5])
+    spot = Spot("base", tuple(float(resting.value(name)) for name in SLIDERS))
+    subject = Subject("A", spot, resting, zipf, (), (), lambda: True, portrait)
+    computed = classroom.cache.computed.total()
+
+    def loops(wire):
+        feed = Feed(wire)
+        feed.look_at(Focus(0, "eig"))
+        return map(wire.repeat, feed.steps)
+
+    def is_frame(message):
+        return isinstance(message, str) and json.loads(message)["kind"] == "frame"
+
+    for edition, word in ((1, "w3"), (7, "w3"), (1, "w4")):
+        framing = Framing(word, ("w1", "w2"), "rings")
+        scene = Scene((subject,), None, framing, {}, edition, "", None, (None,), "cluster", ())
+        with classroom.queue.drawing_page():
+            sent = heard_of(scene, loops, lambda sent: sum(map(is_frame, sent)) == len(track))
+        frames = [json.loads(each) for each in sent if is_frame(each)]
+        assert {each["edition"] for each in frames} == {edition}
+        lists = {f["spot"][1][SLIDERS.index("eig")]: [w for w, _ in f["neighbors"]] for f in frames}
+        assert lists == {eig: [w for w, _ in each.neighbors(word)] for eig, each in models.items()}
+    assert classroom.cache.computed.total() == computed
 
 
 def test_a_class_shares_one_training_and_no_test_set_is_needed(zipf, classroom):

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from dashboard.server.live.plan import Focus, plan
+from dashboard.server.live.plan import Focus, plan, untouched
 from dashboard.server.live.scene import Spot
 from engine.experiments.tracks import SLIDERS
 from engine.settings import Settings
@@ -10,23 +10,28 @@ from engine.settings import Settings
 AT_REST = {"window": 5, "shift": 1, "alpha": 0.75, "eig": 0.5, "unseen": 0}
 
 
-def planned(focus, is_calm):
+def planned(focus, with_untouched):
     """Each stop as the one slider that it moves, and to where."""
     spot = Spot("toyland", tuple(AT_REST[name] for name in SLIDERS))
     scored = SimpleNamespace(scores={})
     panel = SimpleNamespace(spot=spot, settings=Settings(), corpus=object(), portrait=scored)
     scene = SimpleNamespace(panels=(panel,), before=None, slider=None)
-    stops = (stop.spot for stop in plan(scene, focus, is_calm))
+    stops = (stop.spot for stop in [*plan(scene, focus), *untouched(scene) * with_untouched])
     return [(n, stop.value(n)) for stop in stops for n in SLIDERS if stop.value(n) != AT_REST[n]]
 
 
 def test_the_stop_under_the_thumb_comes_first_and_then_the_rest_of_its_track():
-    moves = planned(Focus(0, "window", 12), is_calm=False)
+    moves = planned(Focus(0, "window", 12), with_untouched=False)
     assert moves[0] == ("window", 12)
     assert set(moves) == {("window", n) for n in range(1, 16) if n != 5}
     assert moves.index(("window", 15)) < moves.index(("window", 6))
 
 
-def test_untouched_sliders_wait_until_the_page_is_calm():
-    assert planned(None, is_calm=False) == []
-    assert {name for name, _ in planned(None, is_calm=True)} == {"window", "shift", "alpha", "eig"}
+def test_untouched_sliders_are_planned_apart():
+    assert planned(None, with_untouched=False) == []
+    assert {name for name, _ in planned(None, with_untouched=True)} == {
+        "window",
+        "shift",
+        "alpha",
+        "eig",
+    }

@@ -3,6 +3,7 @@
 Every number arrives with its text, so that the browser computes and rounds nothing.
 """
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -27,6 +28,15 @@ _LEFT_OUT = "The share of the PPMI matrix, measured in squares, that these dimen
 _FINAL_NEIGHBORS = "The share of the finished model's nearest neighbours that are there already."
 
 Message = dict[str, Any]
+
+
+def encoded(message: Message) -> str:
+    return json.dumps(message, separators=(",", ":"))
+
+
+def with_edition(shared_frame: str, edition: int) -> str:
+    """A class shares a frame's JSON, but each tab counts its own editions."""
+    return f'{{"edition":{edition},{shared_frame[1:]}'
 
 
 def frame(spot: Spot, seen: Glimpse, scores: Mapping[str, Score], scene: Scene) -> Message:
@@ -131,15 +141,19 @@ def _caption(seen: Glimpse, asked: str) -> str:
 
 def _score(name: str, score: Score) -> Message:
     meaning = _TWINS if score.is_twins else _ANALOGY if score.is_analogy else _SIMILARITY
-    details = score.note or (
-        f"{score.title}: {meaning}. "
-        f"Its 95% interval is {score.show(score.low)} to {score.show(score.high)}, "
-        f"on {score.covered:,} of {score.total:,} items."
+    details = (
+        for_page(score.note)
+        if score.note
+        else (
+            f"{score.title}: {meaning}. "
+            f"Its 95% interval is {score.show(score.low)} to {score.show(score.high)}, "
+            f"on {score.covered:,} of {score.total:,} items."
+        )
     )
     return {
         "name": name,
         "text": score.show(),
-        "details": for_page(details),
+        "details": details,
         "interval": None if score.value is None else (score.low, score.value, score.high),
     }
 

@@ -1,7 +1,7 @@
 """The order in which a scene's stops are filled: the slider in use first, coarse before fine."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -46,16 +46,23 @@ def read_focus(text: str) -> Focus | None:
     return None
 
 
-def plan(scene: Scene, focus: Focus | None, is_calm: bool) -> list[Stop]:
-    """Untouched sliders wait until the page `is_calm`, as the next change would outdate them."""
-    ready = [each for each in scene.panels if each.corpus and each.portrait]
-    seeds = [Stop(each, each.spot, is_reseeded=True) for each in ready]
+def plan(scene: Scene, focus: Focus | None) -> list[Stop]:
+    """What comes before the `untouched` sliders."""
+    seeds = [Stop(each, each.spot, is_reseeded=True) for each in _ready(scene)]
     before = [Stop(scene.before, scene.before.spot)] if scene.before else []
     guess = Focus(len(scene.panels) - 1, scene.slider) if scene.slider else None
     held, coarse, fine = _in_use(scene, focus or guess)
     first = [*held, *coarse, *seeds] if focus else [*seeds, *coarse]
-    along = (*first, *fine, *_others(ready if is_calm else []))
-    return [*before, *(visit for stop in along for visit in _visits(stop))]
+    return [*before, *(visit for stop in (*first, *fine) for visit in _visits(stop))]
+
+
+def untouched(scene: Scene) -> list[Stop]:
+    """Every track of every panel."""
+    return [visit for stop in _others(_ready(scene)) for visit in _visits(stop)]
+
+
+def _ready(scene: Scene) -> list[Subject]:
+    return [each for each in scene.panels if each.corpus and each.portrait]
 
 
 def _visits(stop: Stop) -> list[Stop]:
@@ -76,7 +83,7 @@ def _in_use(scene: Scene, focus: Focus | None) -> tuple[list[Stop], list[Stop], 
     held = [focus.thumb] if focus.thumb in stops(subject.settings, slider) else []
     fine = fine_stops(slider, subject.spot.value(slider))
 
-    def along(values: list) -> list[Stop]:
+    def along(values: Sequence) -> list[Stop]:
         return [Stop(subject, subject.spot.moved(slider, value), True) for value in values]
 
     return (

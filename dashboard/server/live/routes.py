@@ -7,7 +7,7 @@ import asyncio
 import mimetypes
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from starlette.responses import Response
@@ -63,9 +63,10 @@ async def _tracks(socket: WebSocket) -> None:
 
     await socket.accept()
 
-    async def send(message: object) -> None:
+    async def send(message: Any) -> None:
+        """A string is JSON already."""
         with suppress(WebSocketDisconnect, RuntimeError):  # The loop below notices, and ends.
-            await socket.send_json(message)
+            await (socket.send_text if isinstance(message, str) else socket.send_json)(message)
 
     wire = Wire(channel, send)
     feed = Feed(wire)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +31,8 @@ class Spot(NamedTuple):
         return self.values[SLIDERS.index(slider)]
 
     def moved(self, slider: str, value: float) -> "Spot":
-        own = zip(SLIDERS, self.values, strict=True)
-        return Spot(self.base, tuple(value if name == slider else old for name, old in own))
+        place = SLIDERS.index(slider)
+        return Spot(self.base, (*self.values[:place], value, *self.values[place + 1 :]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,11 @@ class Scene:
     coloring: str
     playing: tuple[int, ...]
     """The panels that show their training."""
+
+    @cached_property
+    def direction(self) -> tuple[tuple[str, bytes], ...]:
+        """`reference` for a key."""
+        return tuple((word, point.tobytes()) for word, point in self.reference.items())
 
     @property
     def trained(self) -> list[tuple[Subject, Model]]:

@@ -30,7 +30,7 @@ def queue_place(job: Job) -> str:
 
 
 class Wire:
-    def __init__(self, channel: Channel, send: Callable[[Message], Awaitable]) -> None:
+    def __init__(self, channel: Channel, send: Callable[[Message | str], Awaitable]) -> None:
         self.channel, self.send = channel, send
         self.news = asyncio.Event()
         """Each waiter holds the event that was current when it last looked."""
@@ -79,7 +79,8 @@ class Wire:
         me = Subscriber(name, self.channel.tab, f"feed {next(_serials)}")
         job = queue.submit(task, me)
         try:
-            queue.when_ended(job, self._wake_from_afar)
+            if not job.has_ended:
+                queue.when_ended(job, self._wake_from_afar)
             yield job
         finally:
             queue.release(job, me)
