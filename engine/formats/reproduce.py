@@ -72,7 +72,7 @@ def python_lines(sources: Sources, reading: ReadingOptions, settings: Settings) 
 
 
 def other_version(settings: Settings, method_version: int | None) -> str | None:
-    """Such as "an earlier version of SGNS", if what trained a run is not what would train it now."""
+    """Such as "an earlier version of SGNS", if another would train the run today."""
     method = METHODS[settings.method]
     then = method_version or _UNRECORDED_VERSIONS.get(method.name, 1)
     if then == method.version:

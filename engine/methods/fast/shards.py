@@ -72,7 +72,7 @@ def typical_rows(probabilities: np.ndarray) -> np.ndarray:
 
 
 def curvature(matrix: np.ndarray, typical: np.ndarray, gain: float, width: float = 1) -> Curvature:
-    """For steps of `gain` against the opposite matrix's typical rows, or means of `width` of them."""
+    """For steps of `gain` against the opposite matrix's typical rows, or means of `width` rows."""
     opposite, direction = matrix[typical], padded_zeros(1, matrix.shape[1])
     mean = opposite.mean(axis=0)
     square, spread = float(mean @ mean), opposite - mean
@@ -82,7 +82,7 @@ def curvature(matrix: np.ndarray, typical: np.ndarray, gain: float, width: float
     # product with itself would only measure how small the sample is.
     own = gram.diagonal()
     variance = max(0, float((np.vdot(gram, gram) - own @ own) / (own.sum() or 1))) / width
-    # Some directions are steeper. That harms only the most frequent words, unless they are the text.
+    # Some directions are steeper. That matters only where a few words make up the text.
     caution = min(len(typical) / len(np.unique(typical)), _MOST_CAUTION)
     return Curvature(direction, gain * (square + caution * variance), gain * caution * variance)
 
