@@ -13,7 +13,7 @@ from scipy import sparse
 
 import engine
 from engine.methods import counting as plain_counting
-from engine.methods.fast import counting, ppmi, sgns
+from engine.methods.fast import counting, ppmi, sgns_pass
 from engine.methods.fit import Fit
 from engine.runtime.fingerprints import fingerprint
 from engine.settings import METHODS, SPECS
@@ -156,7 +156,7 @@ def test_a_model_survives_pickling(model):
 def test_the_number_of_threads_changes_no_bit(zipf, settings, model, monkeypatch):
     monkeypatch.setattr(counting, "_PAIRS_PER_TASK", 1000)
     monkeypatch.setattr(ppmi, "_CELLS_PER_TASK", 300)
-    monkeypatch.setattr(sgns, "_PRODUCTS_PER_TASK", 3000)
+    monkeypatch.setattr(sgns_pass, "_SHARDS_PER_TASK", 1)
     for threads in (1, 2, 3):
         vectors = engine.train(zipf, settings, threads=threads).vectors
         np.testing.assert_array_equal(twins.dense(vectors), twins.dense(model.vectors))

@@ -64,7 +64,7 @@ class Spool:
         except OSError as error:
             raise Error(
                 f"Work this large is kept on disk, but writing to {folder} failed: "
-                f"{error.strerror}. Make room there, or set EMBEDLAB_HOME to another disk."
+                f"{error.strerror}. Make room there, or set EMBEDLAB_HOME to another folder."
             ) from error
         self._pieces.clear()
 

@@ -37,6 +37,8 @@ const isAtRest = () => app().testScriptState === "notRunning" && !window.isUnans
 
 window.empty = async () => {
   if (!isConnected()) return false
+  const { store } = await import("/live/scripts/store.js")
+  if (store.hands.size) return false // Its move would be told to the next session.
   if (!isBlank()) show("?blank")
   await until(() => isBlank() && isAtRest())
   return true

@@ -58,8 +58,8 @@ class Tab:
     def leave(self):
         """Close the dashboard, and return what went wrong on it."""
         text = self.page.inner_text("body")
-        self.page.mouse.up()
         afresh.empty(self.page)
+        self.page.mouse.up()
         self.page.set_viewport_size(WINDOW)
         self.context.clear_cookies()
         outside, self._outside = self._outside, []

@@ -9,7 +9,7 @@ from engine.experiments.tracks import SLIDERS, coarse_stops, fine_stops, stops
 
 @pytest.mark.parametrize("name", SLIDERS)
 def test_coarse_and_fine_stops_make_up_the_track(name):
-    coarse, fine = coarse_stops(name), fine_stops(name, near=0)
+    coarse, fine = list(coarse_stops(name)), fine_stops(name, near=0)
     assert sorted([*coarse, *fine]) == stops(Settings(), name)
     assert coarse[:2] == [min(coarse + fine), max(coarse + fine)] and len(coarse) == 5
 

@@ -120,6 +120,17 @@ def test_dot_products_still_converge_to_shifted_pmi(sharded):
     assert np.sqrt(np.average(errors**2, weights=counts)) < 0.05
 
 
+def test_a_busy_row_moves_by_the_mean_of_changes_that_agree_and_the_sum_of_unrelated_ones():
+    matrix, flat = padded_zeros(2, 4), shards.Curvature(padded_zeros(1, 4), 0.0, 0.0)
+    copies = shards.new_copies(matrix, 4, 2)
+    for shard in range(4):
+        places = np.tile(np.arange(2, dtype=np.int32), 40)
+        shards.borrow(matrix, places, copies, shard)
+        copies.vectors[places[0], 0] = copies.vectors[places[1], shard] = 3
+    shards.merge(matrix, copies, 4, (0, 2), flat)
+    np.testing.assert_allclose(matrix[:, :4], [[3, 0, 0, 0], [3, 3, 3, 3]], rtol=1e-6)
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
     "text", ["filler " * 29_000 + "owl hoots " * 500, "owl hoots " * 15_000], ids=len

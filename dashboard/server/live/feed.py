@@ -6,7 +6,7 @@ with only the brisk work that goes on however busy the server is.
 """
 
 import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -46,7 +46,11 @@ class Feed:
         self._given_up: set[Hashable] = set()
         self._recalled: set[Hashable] = set()
         sending = (partial(self._send_next, in_use) for in_use in (True, False))
-        self.steps = self._recall_next, self._train_next, *sending
+        self.steps: list[Callable[[], Awaitable[bool]]] = [
+            self._recall_next,
+            self._train_next,
+            *sending,
+        ]
 
     def look_at(self, focus: Focus) -> None:
         self._focus, self._near = focus, None

@@ -33,6 +33,7 @@ from engine.text.corpus import Corpus
 from engine.text.vocabulary import keep_probabilities, vocabulary_size
 
 _MOST_CROWDING = 1.25 * sgns_kernels.BATCH * sgns_kernels.BLOCK
+_MOST_COPIES = 3
 
 
 def noise_distribution(frequencies: np.ndarray, subsample: float, alpha: float) -> np.ndarray:
@@ -49,6 +50,12 @@ def damping(noise: np.ndarray, window: int, negatives: int) -> float:
     inputs, targets = min(2 * window, sgns_kernels.BATCH), min(negatives + 1, sgns_kernels.BLOCK)
     copies_of_each = 1 + (targets - 1) * float(np.square(noise).sum())
     return min(1, _MOST_CROWDING / (inputs * targets * copies_of_each))
+
+
+def cbow_damping(in_windows: np.ndarray, window: int) -> float:
+    """Likewise for CBOW, where a word takes the mean's step once for each copy in the window."""
+    copies_of_each = 1 + (2 * window - 1) * float(np.square(in_windows).sum())
+    return min(1, _MOST_COPIES / copies_of_each)
 
 
 def train(corpus: Corpus, settings: Settings, workers: Workers) -> Fit:
@@ -114,7 +121,9 @@ def _plan_epoch(
     frequencies, negatives = corpus.frequencies[:vocabulary], int(settings.value("shift"))
     stream = token_stream(corpus, vocabulary, settings, number)
     noise = noise_distribution(frequencies, settings.subsample, settings.alpha)
-    share = 1.0 if is_cbow else damping(noise, settings.window, negatives)
+    in_windows = noise_distribution(frequencies, settings.subsample, 1)
+    window = settings.window
+    share = cbow_damping(in_windows, window) if is_cbow else damping(noise, window, negatives)
     epoch = Epoch(
         stream=stream,
         order=draw_order(len(stream), random_key(settings.seed, "order", number)),
@@ -128,5 +137,4 @@ def _plan_epoch(
         number=number,
         epochs=settings.value("epochs"),
     )
-    in_windows = noise_distribution(frequencies, settings.subsample, 1)
     return epoch, (shards.typical_rows(in_windows), shards.typical_rows(noise))

@@ -9,16 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.methods.fast.simd import (
-    clamp,
-    padded_zeros,
-    parts,
-    prefetch_part,
-    registers,
-    row,
-    splat,
-    totals,
-)
+from engine.methods.fast.simd import NATIVE_LANES, clamp, padded_zeros, prefetch_part, totals
+from engine.methods.fast.simd import native_registers as registers
+from engine.methods.fast.simd import native_row as row
+from engine.methods.fast.simd import native_splat as splat
 from engine.runtime.compiled import inlined, kernel
 
 BLOCK = 6
@@ -39,6 +33,8 @@ class Scratch(NamedTuple):
     errors: np.ndarray
     steps: np.ndarray
     means: np.ndarray
+    parts: int
+    """The vectors in a row, less any that is all padding."""
 
 
 def new_scratch(negatives: int, dim: int) -> Scratch:
@@ -47,7 +43,7 @@ def new_scratch(negatives: int, dim: int) -> Scratch:
     labels[0, 0] = 1
     used[:, :BLOCK] = np.arange(blocks * BLOCK).reshape(blocks, BLOCK) <= negatives
     errors, steps = padded_zeros(BATCH, BLOCK), padded_zeros(BATCH, BLOCK)
-    return Scratch(labels, used, errors, steps, padded_zeros(2, dim))
+    return Scratch(labels, used, errors, steps, padded_zeros(2, dim), -(-dim // NATIVE_LANES))
 
 
 @kernel
@@ -72,11 +68,11 @@ def skip_gram(
                 c = _block(contexts, targets, index, block)
                 for i in range(size):
                     w = row(words, members[np.uint64(first + i)])
-                    row(scratch.errors, i)[0] = _products(w, c, parts(words))
+                    row(scratch.errors, i)[0] = _products(w, c, scratch.parts)
                 for i in range(size):
                     _judge(row(scratch.errors, i)[0], i, block, rates[index], scratch)
                 coming = _block(contexts, targets, _ahead(targets, index), block)
-                for part in range(parts(words)):
+                for part in range(scratch.parts):
                     _prefetch(entering, coming, part)
                     _move(words, members, first, size, c, part, scratch.steps)
                 if index == due:
@@ -108,22 +104,22 @@ def cbow(
         first, stop = offsets[index], offsets[index + 1]
         if first < stop:
             share, w = splat(np.float32(1) / np.float32(stop - first)), row(words, members[first])
-            for part in range(parts(words)):
+            for part in range(scratch.parts):
                 mean[part], moved[part] = share * w[part], splat(0)
             for member in range(first + 1, stop):
                 w = row(words, members[np.uint64(member)])
-                for part in range(parts(words)):
+                for part in range(scratch.parts):
                     mean[part] += share * w[part]
 
             entering = _entering(words, windows, index)
             for block in range(len(scratch.labels)):
                 c = _block(contexts, targets, index, block)
-                _judge(_products(mean, c, parts(words)), 0, block, rates[index], scratch)
+                _judge(_products(mean, c, scratch.parts), 0, block, rates[index], scratch)
                 g = registers()
                 for j in range(BLOCK):
                     g[j] = splat(scratch.steps[0, j])
                 coming = _block(contexts, targets, _ahead(targets, index), block)
-                for part in range(parts(words)):
+                for part in range(scratch.parts):
                     _prefetch(entering, coming, part)
                     before, change = mean[part], splat(0)
                     for j in range(BLOCK):
@@ -137,7 +133,7 @@ def cbow(
 
             for member in range(first, stop):
                 w = row(words, members[np.uint64(member)])
-                for part in range(parts(words)):
+                for part in range(scratch.parts):
                     w[part] += moved[part]
         if index == due:
             measured, due = measured + (first < stop), due + loss_every

@@ -1,5 +1,6 @@
 """One pass of SGNS or CBOW over the text, dealt out to threads."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -8,6 +9,7 @@ import numpy as np
 from engine.methods.fast import sgns_kernels, shards
 from engine.methods.fast.pausing import stretches
 from engine.methods.fast.sgns_draws import NOISE_SETS, NOISE_SPAN, PASSAGE, Epoch, Steps, draw_steps
+from engine.runtime.spool import release
 from engine.runtime.threads import Span, Workers, spans
 from engine.settings import Settings
 
@@ -51,6 +53,7 @@ class Pass:
     ) -> None:
         self._matrices, self._epoch, self._typical_rows = matrices, epoch, typical_rows
         self._settings, self._workers, self._is_cbow = settings, workers, is_cbow
+        self._this_thread = threading.local()
         length, size = len(epoch.stream), shard_size(settings)
         done = epoch.number * length
         self._rounds = [] if settings.hogwild else shards.plan_rounds(length, size, done)
@@ -72,6 +75,7 @@ class Pass:
                 self._in_place(start, min(end, self._breaks[0]), every or 1),
                 (self._round(cuts, every or 1) for cuts in rounds),
             ):
+                release(epoch.stream)
                 yield loss, pairs, self._elapsed(done), pauses if done == end else 0
 
     def _elapsed(self, position: int) -> float:
@@ -84,9 +88,10 @@ class Pass:
 
     def _learn(self, matrices: Sequence[np.ndarray], steps: Steps, every: int) -> tuple[float, int]:
         kernel = sgns_kernels.cbow if self._is_cbow else sgns_kernels.skip_gram
-        scratch = sgns_kernels.new_scratch(self._epoch.negatives, self._settings.dim)
+        if not hasattr(own := self._this_thread, "scratch"):
+            own.scratch = sgns_kernels.new_scratch(self._epoch.negatives, self._settings.dim)
         words, contexts = matrices
-        return kernel(words, contexts, *steps, every, scratch)
+        return kernel(words, contexts, *steps, every, own.scratch)
 
     def _in_place(self, start: int, end: int, every: int) -> Iterator[Part]:
         size = _SHARDS_PER_TASK * shard_size(self._settings)

@@ -7,11 +7,13 @@ Plain sums of the changes would overshoot: every shard takes a frequent word mos
 same place. One that takes n steps, each a share h of the way, gets about nh / (1 + nh / 2) of it.
 So a row's sum is scaled to what all its steps would have made in sequence. h is the rate times the
 loss's curvature, which is far greater along the mean of the opposite vectors than across it, so
-those two parts are scaled apart. Scaling steps does not move the optimum.
+those two parts are scaled apart. h is only an estimate, so the busiest rows have a second bound:
+the more their shards' changes agree, the nearer the sum comes to a mean. Scaling steps does not
+move the optimum.
 """
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +35,8 @@ _FEWEST_ROUNDS = 32
 _RAMP = 16
 """A round is at most one part in so many of all training before it: early vectors change fast."""
 _SAMPLE = 128
-_MOST_CAUTION = 4
+_BUSY_USES = 32
+"""In one shard."""
 _ROWS_AHEAD = 4
 _NO_ROW = np.iinfo(np.int32).max
 
@@ -71,6 +74,7 @@ def typical_rows(probabilities: np.ndarray) -> np.ndarray:
     return np.searchsorted(probabilities.cumsum(), (np.arange(_SAMPLE) + 0.5) / _SAMPLE)
 
 
+@np.errstate(all="ignore")  # Vectors that diverge are reported at the end of the epoch.
 def curvature(matrix: np.ndarray, typical: np.ndarray, gain: float, width: float = 1) -> Curvature:
     """For steps of `gain` against the opposite matrix's typical rows, or means of `width` rows."""
     opposite, direction = matrix[typical], padded_zeros(1, matrix.shape[1])
@@ -82,9 +86,7 @@ def curvature(matrix: np.ndarray, typical: np.ndarray, gain: float, width: float
     # product with itself would only measure how small the sample is.
     own = gram.diagonal()
     variance = max(0, float((np.vdot(gram, gram) - own @ own) / (own.sum() or 1))) / width
-    # Some directions are steeper. That matters only where a few words make up the text.
-    caution = min(len(typical) / len(np.unique(typical)), _MOST_CAUTION)
-    return Curvature(direction, gain * (square + caution * variance), gain * caution * variance)
+    return Curvature(direction, gain * (square + variance), gain * variance)
 
 
 class Copies(NamedTuple):
@@ -117,9 +119,9 @@ def borrow(matrix: np.ndarray, ids: np.ndarray, copies: Copies, shard: int) -> N
     for word in ids:
         marks[np.uint32(word) >> 6] |= _bit(word)
     before, count = np.empty(len(marks), np.int64), 0
-    for group in range(len(marks)):
-        before[group] = count
-        count += count_ones(marks[group])
+    for index in range(len(marks)):
+        before[index] = count
+        count += count_ones(marks[index])
 
     rows, uses, first = copies.rows[shard], copies.uses[shard], shard * copies.rows.shape[1]
     if count >= len(rows):
@@ -163,7 +165,7 @@ def merge(matrix: np.ndarray, copies: Copies, shards: int, span: Span, curve: Cu
             count += has_it
             heads[shard] += np.uint64(has_it)
         for copy in range(count):
-            prefetch_row(vectors, np.int64(found[copy]) + 2)
+            prefetch_row(vectors, int(np.int64(found[copy])) + 2)
         prefetch_row(matrix, word + _ROWS_AHEAD)
 
         vector = row(matrix, word)
@@ -171,16 +173,32 @@ def merge(matrix: np.ndarray, copies: Copies, shards: int, span: Span, curve: Cu
             for part in range(parts(matrix)):
                 vector[part] = row(vectors, found[0])[part]
             continue
-        across, products = _scale(uses, found, count, curve.across), splat(0)
+        is_busy = uses[found[0]] + uses[found[1]] >= 2 * _BUSY_USES
+        most = _disagreement(vectors, found, count, vector) if is_busy else 1.0
+        across, products = min(most, _scale(uses, found, count, curve.across)), splat(0)
         for part in range(parts(matrix)):
             added = splat(0)
             for copy in range(count):
                 added += row(vectors, found[copy])[part] - vector[part]
             vector[part] += splat(across) * added
             products += added * direction[part]
-        correction = (_scale(uses, found, count, curve.along) - across) * total(products)
+        correction = (min(most, _scale(uses, found, count, curve.along)) - across) * total(products)
         for part in range(parts(matrix)):
             vector[part] += splat(correction) * direction[part]
+
+
+@inlined
+def _disagreement(vectors: np.ndarray, found: np.ndarray, count: int, vector: Any) -> float:
+    """Σ|δ|² / |Σδ|² over the copies' changes: 1 / `count` if they are equal, 1 if unrelated."""
+    apart, together = splat(0), splat(0)
+    for part in range(parts(vectors)):
+        added = splat(0)
+        for copy in range(count):
+            change = row(vectors, found[copy])[part] - vector[part]
+            added += change
+            apart += change * change
+        together += added * added
+    return total(apart) / (total(together) + 1e-30)
 
 
 @inlined

@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import models, overload, register_model
 
 from engine.runtime.compiled import inlined
@@ -47,46 +48,60 @@ def parts(matrix: np.ndarray) -> int:
 
 
 class _Vector(types.Type):
-    pass
+    def __init__(self, lanes: int) -> None:
+        super().__init__(name=f"float32x{lanes}")
+        self.llvm = ir.VectorType(ir.FloatType(), lanes)
 
 
-_vector = _Vector(name="float32x16")
-_pointer = types.CPointer(_vector)
-register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_vector = _Vector(LANES)
+register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
 
 
-@intrinsic
-def row(typing: Any, matrix: Any, index: Any) -> Any:
-    """A row of a matrix from `padded_zeros`. Unlike a slice, it costs no reference counting."""
+def _makers(vector: _Vector) -> tuple[Any, Any, Any]:
+    pointer, llvm = types.CPointer(vector), vector.llvm
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(matrix)(context, builder, arguments[0])
-        start = builder.mul(arguments[1], builder.extract_value(array.shape, 1))
-        return builder.bitcast(builder.gep(array.data, [start]), _VECTOR.as_pointer())
+    @intrinsic
+    def row(typing: Any, matrix: Any, index: Any) -> Any:
+        """A row of a matrix from `padded_zeros`. Unlike a slice, it costs no reference counting."""
 
-    return _pointer(matrix, types.intp), emit
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            array = context.make_array(matrix)(context, builder, arguments[0])
+            start = builder.mul(arguments[1], builder.extract_value(array.shape, 1))
+            return builder.bitcast(builder.gep(array.data, [start]), llvm.as_pointer())
+
+        return pointer(matrix, types.intp), emit
+
+    @intrinsic
+    def registers(typing: Any) -> Any:
+        """Eight zero vectors. Indexed in loops of constant length, they stay in the registers."""
+
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            memory = cgutils.alloca_once(builder, ir.ArrayType(llvm, _REGISTERS), zfill=True)
+            return builder.bitcast(memory, llvm.as_pointer())
+
+        return pointer(), emit
+
+    @intrinsic
+    def splat(typing: Any, value: Any) -> Any:
+        """A vector with `value` in every lane."""
+
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            first = builder.insert_element(llvm(None), arguments[0], _INT(0))
+            return builder.shuffle_vector(first, first, ir.VectorType(_INT, llvm.count)(None))
+
+        return vector(types.float32), emit
+
+    return row, registers, splat
 
 
-@intrinsic
-def registers(typing: Any) -> Any:
-    """Eight zero vectors. Indexed in loops of constant length, they never leave the registers."""
+row, registers, splat = _makers(_vector)
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        memory = cgutils.alloca_once(builder, ir.ArrayType(_VECTOR, _REGISTERS), zfill=True)
-        return builder.bitcast(memory, _VECTOR.as_pointer())
-
-    return _pointer(), emit
-
-
-@intrinsic
-def splat(typing: Any, value: Any) -> Any:
-    """A vector with `value` in every lane."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), arguments[0], _INT(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
-
-    return _vector(types.float32), emit
+_ASKED_FOR = config.CPU_FEATURES  # type: ignore[attr-defined]  # By numba's environment variables.
+_FEATURES = get_host_cpu_features() if _ASKED_FOR is None else _ASKED_FOR
+NATIVE_LANES = LANES if "+avx512f" in _FEATURES else LANES // 2
+"""For a kernel that holds a dozen vectors at once, which must all fit the processor's registers."""
+_native = _Vector(NATIVE_LANES)
+native_row, native_registers, native_splat = _makers(_native)
 
 
 @intrinsic
@@ -103,21 +118,23 @@ def total(typing: Any, vector: Any) -> Any:
 
 @intrinsic
 def _fold(typing: Any, left: Any, right: Any) -> Any:
-    """The sums of neighbouring lanes: eight from `left`, then eight from `right`."""
+    """The sums of neighbouring lanes: those of `left`, then those of `right`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        masks = (ir.VectorType(_INT, LANES)(list(range(odd, 2 * LANES, 2))) for odd in (0, 1))
+        lanes = range(2 * NATIVE_LANES)
+        masks = (ir.VectorType(_INT, NATIVE_LANES)(list(lanes[odd::2])) for odd in (0, 1))
         return builder.fadd(*(builder.shuffle_vector(*arguments, mask) for mask in masks))
 
-    return _vector(_vector, _vector), emit
+    return _native(_native, _native), emit
 
 
 @inlined
 def totals(v: Any) -> Any:
-    """For eight `registers`, a vector whose lane j is `total(v[j])`, at half the cost."""
+    """For `native_registers`, a vector whose lane j is the sum of v[j], at half the cost."""
     low = _fold(_fold(v[0], v[1]), _fold(v[2], v[3]))
     high = _fold(_fold(v[4], v[5]), _fold(v[6], v[7]))
-    return _fold(_fold(low, high), splat(0))
+    folded = _fold(low, high)
+    return folded if NATIVE_LANES == _REGISTERS else _fold(folded, native_splat(0))
 
 
 @intrinsic
@@ -127,7 +144,7 @@ def clamp(typing: Any, vector: Any, low: Any, high: Any) -> Any:
         value = builder.select(builder.fcmp_ordered("<", value, floor), floor, value)
         return builder.select(builder.fcmp_ordered(">", value, ceiling), ceiling, value)
 
-    return _vector(_vector, _vector, _vector), emit
+    return vector(vector, vector, vector), emit
 
 
 @intrinsic
@@ -163,7 +180,7 @@ def prefetch_part(typing: Any, vectors: Any, part: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         _emit_prefetch(builder, *arguments)
 
-    return types.void(_pointer, types.intp), emit
+    return types.void(vectors, types.intp), emit
 
 
 @inlined
@@ -178,10 +195,11 @@ def _define(instruction: str, *operators: Callable[..., Any]) -> None:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             return getattr(builder, instruction)(*arguments, flags=("contract",))
 
-        return _vector(_vector, _vector), emit
+        return left(left, right), emit
 
     def for_vectors(left, right):  # type: ignore[no-untyped-def]  # numba compares annotations.
-        return (lambda left, right: lanewise(left, right)) if left == right == _vector else None
+        are_vectors = left == right and isinstance(left, _Vector)
+        return (lambda left, right: lanewise(left, right)) if are_vectors else None
 
     for symbol in operators:
         overload(symbol, jit_options={"forceinline": True})(for_vectors)
