@@ -3,12 +3,12 @@
 python -m benchmarks.memory LARGE_CORPUS [--times 10] [--method NAME]...
 """
 
-import contextlib
 import io
 import os
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +45,8 @@ def _command(source: str, method: str) -> dict[str, Any]:
         return counts
 
     Pipeline._count = watched_count
-    with tempfile.TemporaryDirectory() as home, contextlib.redirect_stdout(io.StringIO()):
+    said = io.StringIO()
+    with tempfile.TemporaryDirectory() as home, redirect_stdout(said), redirect_stderr(said):
         os.environ["EMBEDLAB_HOME"] = home
         start = time.perf_counter()
         flags = ["--method", method, "--max-vocab", str(_MOST_WORDS)]

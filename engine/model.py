@@ -10,6 +10,7 @@ from types import MappingProxyType
 import numpy as np
 
 from engine.errors import Error, UnknownWordError
+from engine.methods.fast.blocks import picked
 from engine.methods.fit import Fit
 from engine.methods.postprocess import Matrix, normalized
 from engine.runtime.fingerprints import fingerprint
@@ -171,15 +172,19 @@ class Model:
         parts = [part for part in self._parts(word) if part in self._rows]
         return list(dict.fromkeys(parts + alike))[:n]
 
+    def unit_rows(self, rows: Sequence[int] | np.ndarray) -> Matrix:
+        unit, rows = self.unit, np.asarray(rows, np.int64)
+        return unit[rows] if isinstance(unit, np.ndarray) else picked(unit, rows)
+
     def cosines_to(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
         """The cosine of each of `rows` with every word: an array of rows by vocabulary."""
-        chosen = self.unit[np.asarray(rows, np.int64)]
+        chosen = self.unit_rows(rows)
         dense = chosen if isinstance(chosen, np.ndarray) else chosen.toarray()
         return np.clip((self.unit @ dense.T).T, -1, 1)
 
     def cosines_among(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
         """The square matrix of cosines between `rows`."""
-        chosen = self.unit[np.asarray(rows, np.int64)].astype(np.float64)
+        chosen = self.unit_rows(rows).astype(np.float64)
         products = chosen @ chosen.T
         products = products if isinstance(products, np.ndarray) else products.toarray()
         # Unit length holds only to float32's precision, and a map would magnify the rest.

@@ -9,12 +9,14 @@ vocabulary once, a block at a time, and a question is dropped as soon as any wor
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from engine.evaluation.sparse_cosines import by_context, sparse_cosines
+from engine.methods.fast.blocks import picked
 from engine.model import MUL_EPSILON, Model
 from engine.runtime.compiled import inlined, kernel
-from engine.runtime.spool import release
 from engine.runtime.threads import Span, Workers, spans
 
 _CANDIDATES_PER_TASK = 512
@@ -85,24 +87,10 @@ def answered_correctly(
 def cosines_with(model: Model, rows: np.ndarray) -> Callable[[np.ndarray | slice], np.ndarray]:
     """A function from some candidates to their cosines, as an array of `rows` by candidates."""
     unit = model.unit
-    asked = unit[rows].T.tocsr() if not isinstance(unit, np.ndarray) else unit[rows]
-
-    def cosines(candidates: np.ndarray | slice) -> np.ndarray:
-        if isinstance(unit, np.ndarray):
-            return asked @ unit[candidates].T
-        if isinstance(candidates, slice):  # Frequent words' rows are too long to copy.
-            block, starts = unit, unit.indptr[candidates.start : candidates.stop + 1]
-        else:
-            starts = (block := unit[candidates]).indptr
-        products = _sparse_products(
-            (starts, block.indices, block.data),
-            (asked.indptr, asked.indices, asked.data),
-            len(rows),
-        )
-        release(unit.indices, unit.data)
-        return products
-
-    return cosines
+    if isinstance(unit, np.ndarray):
+        chosen = unit[rows]
+        return lambda candidates: chosen @ unit[candidates].T
+    return partial(sparse_cosines, unit, by_context(picked(unit, rows)))
 
 
 def _barred_and_answers(
@@ -192,22 +180,3 @@ def _rivals(
         a, a_star, b = scale * a + offset, scale * a_star + offset, scale * b + offset
         mul = np.int32(mul + (a_star * b >= bars[1] * (a + epsilon)))
     return add, mul
-
-
-@kernel
-def _sparse_products(
-    candidates: tuple[np.ndarray, np.ndarray, np.ndarray],
-    asked_by_context: tuple[np.ndarray, np.ndarray, np.ndarray],
-    asked_count: int,
-) -> np.ndarray:
-    """(candidates · asked) transposed, for two CSR matrices whose product is dense."""
-    row_starts, contexts, values = candidates
-    context_starts, words, weights = asked_by_context
-    products = np.zeros((len(row_starts) - 1, asked_count), np.float32)
-    for candidate in range(len(products)):
-        for cell in range(row_starts[candidate], row_starts[candidate + 1]):
-            context, value = contexts[cell], values[cell]
-            first, stop = np.uint64(context_starts[context]), np.uint64(context_starts[context + 1])
-            for other in range(first, stop):
-                products[candidate, np.uint32(words[other])] += value * weights[other]
-    return np.ascontiguousarray(products.T)

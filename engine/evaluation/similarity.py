@@ -21,7 +21,7 @@ def pair_cosines(model: Model, pairs: np.ndarray) -> np.ndarray:
 
 
 def _cosines(model: Model, pairs: np.ndarray) -> np.ndarray:
-    first, second = (model.unit[rows].astype(np.float64) for rows in pairs.T)
+    first, second = (model.unit_rows(rows).astype(np.float64) for rows in pairs.T)
     # Measured again in float64 and rounded, so that cosines which differ only by noise are ties.
     scale = np.maximum(lengths(first) * lengths(second), 1e-30)
     return np.round((first * second).sum(axis=1) / scale, 7)

@@ -10,14 +10,15 @@ import numpy as np
 from scipy import sparse
 
 from engine.runtime.compiled import kernel
-from engine.runtime.spool import Spool, pieces, release
-from engine.runtime.threads import Span, balanced_spans
+from engine.runtime.spool import Spool, is_on_disk, pieces, release
+from engine.runtime.threads import Span, balanced_spans, spans
 
 BLOCK_CELLS = 4_000_000
 MOST_PASSES = 64
 """Work that reads all its input for each block has larger blocks beyond so many, to stay linear."""
 
 _CELLS_AT_ONCE = 200_000
+_ROWS_AT_ONCE = 32
 
 
 class Rows(NamedTuple):
@@ -100,6 +101,16 @@ def column_sums(matrix: sparse.csr_array, power: int = 1) -> np.ndarray:
 def copied(matrix: sparse.csr_array) -> sparse.csr_array:
     parts = (Rows(*map(np.copy, rows_of(matrix, span))) for span in walk(matrix))
     return stacked(parts, matrix.shape[1])
+
+
+def picked(matrix: sparse.csr_array, rows: np.ndarray) -> sparse.csr_array:
+    """`matrix[rows]`. Rows far apart on disk would bring all that lies between into memory."""
+    if not is_on_disk(matrix.data) or len(rows) <= _ROWS_AT_ONCE:
+        chosen = matrix[rows]
+        release(matrix.data, matrix.indices)
+        return chosen
+    parts = [picked(matrix, rows[slice(*span)]) for span in spans(len(rows), _ROWS_AT_ONCE)]
+    return sparse.vstack(parts, format="csr")
 
 
 def transposed(matrix: sparse.csr_array, tick: Callable[[], object]) -> sparse.csr_array:
