@@ -21,6 +21,7 @@ from dashboard.opening import Opening
 from dashboard.server.guard import CODE_PARAMETER, Guard
 from dashboard.server.live.routes import routes
 from dashboard.server.mode import MODE
+from dashboard.server.trimming import keep_trimming
 from dashboard.ui.style import THEME
 from engine.errors import Error
 
@@ -94,6 +95,8 @@ def serve(
     # them crawl. Much below this, the switching itself takes a third of a page's time.
     sys.setswitchinterval(0.002)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if MODE.is_classroom:
+        keep_trimming()
     with suppress(KeyboardInterrupt):
         server.run(config=_CONFIG | THEME | listening)
 

@@ -173,7 +173,8 @@ def _training(panel: Panel, corpus: Corpus) -> Task[Trained]:
         if seconds > QUICK_SECONDS and lab().is_crowded and (folder := lab().cache.folder):
             train_ahead(corpus, panel.settings, test_sets, folder, workers.progress)
         model = Pipeline(corpus, panel.settings, lab().cache, workers).model()
-        return _scored(panel.source, model, test_sets, workers)
+        # Every tab holds a few models, and the raw matrices would make each three times as large.
+        return _scored(panel.source, dataclasses.replace(model, fit=None), test_sets, workers)
 
     return Task(key, train, seconds, sources.owners_of(panel.source))
 

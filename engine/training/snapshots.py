@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.methods.fit import Fit
 from engine.methods.lookup import trainer
-from engine.methods.postprocess import combine, normalized
+from engine.methods.postprocess import normalized
 from engine.model import Model
 from engine.runtime.threads import Workers
 from engine.settings import METHODS, Settings
@@ -87,19 +86,20 @@ def snapshots(pipeline: Pipeline, course: Course, workers: Workers) -> Iterator[
 
 
 def model_at(snapshot: Snapshot, finished: Model) -> Model:
-    settings, fit, vectors = finished.settings, finished.fit, snapshot.vectors
-    assert settings and fit and finished.frequencies is not None
-    if vectors is None:
-        assert fit.singular_values is not None
-        first = np.s_[..., : snapshot.dimensions]
-        u, v, s = fit.words[first], fit.contexts[first], fit.singular_values[first]
-        part = Fit(words=u, contexts=v, singular_values=s)
-        vectors = combine(part, settings.eig, settings.add_context)
+    settings = finished.settings
+    assert settings and finished.frequencies is not None
+    if snapshot.vectors is not None:
+        vectors = normalized(snapshot.vectors, settings.normalize)
+    else:
+        # p, w+c and column normalisation work column by column, so only rows need scaling again.
+        vectors = finished.vectors[:, : snapshot.dimensions]
+        if settings.normalize in ("row", "both") and vectors.shape != finished.vectors.shape:
+            vectors = normalized(vectors, "row")
     return Model(
-        words=finished.words[: len(vectors)],
-        vectors=normalized(vectors, settings.normalize),
+        words=finished.words[: vectors.shape[0]],
+        vectors=vectors,
         settings=replace(settings, dim=vectors.shape[1]),
-        frequencies=finished.frequencies[: len(vectors)],
+        frequencies=finished.frequencies[: vectors.shape[0]],
         reading=finished.reading,
         origin=finished.origin,
         corpus=finished.corpus,
