@@ -23,6 +23,7 @@ from engine.methods.fast import counting, glove_kernels, sgns_kernels, svd
 from engine.methods.fast.simd import parts, prefetch, prefetch_row, row, splat, total
 from engine.runtime.compiled import kernel
 from engine.runtime.threads import working
+from engine.text.corpus import Corpus
 
 _AHEAD = 16
 _DIM = engine.Settings().dim
@@ -117,7 +118,7 @@ def _watched(subject: Subject, train: Callable[[], object], is_read: bool) -> tu
     return spent, operations
 
 
-def _rows(corpus: engine.Corpus, min_count: int, peak: float) -> Iterator[tuple[str, ...]]:
+def _rows(corpus: Corpus, min_count: int, peak: float) -> Iterator[tuple[str, ...]]:
     small = engine.load_corpus("sotu-late")
     for subject in _SUBJECTS:
         settings = engine.Settings(method=subject.method, min_count=min_count)

@@ -9,8 +9,7 @@ only reported.
 """
 
 import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -46,28 +45,14 @@ def value(point: Point, name: str) -> float:
     return by_people(point) if name == TWINS.name else point.scores[name].value or 0
 
 
-def work_clock(text: Corpus, seconds_for_defaults: float) -> Callable[[], float]:
-    """Processor time, scaled so that training the defaults takes that long."""
-    began = time.process_time()
-    train(text)
-    scale = seconds_for_defaults / (time.process_time() - began)
-    return lambda: time.process_time() * scale
-
-
 @click.command()
 @click.argument("corpus")
 @click.option("--seconds", default=60.0)
 @click.option("--test-set", "names", multiple=True, default=("men", "simlex", "twins"))
-@click.option(
-    "--svd-seconds",
-    type=float,
-    help="On a busy machine: count work, not time, as if the default SVD took this long.",
-)
-def main(corpus: str, seconds: float, names: tuple[str, ...], svd_seconds: float | None) -> None:
+def main(corpus: str, seconds: float, names: tuple[str, ...]) -> None:
     text, defaults = read_corpus(corpus, ReadingOptions()), Settings()
     svds = [point for point in paper_grid(defaults) if point.choices["method"] == "svd"]
     train(text)
-    clock = work_clock(text, svd_seconds) if svd_seconds else time.monotonic
     sets = load_test_sets(dict.fromkeys(name for name in (*RATED, *names) if name != TWINS.name))
     rows, missed = [], []
     with progress_bars() as progress, working(None, progress) as workers:
@@ -75,7 +60,7 @@ def main(corpus: str, seconds: float, names: tuple[str, ...], svd_seconds: float
         for test_set in load_test_sets(names):
             with tempfile.TemporaryDirectory() as folder:
                 name, empty = test_set.name, Cache(Path(folder))
-                search = Search(text, defaults, test_set, name, seconds, empty, clock=clock)
+                search = Search(text, defaults, test_set, name, seconds, empty)
                 *_, found = search.run(workers)
             [usual], [best] = (
                 scored(text, [Point({}, each)], sets, workers) for each in (defaults, found.best)

@@ -21,9 +21,9 @@ from dashboard.opening import Opening
 from dashboard.server.guard import CODE_PARAMETER, Guard
 from dashboard.server.live.routes import routes
 from dashboard.server.mode import MODE
-from dashboard.server.trimming import keep_trimming
 from dashboard.ui.style import THEME
 from engine.errors import Error
+from engine.runtime.trimming import keep_trimming
 
 _LOOPBACK = "127.0.0.1"
 _EVERYWHERE = "0.0.0.0"

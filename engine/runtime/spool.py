@@ -16,6 +16,7 @@ from numpy.typing import DTypeLike
 
 from engine.errors import Error
 from engine.runtime.folders import cache_folder
+from engine.runtime.trimming import trim
 
 LARGE_BYTES = 32_000_000
 PIECE = 1 << 21
@@ -49,6 +50,7 @@ class Spool:
         """All that was appended. This ends the spool."""
         pieces, self._pieces = self._pieces, []
         if self._file and self.length:
+            trim()  # Its pieces are all freed by now.
             with self._file as file:
                 return np.ndarray(self.length, self._dtype, mmap.mmap(file.fileno(), 0))
         return (

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import engine
 from dashboard.command import main
 from engine.formats.loading import load
-from engine.formats.reproduce import command_line, python_lines
+from engine.formats.reproduce import command_line, python_lines, version_warning
 from engine.settings import Settings, in_effect
 from engine.text.options import ReadingOptions
 from tests.formats.models import assert_same_vectors
@@ -101,3 +101,15 @@ def test_the_command_and_the_lines_train_the_same_model(tmp_path, monkeypatch, r
         assert_same_vectors(model, expected)
         assert in_effect(model.settings) == in_effect(settings)
         assert model.reading == reading
+
+
+def test_only_a_run_that_would_train_differently_today_is_warned_of(blackboard, tmp_path):
+    old = load(Path(__file__).parents[1] / "fixtures" / "dense-v1.embedlab")
+    assert "an earlier version of SGNS" in version_warning(old.settings, old.method_version)
+    assert version_warning(Settings(method="svd"), None) == ""
+
+    settings = Settings(method="sgns", min_count=1, subsample=0, dim=2)
+    engine.save(engine.train(blackboard, settings), tmp_path / "new.embedlab")
+    new = load(tmp_path / "new.embedlab")
+    assert version_warning(new.settings, new.method_version) == ""
+    assert "a later version" in version_warning(settings, new.method_version + 1)
