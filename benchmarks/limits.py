@@ -20,7 +20,7 @@ import numpy as np
 import engine
 from benchmarks.measuring import hardware, print_table, seconds, timed
 from engine.methods.fast import counting, glove_kernels, sgns_kernels, svd
-from engine.methods.fast.simd import parts, prefetch, prefetch_row, row, splat, total
+from engine.methods.fast.simd import LANES, parts, prefetch, prefetch_row
 from engine.runtime.compiled import kernel
 from engine.runtime.threads import working
 from engine.text.corpus import Corpus
@@ -31,14 +31,17 @@ _DIM = engine.Settings().dim
 
 @kernel
 def _read_rows(matrix: np.ndarray, ids: np.ndarray) -> float:
-    last = splat(0)
+    """One number from each cache line."""
+    numbers, width, sums = matrix.reshape(-1).view(np.int32), np.uint64(matrix.shape[1]), 0
+    if width == LANES:
+        for word in ids:
+            sums += numbers[np.uint64(word) * np.uint64(LANES)]
+        return sums
     for index in range(len(ids)):
         prefetch_row(matrix, ids[min(index + _AHEAD, len(ids) - 1)])
-        vector, sums = row(matrix, ids[index]), splat(0)
-        for part in range(parts(matrix)):
-            sums += vector[part]
-        last += sums
-    return total(last)
+        for line in range(parts(matrix)):
+            sums += numbers[np.uint64(ids[index]) * width + np.uint64(line * LANES)]
+    return sums
 
 
 @kernel

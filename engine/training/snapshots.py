@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from engine.methods.fast.pausing import Pause
 from engine.methods.lookup import trainer
 from engine.methods.postprocess import normalized
 from engine.model import Model
-from engine.runtime.threads import Workers
+from engine.runtime.threads import Span, Workers, spans
 from engine.settings import METHODS, Settings
 from engine.training.pipeline import Pipeline
 
@@ -21,6 +23,7 @@ _CROWDING = 2.5
 """Snapshot i of n falls at (i / n) to this power, so half of them fall in the first fifth."""
 _ONE_BY_ONE = 100
 _FURTHER_STOPS = 20
+_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -76,13 +79,19 @@ def snapshots(pipeline: Pipeline, course: Course, workers: Workers) -> Iterator[
     moments = [stop / course.stops[-1] for stop in course.stops[1:]]
     loss, pairs = 0.0, 0
     for pause in method.training(source, settings, workers, moments):
-        rows = pause.rows[: course.words]
-        vectors = pause.words[rows, : settings.dim]
-        if settings.add_context:
-            vectors += pause.contexts[rows, : settings.dim]
+        vectors = np.empty((course.words, settings.dim), np.float32)
+        copy = partial(_copy_rows, pause, settings.add_context, vectors)
+        workers.share(copy, spans(course.words, _ROWS_AT_ONCE))
         mean = (pause.loss - loss) / (pause.pairs - pairs) if pause.pairs > pairs else None
         loss, pairs = pause.loss, pause.pairs
         yield Snapshot(mean, vectors)
+
+
+def _copy_rows(pause: Pause, add_context: bool, vectors: np.ndarray, span: Span) -> None:
+    own = np.s_[pause.rows[slice(*span)], : vectors.shape[1]]
+    vectors[slice(*span)] = (
+        pause.words[own] + pause.contexts[own] if add_context else pause.words[own]
+    )
 
 
 def model_at(snapshot: Snapshot, finished: Model) -> Model:

@@ -1,5 +1,6 @@
 """A run of a page that is still going when the next one has changed the view."""
 
+import logging
 import time
 
 from playwright.sync_api import expect
@@ -15,7 +16,7 @@ def hold_a_run_until_its_panels_are_gone():
 
     def settle(slots):
         if len(slots) == 3 and panels.visit().view.projection == "pca":
-            print("Held", flush=True)
+            logging.warning("Held")
             deadline = time.monotonic() + 30
             while len(panels.visit().view.panels) == 3 and time.monotonic() < deadline:
                 time.sleep(0.02)
