@@ -30,6 +30,8 @@ _ENTRY = f"*-{_HASH}.npz"
 _HALF_WRITTEN = f".{'[0-9a-f]' * 16}{PARTIAL_SUFFIX}"
 _ABANDONED_AFTER_SECONDS = 3600
 _SPARE_AGE_SECONDS = 30 * 24 * 3600
+_SMALL_SHARE = 1 / 5000
+_SHARE_FOR_SMALL = 1 / 10
 
 Value = TypeVar("Value")
 
@@ -218,9 +220,16 @@ class Cache:
         for path, status in self._files(_HALF_WRITTEN):
             if time.time() - status.st_mtime > _ABANDONED_AFTER_SECONDS:
                 _remove(path)
-        entries = self._files(_ENTRY)
+        # Scores are tiny and save whole trainings, so up to a share of the room they outlast those.
+        small, others, reserve = [], [], self._room * _SHARE_FOR_SMALL
+        for path, status in sorted(self._files(_ENTRY), key=lambda entry: -entry[1].st_mtime):
+            if status.st_size <= min(reserve, self._room * _SMALL_SHARE):
+                reserve -= status.st_size
+                small.append((path, status))
+            else:
+                others.append((path, status))
         room = self._room
-        for path, status in sorted(entries, key=lambda entry: -entry[1].st_mtime):
+        for path, status in small + others:
             room -= status.st_size
             if room < 0:
                 _remove(path)

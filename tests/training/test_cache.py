@@ -75,6 +75,18 @@ def test_the_disk_drops_the_least_recently_used(tmp_path):
     assert [key(number) in cache for number in (1, 2, 3, 4)] == [True, False, True, True]
 
 
+def test_small_entries_outlast_large_ones_up_to_their_share(tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.training.cache._SMALL_SHARE", 1 / 50)
+    cache = Cache(tmp_path, memory_limit=0, disk_limit=100_000)
+    for number in range(30):
+        fetch(cache, number, 1_000 if number < 12 else 20_000)
+        let_time_pass(tmp_path)
+    assert [number for number in range(30) if key(number) in cache] == [
+        *range(12 - 9_900 // min(path.stat().st_size for path in files(tmp_path)), 12),
+        *range(26, 30),
+    ]
+
+
 @pytest.mark.parametrize("size", [1, 3_000])
 def test_the_disk_never_holds_more_than_its_limit(tmp_path, size):
     cache = Cache(tmp_path, memory_limit=0, disk_limit=20_000)
