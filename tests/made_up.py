@@ -14,6 +14,12 @@ def corpus_of(text):
     return corpus_from_text(text, ReadingOptions())
 
 
+def shuffled(corpus):
+    """The same words in random order: the same frequencies, and nothing to learn."""
+    tokens = np.random.default_rng(0).permutation(corpus.tokens)
+    return corpus.derived(corpus.types, tokens, corpus.bounds)
+
+
 def markov_chain(length):
     """One line from a Markov chain on twelve words, in which every pair occurs often."""
     random = np.random.default_rng(0)

@@ -7,7 +7,7 @@ from typing import Any
 
 from streamlit import runtime
 
-from dashboard.server.jobs import JobQueue
+from dashboard.server.job_queue import JobQueue
 from dashboard.server.mode import MODE
 from dashboard.server.turns import Turns
 from engine.runtime.folders import cache_folder, data_folder

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.errors import Error
 from engine.evaluation.analogy import answered_correctly
-from engine.evaluation.display import Scores, score_html
+from engine.evaluation.display import Line, scores_html
 from engine.evaluation.intervals import bootstrap, interval, statistic
 from engine.evaluation.matching import FEWEST_ITEMS, match
 from engine.evaluation.reading import TestSetChoice, load_test_sets
@@ -128,7 +128,28 @@ class Score:
         return f"{value:{sign}z.3f}".replace("0.", ".", 1)
 
     def _repr_html_(self) -> str:
-        return score_html(self)
+        return scores_html(self.title, _lines({"All": self, **self.sections}), are_sections=True)
+
+
+class Scores(dict[str, Score]):
+    """A plain dict to programs, and a table in a notebook."""
+
+    def _repr_html_(self) -> str | None:
+        # A user may have put other things in it.
+        if not self or not all(isinstance(score, Score) for score in self.values()):
+            return None
+        return scores_html("Scores", _lines(self), are_sections=False)
+
+
+def _lines(scores: dict[str, Score]) -> dict[str, Line]:
+    def line(score: Score) -> Line:
+        has_value = score.value is not None
+        interval = f"{score.show(score.low)} to {score.show(score.high)}" if has_value else ""
+        note = "" if score.is_section else score.remark or ("" if has_value else score.shortfall)
+        covered = f"{score.covered:,} of {score.total:,}"
+        return Line(score.title, score.show(), interval, covered, note or "")
+
+    return {str(key): line(score) for key, score in scores.items()}
 
 
 def evaluate(model: Model, test_sets: Iterable[TestSetChoice] | None = None) -> dict[str, Score]:

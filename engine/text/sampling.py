@@ -33,11 +33,6 @@ def resampled(corpus: Corpus, seed: int) -> Corpus:
     return _derived(corpus, tokens, np.append(0, np.cumsum(stops - starts)))
 
 
-def shuffled(corpus: Corpus, seed: int) -> Corpus:
-    """The same words in random order: the same frequencies, and nothing to learn."""
-    return _derived(corpus, np.random.default_rng(seed).permutation(corpus.tokens), corpus.bounds)
-
-
 def regrouped(corpus: Corpus, length: int) -> Corpus:
     """The same text in documents of about `length` tokens: long ones cut, and short ones joined."""
     starts = _cut_at(corpus, length)[:-1]

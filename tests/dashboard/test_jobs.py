@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dashboard.server import jobs
-from dashboard.server.jobs import JobQueue, Subscriber, Task
+from dashboard.server import job_queue
+from dashboard.server.job_queue import JobQueue
+from dashboard.server.jobs import Subscriber, Task
 from engine.errors import Error
 from engine.training.cache import Cache, Key
 
@@ -103,7 +104,7 @@ def test_the_last_cancel_stops_it_and_it_can_be_asked_for_again(queue):
 
 
 def test_work_stops_when_its_tab_has_closed(monkeypatch):
-    monkeypatch.setattr(jobs, "_GRACE_SECONDS", 0.1)
+    monkeypatch.setattr(job_queue, "_GRACE_SECONDS", 0.1)
     open_tabs = {person("a").tab}
     queue = JobQueue(is_open=open_tabs.__contains__)
     work, _ = occupy(queue, person("a"))
@@ -160,9 +161,9 @@ def test_forgetting_an_owner_stops_its_work_and_drops_its_results(queue):
 
 
 def test_results_are_bounded_in_memory_and_large_ones_push_no_small_one_out(monkeypatch):
-    monkeypatch.setattr(jobs, "_RESULTS_BYTES", 25_000)
-    monkeypatch.setattr(jobs, "_SMALL_BYTES", 1000)
-    monkeypatch.setattr(jobs, "_SMALL_RESULTS_BYTES", 1500)
+    monkeypatch.setattr(job_queue, "_RESULTS_BYTES", 25_000)
+    monkeypatch.setattr(job_queue, "_SMALL_BYTES", 1000)
+    monkeypatch.setattr(job_queue, "_SMALL_RESULTS_BYTES", 1500)
     queue = JobQueue()
     for key in "ab":
         finish(queue, queue.submit(Task(key, lambda _: bytes(800), 5), person("a")))

@@ -17,12 +17,11 @@ from engine.experiments.grid import grid
 from engine.experiments.sweep import Sweep
 from engine.formats.methods_paragraph import methods_paragraph
 from engine.runtime.threads import Workers
-from engine.text.sampling import shuffled
 from engine.text.twins import chosen_types, twin_of, twinned
 from engine.training.cache import Cache
 from engine.training.pipeline import Pipeline, cache_in
 from tests.experiments.helpers import finished
-from tests.made_up import corpus_of, model_of, random_model, ring_text, similarity_set
+from tests.made_up import corpus_of, model_of, random_model, ring_text, shuffled, similarity_set
 
 SMALL = engine.Settings(subsample=0, dim=8)
 
@@ -94,7 +93,7 @@ def test_the_score_is_the_formula_on_a_second_model_and_chance_without_structure
     assert score.value == pytest.approx(each.mean(), abs=1e-3)
     assert score.high - score.low == pytest.approx(3.92 * each.std() / 120**0.5, rel=0.1)
     assert (score.covered, score.total, score.note) == (120, 120, None)
-    assert score.low > 0.55 and twins_of(shuffled(ring, 0)).high < 0.25
+    assert score.low > 0.55 and twins_of(shuffled(ring)).high < 0.25
 
 
 def test_a_word_whose_half_falls_below_min_count_is_left_out(ring):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import engine
-from engine.text.sampling import shuffled
 from sample_corpora import CORPORA
 from sample_corpora.toyland import CATEGORIES
+from tests.made_up import shuffled
 
 CATEGORY_OF = {noun: name for name, nouns in CATEGORIES.items() for noun in nouns}
 
@@ -37,6 +37,6 @@ def test_glove_recovers_the_categories(toyland):
 
 @pytest.mark.parametrize("method", ["svd", "sgns"])
 def test_shuffled_text_has_none_of_it(toyland, method):
-    categories, analogies = recovered(shuffled(toyland, 0), method=method)
+    categories, analogies = recovered(shuffled(toyland), method=method)
     assert categories < 0.3
     assert analogies < 0.1

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import engine
-from engine.text.sampling import resampled, share_of, shuffled
+from engine.text.sampling import resampled, share_of
 from engine.text.vocabulary import vocabulary_size
 from tests import twins
 from tests.made_up import corpus_of, every_token
@@ -65,12 +65,3 @@ def test_a_resample_draws_documents_with_replacement(numbered):
     assert lines.total() == 500
     assert set(lines) < set(lines_of(numbered))
     assert len(lines) / 500 == pytest.approx(0.632, abs=0.05)
-
-
-def test_shuffling_keeps_the_frequencies_and_leaves_the_original_alone(numbered):
-    before = lines_of(numbered)
-    mixed = shuffled(numbered, 0)
-    assert mixed.counts == numbered.counts
-    assert mixed.fingerprint != numbered.fingerprint
-    assert (lines_of(mixed) & before).total() < 25
-    assert lines_of(numbered) == before
