@@ -20,7 +20,8 @@ from engine.methods.fast import glove, svd
 from engine.methods.fast.ppmi import pair_totals, ppmi_matrix
 from engine.runtime.threads import working
 from engine.settings import METHOD_NAMES
-from engine.training.costs import bytes_needed, duration, seconds_needed
+from engine.text.corpus import Corpus
+from engine.training.costs import bytes_needed, duration, seconds_needed, workload
 from engine.training.pipeline import Pipeline
 
 _WIDE = {"min_count": 1, "max_vocab": 200_000, "dim": 300}
@@ -87,6 +88,13 @@ def _peaks(large: str) -> Iterator[tuple[str, ...]]:
             )
 
 
+def _disk_bytes(corpus: Corpus, settings: engine.Settings) -> float:
+    """At most: the token ids, their stream, and the counts beside all that is made of them."""
+    size = workload(corpus, settings)
+    bytes_a_cell = {"ppmi": 24, "svd": 24, "glove": 20}.get(settings.method, 0)
+    return 8 * size.tokens + bytes_a_cell * size.cells
+
+
 def _paper_estimates(large: str) -> Iterator[tuple[str, ...]]:
     """The cost model's figures for the large corpus's frequencies, scaled to the paper's size."""
     corpus = engine.load_corpus(large)
@@ -107,6 +115,8 @@ def _paper_estimates(large: str) -> Iterator[tuple[str, ...]]:
             duration(seconds_needed([(scaled, one)])),
             f"{len(own)}: {duration(seconds_needed((scaled, each) for each in own))}",
             f"{max(bytes_needed(scaled, each) for each in own) / 1e9:.0f} GB",
+            f"{_disk_bytes(scaled, one) / 1e9:.0f} GB",
+            f"{max(_disk_bytes(scaled, each) for each in own) / 1e9:.0f} GB",
         )
 
 
@@ -117,7 +127,10 @@ def main(large_corpus: str) -> None:
     print_table(("Stage", "WordNet", "Large corpus", "Time", "Work"), _growth(large_corpus))
     header = "Method", "Words", "Dimensions", "Training (estimate)", "Peak MB (estimate)"
     print_table(header, _peaks(large_corpus))
-    at_paper_size = "Method", "One model at window 5", "Its models in the grid", "Largest's memory"
+    at_paper_size = (
+        *("Method", "One model at window 5", "Its models in the grid"),
+        *("Largest's memory", "Disk for one", "Largest's disk"),
+    )
     print_table(at_paper_size, _paper_estimates(large_corpus))
 
 
