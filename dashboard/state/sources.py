@@ -86,7 +86,7 @@ def sample_behind(origin: Origin, reading: ReadingOptions | None) -> str | None:
     reading = reading or ReadingOptions()
     for name, sample in sample_corpora.CORPORA.items():
         address = Address(name, reading.phrases, reading.where)
-        if origin.name == address.title(sample.title):
+        if origin.name in map(address.title, (sample.title, name)):  # Python's runs bear the name.
             return address.source
     return None
 

@@ -145,7 +145,9 @@ def _several(names: Sequence[str], changes: Sequence[Difference | None], title: 
         extent = "none of it beyond chance"
     else:
         extent = f"beyond chance except for {in_words(level)}" if level else "all beyond chance"
-    return f"On {title}, {in_words(clauses)}, {extent}."
+    # Without this comma, "higher than A and C" would read as one phrase.
+    listed = ", and ".join(clauses) if len(clauses) == 2 else in_words(clauses)
+    return f"On {title}, {listed}, {extent}."
 
 
 def _gap(change: Difference, than: str | None = None) -> str:

@@ -122,7 +122,7 @@ def test_several_models_are_held_against_the_first_on_the_picked_score():
     ]
     found = contrast(models, "ABC", picked="simlex")
     assert found.on_scores == (
-        "On alike words, SVD scores 5 points higher than PPMI and SGNS 1.0 higher, beyond chance "
+        "On alike words, SVD scores 5 points higher than PPMI, and SGNS 1.0 higher, beyond chance "
         "except for SGNS."
     )
     assert found.on_neighbors == "Of the nearest neighbours in PPMI, SVD keeps 50% and SGNS 25%"
