@@ -1,6 +1,7 @@
 """What every run of the app does around the page that is open."""
 
 import logging
+import sys
 from functools import partial
 from importlib import import_module
 
@@ -80,6 +81,9 @@ def _draw() -> None:
 
 def _show(page: str) -> None:
     """A page is imported when it is first opened, so that the server starts sooner."""
+    # Plotly uses pandas as soon as any thread has begun to import it. Importing waits for the end.
+    if page != "compare" or "pandas" in sys.modules:
+        import_module("pandas")
     import_module(f"dashboard.{page}.page").show()
 
 
