@@ -43,7 +43,7 @@ class Atlas:
     def vectors_in(self, model: Model) -> Matrix:
         """At unit length, and zero for a word that the model lacks."""
         rows = self.rows_in(model)
-        vectors = model.unit[np.maximum(rows, 0)]
+        vectors = model.unit_rows(np.maximum(rows, 0))
         return vectors if rows.min() >= 0 else sparse.diags_array(rows >= 0, dtype="f4") @ vectors
 
 

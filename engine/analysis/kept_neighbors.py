@@ -85,7 +85,7 @@ def compare_neighbors(first: Model, second: Model, floor: int | None, workers: W
 
     depth = min(_MOST_NEIGHBORS, max(2, count // 15))
     before, after = (
-        nearest_among(model.unit[own], depth, workers)[0]
+        nearest_among(model.unit_rows(own), depth, workers)[0]
         for model, own in zip(models, rows, strict=True)
     )
     both = np.sort(np.hstack([before, after]), axis=1)

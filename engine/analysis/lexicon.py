@@ -137,7 +137,7 @@ def seconds_to_induce(model: Model) -> float:
 def induce(model: Model, seeds: Seeds, workers: Workers) -> Lexicon:
     seed_rows = np.array([model.row(word) for word in (*seeds.positive, *seeds.negative)])
     rows = np.union1d(_frequent_rows(model), seed_rows)
-    nearest, cosines = nearest_among(model.unit[rows], _depth(len(rows)), workers)
+    nearest, cosines = nearest_among(model.unit_rows(rows), _depth(len(rows)), workers)
     starts = np.arange(0, nearest.size + 1, nearest.shape[1])
     edges = sparse.csr_array((_weights(cosines).ravel(), nearest.ravel(), starts), (len(rows),) * 2)
     edges = edges.maximum(edges.T)
@@ -186,7 +186,7 @@ def _frequent_rows(model: Model) -> np.ndarray:
     """Imported vectors come without frequencies, and by custom list the frequent first."""
     counts = np.zeros(len(model.words)) if model.frequencies is None else model.frequencies
     rows = np.argsort(-counts, kind="stable")[:FREQUENT_WORDS]
-    return rows[lengths(model.unit[rows]) > 0]
+    return rows[lengths(model.unit_rows(rows)) > 0]
 
 
 def _depth(words: int) -> int:

@@ -62,7 +62,7 @@ def nearest_rows(model: Model, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray
     count = min(NEAREST, len(model.words) - 1)
     nearest, cosines = [], []
     for part in np.array_split(rows, len(rows) * len(model.words) // _COSINES_AT_ONCE + 1):
-        products = -model.unit[part] @ model.unit.T
+        products = -model.unit_rows(part) @ model.unit.T
         distances = products if isinstance(products, np.ndarray) else products.toarray()
         distances[np.arange(len(part)), part] = np.inf
         nearest.append(np.argpartition(distances, count)[:, :count].copy())

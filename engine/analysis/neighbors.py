@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.methods.postprocess import lengths
 from engine.model import Model
 
@@ -52,7 +50,7 @@ def frequency_of(model: Model, word: str) -> int | None:
 
 def neighborhood(model: Model, word: str, count: int) -> Neighborhood:
     row = model.row(word)
-    nearest = model.neighbors(word, count) if lengths(model.unit[np.array([row])])[0] else []
+    nearest = model.neighbors(word, count) if lengths(model.unit_rows([row]))[0] else []
     return Neighborhood(
         model.words[row],
         frequency_of(model, word),

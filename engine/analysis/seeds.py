@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.analysis.examples import axes_example, partners
 from engine.errors import Error
 from engine.methods.postprocess import lengths
@@ -71,7 +69,7 @@ def known_seeds(model: Model, positive: Sequence[str], negative: Sequence[str]) 
         if not words:
             raise Error(f"The {name} pole has no seeds. Give it a few words, best about ten.")
         rows = {word: model.find(word) for word in words}
-        has_vector = lengths(model.unit[np.array(list(rows.values()))]) > 0
+        has_vector = lengths(model.unit_rows(list(rows.values()))) > 0
         known = {row for row, is_real in zip(rows.values(), has_vector, strict=True) if is_real}
         known.discard(-1)
         missing = [word for word, row in rows.items() if row not in known]

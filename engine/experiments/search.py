@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
@@ -138,8 +137,8 @@ class Search:
             doubts = self._setbacks[move.way] + 2 * (abs(move.steps) - 1)
             return float(costs[new] * _SETBACK**doubts)
 
-        cheapest = islice(filter(self._fits, sorted(in_time, key=price)), 1)
-        return {new: moves[new] for new in cheapest}
+        cheapest = next(filter(self._fits, sorted(in_time, key=price)), None)
+        return {cheapest: moves[cheapest]} if cheapest else {}
 
     def _open_moves(self, best: Settings) -> dict[Settings, Move]:
         every = moves_from(best, self._fixed)

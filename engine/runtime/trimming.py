@@ -8,13 +8,19 @@ import ctypes
 import platform
 import threading
 import time
+from functools import cache
 
 _SECONDS_BETWEEN_TRIMS = 5
 
 
 def trim() -> None:
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if libc := _glibc():
+        libc.malloc_trim(0)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def keep_trimming() -> None:

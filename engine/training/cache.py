@@ -30,8 +30,9 @@ _ENTRY = f"*-{_HASH}.npz"
 _HALF_WRITTEN = f".{'[0-9a-f]' * 16}{PARTIAL_SUFFIX}"
 _ABANDONED_AFTER_SECONDS = 3600
 _SPARE_AGE_SECONDS = 30 * 24 * 3600
-_SMALL_SHARE = 1 / 5000
+_LARGEST_SMALL_ENTRY = 1 / 5000
 _SHARE_FOR_SMALL = 1 / 10
+"""Both are shares of the room on disk."""
 
 Value = TypeVar("Value")
 
@@ -223,7 +224,7 @@ class Cache:
         # Scores are tiny and save whole trainings, so up to a share of the room they outlast those.
         small, others, reserve = [], [], self._room * _SHARE_FOR_SMALL
         for path, status in sorted(self._files(_ENTRY), key=lambda entry: -entry[1].st_mtime):
-            if status.st_size <= min(reserve, self._room * _SMALL_SHARE):
+            if status.st_size <= min(reserve, self._room * _LARGEST_SMALL_ENTRY):
                 reserve -= status.st_size
                 small.append((path, status))
             else:

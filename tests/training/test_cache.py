@@ -76,7 +76,7 @@ def test_the_disk_drops_the_least_recently_used(tmp_path):
 
 
 def test_small_entries_outlast_large_ones_up_to_their_share(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.training.cache._SMALL_SHARE", 1 / 50)
+    monkeypatch.setattr("engine.training.cache._LARGEST_SMALL_ENTRY", 1 / 50)
     cache = Cache(tmp_path, memory_limit=0, disk_limit=100_000)
     for number in range(30):
         fetch(cache, number, 1_000 if number < 12 else 20_000)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
 from engine.analysis.change.study import Change, Step
 from engine.methods.postprocess import lengths
@@ -123,8 +122,8 @@ def _move(step: Step, word: str, start: int, end: int, distance: float) -> Move:
 
 def _vector(found: Change, word: str, numbers: tuple[int, ...]) -> np.ndarray:
     """The word's mean direction in those slices."""
-    rows = (model.unit[np.array([model.row(word)])] for model in (found.models[n] for n in numbers))
-    total = np.sum([row.toarray() if sparse.issparse(row) else row for row in rows], axis=0)
+    rows = (model.unit_rows([model.row(word)]) for model in (found.models[n] for n in numbers))
+    total = np.sum([row if isinstance(row, np.ndarray) else row.toarray() for row in rows], axis=0)
     return total[0] / max(lengths(total)[0], 1e-30)
 
 

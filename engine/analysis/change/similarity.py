@@ -85,7 +85,7 @@ def similarities(
 def _sample(model: Model, words: Sequence[str], ids: np.ndarray) -> Sample:
     assert model.frequencies is not None
     rows = np.array([model.find(word) for word in words])
-    unit = model.unit[rows]
+    unit = model.unit_rows(rows)
     return Sample(ids, model.frequencies[rows] * (rows >= 0) * (lengths(unit) > 0), unit)
 
 
