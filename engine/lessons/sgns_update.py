@@ -9,7 +9,7 @@ from engine.lessons.examples import Example, example
 from engine.methods.counting import window_weights
 from engine.methods.fast import sgns_kernels
 from engine.methods.fast.sgns import noise_distribution
-from engine.methods.fast.sgns_draws import alias_table, draw_targets, draw_windows
+from engine.methods.fast.sgns_draws import alias_table, draw_negatives, draw_windows
 from engine.methods.fast.simd import padded_zeros
 from engine.methods.fast.stream import token_stream
 from engine.runtime.compiled import random_key
@@ -64,18 +64,17 @@ def draw_pair(pipeline: Pipeline, asked: str, seed: int) -> Draw:
     key = random_key("worked update", seed)
     occurrences = np.random.default_rng(seed).permutation(np.flatnonzero(stream == chosen.row))
     for position in occurrences[:_OCCURRENCES_TRIED].tolist():
-        (_, size), members = draw_windows(stream, np.array([position]), weights, key)
-        if size:
+        near, [(first, centre, stop)] = draw_windows(stream, np.array([position]), weights, key)
+        if members := [*near[first:centre], *near[centre + 1 : stop]]:
             break
     else:
         raise Error(f"“{chosen.word}” has no other word in its window. Choose another word.")
-    context = members[:size].max()  # The rarest, which says more about the word than "the" does.
+    context = max(members)  # The rarest, which says more about the word than "the" does.
     frequencies = corpus.frequencies[: pipeline.vocabulary]
     noise = alias_table(noise_distribution(frequencies, settings.subsample, settings.alpha))
     negatives = min(int(settings.value("shift")), MOST_NEGATIVES)
-    alone = np.array([context], np.int32), np.array([0])
-    targets = draw_targets(*alone, noise, negatives, key, reuses_noise=False)
-    return Draw(chosen, [corpus.types[row] for row in targets[0]], seed)
+    drawn, _ = draw_negatives(np.array([0]), noise, negatives, key, reuses_noise=False)
+    return Draw(chosen, [corpus.types[row] for row in (context, *drawn)], seed)
 
 
 def worked_update(drawn: Draw, rate: float, number: int) -> Update:

@@ -1,6 +1,9 @@
 """How kernels are compiled, and the random numbers that they draw."""
 
+import inspect
+import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,11 +23,32 @@ _HELPER_OPTIONS: dict[str, Any] = {**_OPTIONS, "forceinline": True, "_nrt": Fals
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call, and keep the machine code on disk if anywhere is writable."""
+    """Compile on first call, and keep the machine code on disk if anywhere is writable.
+
+    A helper that rounds must be `inlined`. A kernel that another calls is optimised once alone and
+    once with its caller, and the process that compiles them would run one and later ones the other.
+    """
     try:
+        # numba files machine code under this name, and watches only the kernel's own source file.
+        function.__qualname__ += f"_{_borrowed_by(function.__module__)[:8]}"
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
+    except (OSError, RuntimeError):
         return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+@cache
+def _borrowed_by(module: str) -> str:
+    """A hash of what a module's kernels may have built in: numbers, and other files' helpers."""
+    values = vars(sys.modules[module]).values()
+    homes = {value.__module__ for value in values if type(value).__module__.startswith("numba.")}
+    return fingerprint(
+        [value for value in values if isinstance(value, int | float)],
+        [
+            (inspect.getsource(sys.modules[home]), _borrowed_by(home))
+            for home in sorted((homes | {__name__}) - {module})
+            if not home.startswith("numba.")
+        ],
+    )
 
 
 def inlined(function: Function) -> Function:

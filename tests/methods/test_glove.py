@@ -38,7 +38,9 @@ def test_the_kernel_takes_the_plain_steps(dim):
     counts = random.uniform(0.2, 20, 60).astype(np.float32)
 
     weights = plain.weight(counts, 10)
-    loss = glove_kernels.train_cells(*packed, places, np.log(counts), weights, dim, 0.1)
+    groups = [tuple(array[None] for array in side) for side in packed]
+    bucket = (places, np.log(counts), weights), np.array([[0, 0, 0, 60]])
+    [loss] = glove_kernels.train_buckets(*groups, *bucket, dim, 0.1)
     cells = zip(*places.T, counts, weights, strict=True)
 
     assert loss == pytest.approx(sum(plain.update(*sides, *cell, 0.1) for cell in cells), rel=1e-5)

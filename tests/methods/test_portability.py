@@ -1,4 +1,4 @@
-"""The kernels on the plainest CPU, and where their machine code cannot be kept."""
+"""The kernels on the plainest CPU, and with or without their machine code on disk."""
 
 import json
 import shutil
@@ -38,6 +38,39 @@ def test_kernels_run_on_a_generic_cpu_with_no_writable_cache_folder(blackboard, 
     np.testing.assert_allclose(vectors, expected, atol=1e-4)
     assert location.startswith(str(tmp_path))
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_the_run_that_compiles_gives_the_bits_of_later_ones(tmp_path):
+    script = TRAIN.replace('"sgns"', '"glove", epochs=200')
+    first, later = (output_of(start_python(script, NUMBA_CACHE_DIR=str(tmp_path))) for _ in "12")
+    assert first == later
+    assert list(tmp_path.rglob("*train_buckets*"))
+
+
+def test_a_kernel_is_compiled_again_when_what_it_takes_from_other_files_changes(tmp_path):
+    header = "from engine.runtime.compiled import inlined, kernel\n"
+    (tmp_path / "middle.py").write_text(
+        header + "from inner import one\n@inlined\ndef two(): return 2 * one()"
+    )
+    (tmp_path / "outer.py").write_text(
+        header + "from middle import two\nfrom sizes import SIZE\n"
+        "@kernel\ndef run(): return SIZE + two()"
+    )
+    script = """
+        import sys
+        sys.path.append(sys.argv[1])
+        sys.dont_write_bytecode = True
+        from outer import run
+        print(run(), sum(run.stats.cache_hits.values()))
+    """
+
+    def run_with(one, size):
+        (tmp_path / "inner.py").write_text(f"{header}@inlined\ndef one(): return {one}")
+        (tmp_path / "sizes.py").write_text(f"SIZE = {size}")
+        return output_of(start_python(script, tmp_path)).split()
+
+    results = [run_with(*values) for values in ((1, 10), (1, 10), (3, 10), (3, 20))]
+    assert results == [["12", "0"], ["12", "1"], ["16", "0"], ["26", "0"]]
 
 
 def test_padded_rows_are_whole_aligned_vectors():

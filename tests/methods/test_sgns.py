@@ -1,6 +1,6 @@
 """SGNS and CBOW: their updates, their random draws, and what they converge to."""
 
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -16,11 +16,11 @@ from engine.methods.fast import sgns, sgns_kernels
 from engine.methods.fast.sgns_draws import (
     PASSAGE,
     alias_table,
+    draw_negatives,
     draw_order,
-    draw_targets,
-    draw_windows,
     positions_read,
 )
+from engine.methods.fast.sgns_steps import Epoch, count_uses, draw_steps, spell_out
 from engine.methods.fast.simd import padded_zeros
 from engine.methods.fast.stream import END
 from engine.runtime.compiled import random_key
@@ -61,12 +61,12 @@ def run_plain(method, words, contexts, windows, targets, rates):
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
-    ("dim", "negatives"), [(1, 5), (7, 1), (16, 5), (17, 6), (33, 11), (100, 20)]
+    ("dim", "negatives"), [(1, 5), (7, 1), (16, 5), (17, 6), (33, 11), (70, 5), (100, 20)]
 )
 def test_the_kernels_take_the_plain_steps(method, dim, negatives):
     random = np.random.default_rng(dim)
     words, contexts = random.normal(0, 0.7 * dim**-0.25, (2, VOCABULARY, dim))
-    windows = [random.permutation(VOCABULARY)[:size] for size in (3, 0, 1, 10, 11, 30, 20, 0, 4)]
+    windows = [random.permutation(VOCABULARY)[:size] for size in (3, 2, 1, 10, 11, 30, 20, 7, 4)]
     targets = random.integers(VOCABULARY, size=(len(windows), negatives + 1))
     targets[0, 1] = targets[0, 0]  # A negative may be the true context.
     rates = np.linspace(0.06, 0.02, len(windows))
@@ -104,15 +104,52 @@ def test_the_sigmoid_is_close_up_to_eight_and_flat_beyond():
     np.testing.assert_allclose(1 - moved[:size, 1], special.expit(scores.clip(-8, 8)), atol=1e-5)
 
 
-def windows_of(stream, weights, start=0, stop=None):
+def draw_in_order(stream, weights, start=0, stop=None, negatives=1, reuses=False):
+    order, noise = np.arange(0, len(stream) + 1, PASSAGE), alias_table(np.full(50, 0.02))
     stream = np.array(stream, np.int32)
-    offsets, members = draw_windows(stream, np.arange(start, stop or len(stream)), weights, KEY)
-    return [window.tolist() for window in np.split(members[: offsets[-1]], offsets[1:-1])]
+    epoch = Epoch(stream, order, weights, KEY, noise, negatives, KEY, reuses, 0.1, 0, 1)
+    return draw_steps(epoch, start, stop or len(stream))
+
+
+def steps_of(draw):
+    """Each step's window and targets."""
+    (offsets, members), targets, _ = spell_out(draw)
+    windows = [members[first:stop].tolist() for first, stop in pairwise(offsets)]
+    return list(zip(windows, targets.tolist(), strict=True))
+
+
+def negatives_of(length, probabilities, negatives, reuses):
+    noise = alias_table(probabilities)
+    drawn, starts = draw_negatives(np.arange(length), noise, negatives, KEY, reuses)
+    return drawn[starts[:, None] + np.arange(negatives)]
 
 
 def test_windows_skip_holes_and_stop_at_the_ends_of_documents():
-    windows = windows_of([END, 1, HOLE, 2, 3, 4, END, 5, END, 6, 7, END], np.ones(2))
-    assert windows == [[], [2], [], [1, 3, 4], [2, 4], [2, 3], [], [], [], [7], [6], []]
+    steps = steps_of(draw_in_order([END, 1, HOLE, 2, 3, 4, END, 5, END, 6, 7, END], np.ones(2)))
+    windows = {centre: window for window, (centre, _) in steps}
+    assert windows == {1: [2], 2: [1, 3, 4], 3: [2, 4], 4: [2, 3], 6: [7], 7: [6]}
+
+
+@given(
+    st.lists(st.lists(st.integers(HOLE, 49), max_size=40), max_size=6),
+    st.integers(1, 20),
+    st.integers(1, 20),
+    st.booleans(),
+)
+def test_steps_hold_whole_windows_and_count_their_uses(documents, window, negatives, reuses):
+    stream = [END, *(word for document in documents for word in (*document, END))]
+    draw = draw_in_order(stream, np.ones(window), negatives=negatives, reuses=reuses)
+    steps, expected = steps_of(draw), []
+    for document in documents:
+        for at, word in enumerate(document):
+            near = document[max(at - window, 0) : at] + document[at + 1 : at + 1 + window]
+            if word != HOLE and set(near) - {HOLE}:
+                expected.append(([each for each in near if each != HOLE], word))
+    assert [(window, targets[0]) for window, targets in steps] == expected
+    for side, (ids, uses) in enumerate(
+        zip((draw.words, draw.contexts), count_uses(draw), strict=True)
+    ):
+        assert sorted(np.repeat(ids, uses)) == sorted(each for step in steps for each in step[side])
 
 
 @pytest.mark.parametrize(
@@ -121,25 +158,28 @@ def test_windows_skip_holes_and_stop_at_the_ends_of_documents():
 )
 def test_each_distance_is_drawn_as_often_as_counting_weighs_it(weighting, weights):
     length = 30_000
-    stream = np.concatenate([[END], np.arange(1, length + 1), [END]]).astype(np.int32)
-    offsets, members = draw_windows(
-        stream, np.arange(len(stream)), window_weights(5, weighting), KEY
-    )
-    distances = members[: offsets[-1]] - np.repeat(np.arange(len(stream)), np.diff(offsets))
+    stream = np.concatenate([[END], np.arange(1, length + 1), [END]])
+    (offsets, members), targets, _ = spell_out(draw_in_order(stream, window_weights(5, weighting)))
+    distances = members - np.repeat(targets[:, 0], np.diff(offsets))
     expected = [*weights[::-1], 0, *weights]
     assert np.bincount(distances + 5) / length == pytest.approx(expected, abs=0.01)
 
 
 @pytest.mark.parametrize("reuses", [False, True])
 def test_draws_do_not_depend_on_where_the_text_is_cut_into_tasks(reuses):
-    stream = np.array([END, *range(200), END], np.int32)
-    weights, noise = window_weights(4, "linear"), alias_table(np.full(50, 0.02))
-    assert windows_of(stream, weights, 20, 30) == windows_of(stream, weights)[20:30]
+    stream, weights = [*range(200)], window_weights(4, "linear")
     whole, part = (
-        draw_targets(stream, np.arange(*span), noise, 7, KEY, reuses)
-        for span in ((0, 202), (90, 170))
+        steps_of(draw_in_order(stream, weights, *span, 7, reuses)) for span in ((0, 200), (90, 170))
     )
-    np.testing.assert_array_equal(part, whole[90:170])
+    assert part == whole[90:170]
+
+
+def test_passages_that_are_read_apart_keep_their_neighbours():
+    stream, order = np.arange(3 * PASSAGE, dtype=np.int32), PASSAGE * np.array([2, 0, 1, 3])
+    noise = alias_table(np.ones(1))
+    epoch = Epoch(stream, order, np.ones(1), KEY, noise, 1, KEY, False, 0.1, 0, 1)
+    for window, (centre, _) in steps_of(draw_steps(epoch, 5, len(stream))):
+        assert window == [word for word in (centre - 1, centre + 1) if 0 <= word < len(stream)]
 
 
 @given(st.integers(1, 9 * PASSAGE) | st.just(3 * PASSAGE), st.integers(100, 3 * PASSAGE))
@@ -161,7 +201,8 @@ def test_the_end_of_a_sorted_text_counts_no_more_than_its_start(method):
 @given(st.lists(st.integers(0, 1000), min_size=1, max_size=50).filter(any))
 def test_the_alias_table_holds_exactly_the_given_probabilities(weights):
     probabilities = np.array(weights) / sum(weights)
-    chances, aliases = alias_table(probabilities).T
+    chances, words, aliases = alias_table(probabilities).T
+    assert words.tolist() == list(range(len(weights)))
     own = chances / 2**32
     implied = (own + np.bincount(aliases, 1 - own, len(weights))) / len(weights)
     np.testing.assert_allclose(implied, probabilities, atol=1e-9)
@@ -170,12 +211,7 @@ def test_the_alias_table_holds_exactly_the_given_probabilities(weights):
 @pytest.mark.parametrize("negatives", [1, 5, 6, 20])
 def test_negatives_follow_the_noise_distribution_independently(negatives):
     probabilities = np.array([0.5, 0.3, 0.15, 0.05, 0])
-    stream = np.arange(20_000, dtype=np.int32) % 5
-    targets = draw_targets(
-        stream, np.arange(len(stream)), alias_table(probabilities), negatives, KEY, False
-    )
-    np.testing.assert_array_equal(targets[:, 0], stream)
-    drawn = targets[:, 1:]
+    drawn = negatives_of(20_000, probabilities, negatives, reuses=False)
     assert drawn.max() == 3
     for first, second in (drawn.reshape(-1, 2).T, drawn[:, -1].reshape(-1, 2).T):
         expected = np.outer(probabilities[:4], probabilities[:4]).ravel() * len(first)
@@ -183,9 +219,7 @@ def test_negatives_follow_the_noise_distribution_independently(negatives):
 
 
 def test_reused_negatives_serve_eight_positions_far_apart():
-    centres = np.arange(4 * PASSAGE)
-    noise = alias_table(np.full(1000, 0.001))
-    drawn = draw_targets(np.zeros(len(centres), np.int32), centres, noise, 5, KEY, True)[:, 1:]
+    drawn = negatives_of(4 * PASSAGE, np.full(1000, 0.001), 5, reuses=True)
     _, sets = np.unique(drawn, axis=0, return_inverse=True)
     served = np.argsort(sets.ravel(), kind="stable").reshape(-1, 8)
     assert set(np.bincount(sets.ravel())) == {8} and set(np.diff(served).ravel()) == {64}

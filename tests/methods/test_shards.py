@@ -27,7 +27,7 @@ def sharded(monkeypatch):
 
     def cut(corpus, count):
         monkeypatch.setattr(sgns_pass, "_LARGEST_SHARD", len(corpus.tokens) // (36 * count))
-        monkeypatch.setattr(shards, "merge", lambda *a: (merged.add(a[2]), merge(*a)))
+        monkeypatch.setattr(shards, "merge", lambda *a: (merged.add(a[1]), merge(*a)))
         wanted.append(count)
 
     yield cut
@@ -46,23 +46,33 @@ def test_rounds_cover_the_end_of_an_epoch_and_grow_with_what_is_done(length, siz
         assert stop - start <= min(length / 32, (epoch * length + start) / 16, 16 * size)
 
 
+def borrowed(copies, wanted, times):
+    """Each shard's places for the rows that it wants."""
+    wanted, times = np.array(wanted, np.int32), np.array(times, np.int32)
+    for shard, ids in enumerate(wanted):
+        shards.mark(ids, times[shard], copies, shard)
+    for shard, ids in enumerate(wanted):
+        shards.borrow(ids, times[shard], copies, shard, len(wanted))
+        yield ids
+
+
 @pytest.mark.parametrize("ranges", [1, 3, 200])
 def test_changes_are_added_and_scaled_along_and_across_a_direction(ranges):
     random, size, dim = np.random.default_rng(0), 150, 20
-    matrix, direction = padded_zeros(size, dim), padded_zeros(1, dim)
+    copies, direction = shards.new_copies(size, dim, 4, 90), padded_zeros(1, dim)
+    matrix = copies.matrix
     matrix[:, :dim], direction[0, :dim] = random.normal(size=(size, dim)), dim**-0.5
-    before, copies = matrix.copy(), shards.new_copies(matrix, 4, 90)
-    changes, uses = np.zeros((3, *matrix.shape)), np.zeros((3, size))
-    for shard in range(3):
-        ids = random.integers(size, size=90, dtype=np.int32)
-        places = ids.copy()
-        shards.borrow(matrix, places, copies, shard)
+    before, changes, uses = matrix.copy(), np.zeros((3, *matrix.shape)), np.zeros((3, size))
+    wanted, times = random.integers(size, size=(3, 90)), random.integers(3, size=(3, 90))
+    for shard, places in enumerate(borrowed(copies, wanted, times)):
+        ids, places = wanted[shard, times[shard] > 0], places[times[shard] > 0]
         np.testing.assert_array_equal(copies.vectors[places], before[ids])
         changes[shard, ids, :dim] = random.normal(size=(len(ids), dim))
         copies.vectors[places] += changes[shard, ids]
-        uses[shard] = np.bincount(ids, minlength=size)
+        uses[shard] = np.bincount(wanted[shard], times[shard], size)
+    assert copies.counts.sum() == np.count_nonzero(uses[:, (uses > 0).sum(axis=0) > 1])
     for span in shards.even_ranges(copies, ranges):
-        shards.merge(matrix, copies, 3, span, shards.Curvature(direction, 3.0, 0.5))
+        shards.merge(copies, 3, span, shards.Curvature(direction, 3.0, 0.5))
 
     def scale(share):
         apart = (uses / (1 + uses * share / 2)).sum(axis=0)
@@ -77,7 +87,7 @@ def test_changes_are_added_and_scaled_along_and_across_a_direction(ranges):
 def test_curvature_is_that_of_the_mean_and_of_the_spread_around_it():
     rows = padded_zeros(2000, 16)
     rows[:, 0], rows[:, 1:5] = 3, np.random.default_rng(0).normal(0, 2, (2000, 4))
-    direction, along, across = shards.curvature(rows, np.arange(2000), 0.1, width=2)
+    direction, along, across = shards.spread_of(rows, np.arange(2000)).curvature(0.1, width=2)
     assert direction[0, 0] == pytest.approx(1, abs=0.01)
     assert (along, across) == pytest.approx((0.1 * (9 + 4 / 2), 0.1 * 4 / 2), rel=0.05)
 
@@ -121,14 +131,11 @@ def test_dot_products_still_converge_to_shifted_pmi(sharded):
 
 
 def test_a_busy_row_moves_by_the_mean_of_changes_that_agree_and_the_sum_of_unrelated_ones():
-    matrix, flat = padded_zeros(2, 4), shards.Curvature(padded_zeros(1, 4), 0.0, 0.0)
-    copies = shards.new_copies(matrix, 4, 2)
-    for shard in range(4):
-        places = np.tile(np.arange(2, dtype=np.int32), 40)
-        shards.borrow(matrix, places, copies, shard)
+    copies, flat = shards.new_copies(2, 4, 4, 2), shards.Curvature(padded_zeros(1, 4), 0.0, 0.0)
+    for shard, places in enumerate(borrowed(copies, [[0, 1]] * 4, [[40, 40]] * 4)):
         copies.vectors[places[0], 0] = copies.vectors[places[1], shard] = 3
-    shards.merge(matrix, copies, 4, (0, 2), flat)
-    np.testing.assert_allclose(matrix[:, :4], [[3, 0, 0, 0], [3, 3, 3, 3]], rtol=1e-6)
+    shards.merge(copies, 4, (0, 2), flat)
+    np.testing.assert_allclose(copies.matrix[:, :4], [[3, 0, 0, 0], [3, 3, 3, 3]], rtol=1e-6)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.methods.fast.simd import parts, prefetch_row, row, splat, total
+from engine.methods.fast.simd import claim, parts, row, splat, total
 from engine.runtime.compiled import inlined, kernel, random_fraction
 
 # Beside each vector: its bias, and the AdaGrad accumulators G of the vector and of the bias.
@@ -66,7 +66,7 @@ def train_buckets(
     for index in range(len(buckets)):
         ours, theirs = buckets[index, 0], buckets[index, 1]
         own = slice(buckets[index, 2], buckets[index, 3])
-        losses[index] = train_cells(
+        losses[index] = _train_cells(
             (word_groups[0][ours], word_groups[1][ours]),
             (context_groups[0][theirs], context_groups[1][theirs]),
             cells[0][own],
@@ -78,8 +78,8 @@ def train_buckets(
     return losses
 
 
-@kernel
-def train_cells(
+@inlined
+def _train_cells(
     word_group: Side,
     context_group: Side,
     places: np.ndarray,
@@ -94,8 +94,7 @@ def train_cells(
     loss = 0.0
     for cell in range(len(places)):
         soon = min(cell + _CELLS_AHEAD, len(places) - 1)
-        prefetch_row(words, places[soon, 0])
-        prefetch_row(contexts, places[soon, 1])
+        w_soon, c_soon = row(words, places[soon, 0]), row(contexts, places[soon, 1])
         i, j = places[cell, 0], places[cell, 1]
         w, c = row(words, i), row(contexts, j)
         dot, w_squared, c_squared = splat(0), splat(0), splat(0)
@@ -110,6 +109,8 @@ def train_cells(
         w_step = splat(rate * pull / np.sqrt(word_side[i, VECTOR_G]))
         c_step = splat(rate * pull / np.sqrt(context_side[j, VECTOR_G]))
         for part in range(parts(words)):
+            claim(w_soon, part)  # Amid the arithmetic: whole rows at once would stall it.
+            claim(c_soon, part)
             w[part], c[part] = w[part] - w_step * c[part], c[part] - c_step * w[part]
         mean_square = rate * pull * rate * pull * per_component
         _update_side(word_side, i, pull, mean_square * total(c_squared))

@@ -19,9 +19,10 @@ import numpy as np
 from engine.methods.counting import window_weights
 from engine.methods.fast import sgns_kernels, shards
 from engine.methods.fast.pausing import Pause, Training, finish
-from engine.methods.fast.sgns_draws import Epoch, alias_table, draw_order
-from engine.methods.fast.sgns_pass import Pass, most_rows, shard_size
-from engine.methods.fast.simd import LANES, padded_zeros
+from engine.methods.fast.sgns_draws import alias_table, draw_order
+from engine.methods.fast.sgns_pass import Pass, most_rows, new_sides, shard_size
+from engine.methods.fast.sgns_steps import Epoch
+from engine.methods.fast.simd import LANES
 from engine.methods.fast.stream import token_stream
 from engine.methods.fit import Fit, check_converging
 from engine.methods.lookup import Cost, Workload
@@ -71,7 +72,8 @@ def training(
 ) -> Training:
     vocabulary = vocabulary_size(corpus, settings.min_count, settings.max_vocab)
     dim, epochs = settings.dim, settings.value("epochs")
-    words, contexts = padded_zeros(vocabulary, dim), padded_zeros(vocabulary, dim)
+    sides = new_sides(vocabulary, len(corpus.tokens) + len(corpus.bounds), settings)
+    words, contexts = (side.matrix for side in sides)
     uniform = np.random.default_rng(settings.seed).random((vocabulary, dim), np.float32)
     words[:, :dim] = (2 * uniform - 1) / dim
     yield (now := Pause(words, contexts, np.arange(vocabulary)))
@@ -80,7 +82,7 @@ def training(
     for epoch in range(epochs):
         loss, pairs = 0.0, 0
         plan = _plan_epoch(corpus, vocabulary, settings, epoch, is_cbow)
-        parts = Pass((words, contexts), *plan, settings, workers, is_cbow).run(moments)
+        parts = Pass(sides, *plan, settings, workers, is_cbow).run(moments)
         del plan  # Or two epochs' streams would be held at once.
         for part_loss, part_pairs, elapsed, pauses in parts:
             loss, pairs = loss + part_loss, pairs + part_pairs

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.methods.fast.simd import NATIVE_LANES, clamp, padded_zeros, prefetch_part, totals
+from engine.methods.fast.simd import NATIVE_LANES, claim, clamp, padded_zeros, totals
 from engine.methods.fast.simd import native_registers as registers
 from engine.methods.fast.simd import native_row as row
 from engine.methods.fast.simd import native_splat as splat
@@ -22,6 +22,8 @@ BATCH = 10
 
 _TARGETS_AHEAD = 2
 _WORDS_AHEAD = 8
+_PARTS_HELD = 7
+"""In registers, while CBOW goes through a window. A store costs more than the arithmetic."""
 
 
 class Scratch(NamedTuple):
@@ -95,49 +97,72 @@ def cbow(
 ) -> tuple[float, int]:
     """Like `skip_gram`, with the window's mean as the only input.
 
-    As in word2vec, each word of the window then moves as far as the mean did.
+    As in word2vec, each word of the window then moves as far as the mean did. No window is empty.
     """
     offsets, members = windows
     mean, moved = row(scratch.means, 0), row(scratch.means, 1)
-    loss, measured, due = 0.0, 0, 0
+    loss, measured, due, blocks = 0.0, 0, 0, len(scratch.labels)
+    held = words.shape[1] // NATIVE_LANES // _PARTS_HELD * _PARTS_HELD
     for index in range(len(targets)):
-        first, stop = offsets[index], offsets[index + 1]
-        if first < stop:
-            share, w = splat(np.float32(1) / np.float32(stop - first)), row(words, members[first])
+        window = members, np.uint64(offsets[index]), np.uint64(offsets[index + 1])
+        for start in range(0, held, _PARTS_HELD):
+            _average(words, window, mean, start, _PARTS_HELD)
+        for start in range(held, scratch.parts):
+            _average(words, window, mean, start, 1)
+
+        entering = _entering(words, windows, index)
+        for block in range(blocks):
+            c = _block(contexts, targets, index, block)
+            _judge(_products(mean, c, scratch.parts), 0, block, rates[index], scratch)
+            g = registers()
+            for j in range(BLOCK):
+                g[j] = splat(scratch.steps[0, j])
+            coming = _block(contexts, targets, _ahead(targets, index), block)
             for part in range(scratch.parts):
-                mean[part], moved[part] = share * w[part], splat(0)
-            for member in range(first + 1, stop):
-                w = row(words, members[np.uint64(member)])
-                for part in range(scratch.parts):
-                    mean[part] += share * w[part]
-
-            entering = _entering(words, windows, index)
-            for block in range(len(scratch.labels)):
-                c = _block(contexts, targets, index, block)
-                _judge(_products(mean, c, scratch.parts), 0, block, rates[index], scratch)
-                g = registers()
+                _prefetch(entering, coming, part)
+                before, change = mean[part], splat(0)
                 for j in range(BLOCK):
-                    g[j] = splat(scratch.steps[0, j])
-                coming = _block(contexts, targets, _ahead(targets, index), block)
-                for part in range(scratch.parts):
-                    _prefetch(entering, coming, part)
-                    before, change = mean[part], splat(0)
-                    for j in range(BLOCK):
-                        change += g[j] * c[j][part]
-                    for j in range(BLOCK):
-                        c[j][part] += g[j] * before
+                    change += g[j] * c[j][part]
+                for j in range(BLOCK):
+                    c[j][part] += g[j] * before
+                if blocks > 1:
                     mean[part] = before + change
-                    moved[part] += change
-                if index == due:
-                    loss += _loss(scratch.errors, 1)
+                moved[part] = moved[part] + change if block else change
+            if index == due:
+                loss += _loss(scratch.errors, 1)
 
-            for member in range(first, stop):
-                w = row(words, members[np.uint64(member)])
-                for part in range(scratch.parts):
-                    w[part] += moved[part]
+        for start in range(0, held, _PARTS_HELD):
+            _add_to_each(words, window, moved, start, _PARTS_HELD)
+        for start in range(held, scratch.parts):
+            _add_to_each(words, window, moved, start, 1)
         if index == due:
-            measured, due = measured + (first < stop), due + loss_every
+            measured, due = measured + 1, due + loss_every
     return loss, measured
+
+
+@inlined
+def _average(words: np.ndarray, window: Any, mean: Any, start: int, count: int) -> None:
+    """In `count` parts from `start`."""
+    members, first, stop = window
+    share, sums = splat(np.float32(1) / np.float32(stop - first)), registers()
+    for member in range(first, stop):
+        w = row(words, members[member])
+        for j in range(count):
+            sums[j] += share * w[start + j]
+    for j in range(count):
+        mean[start + j] = sums[j]
+
+
+@inlined
+def _add_to_each(words: np.ndarray, window: Any, step: Any, start: int, count: int) -> None:
+    members, first, stop = window
+    steps = registers()
+    for j in range(count):
+        steps[j] = step[start + j]
+    for member in range(first, stop):
+        w = row(words, members[member])
+        for j in range(count):
+            w[start + j] += steps[j]
 
 
 @inlined
@@ -235,6 +260,6 @@ def _entering(words: np.ndarray, windows: tuple[np.ndarray, np.ndarray], index: 
 @inlined
 def _prefetch(word: Any, targets: Any, part: int) -> None:
     """One part at a time, amid the arithmetic: whole rows at once would stall the processor."""
-    prefetch_part(word, part)
+    claim(word, part)
     for j in range(BLOCK):
-        prefetch_part(targets[j], part)
+        claim(targets[j], part)

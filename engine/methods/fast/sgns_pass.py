@@ -1,14 +1,17 @@
 """One pass of SGNS or CBOW over the text, dealt out to threads."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 
 from engine.methods.fast import sgns_kernels, shards
 from engine.methods.fast.pausing import stretches
-from engine.methods.fast.sgns_draws import NOISE_SETS, NOISE_SPAN, PASSAGE, Epoch, Steps, draw_steps
+from engine.methods.fast.sgns_draws import NOISE_SETS, NOISE_SPAN, PASSAGE
+from engine.methods.fast.sgns_steps import Draw, Epoch, Steps, count_uses, draw_steps, spell_out
 from engine.runtime.spool import release
 from engine.runtime.threads import Span, Workers, spans
 from engine.settings import Settings
@@ -39,30 +42,32 @@ def most_rows(settings: Settings) -> tuple[int, int]:
     return size + margins, size + sets * int(settings.value("shift"))
 
 
+def new_sides(vocabulary: int, longest_stream: int, settings: Settings) -> list[shards.Copies]:
+    """Words and contexts, at zero, with room for their shards."""
+    most = 0 if settings.hogwild else shards.shard_count(longest_stream, shard_size(settings))
+    return [shards.new_copies(vocabulary, settings.dim, most, rows) for rows in most_rows(settings)]
+
+
 class Pass:
     """It trains in place up to its first round of shards, or to the end if it has none."""
 
     def __init__(
         self,
-        matrices: tuple[np.ndarray, np.ndarray],
+        copies: Sequence[shards.Copies],
         epoch: Epoch,
         typical_rows: tuple[np.ndarray, np.ndarray],
         settings: Settings,
         workers: Workers,
         is_cbow: bool,
     ) -> None:
-        self._matrices, self._epoch, self._typical_rows = matrices, epoch, typical_rows
+        self._copies, self._matrices = copies, [side.matrix for side in copies]
+        self._epoch, self._typical_rows = epoch, typical_rows
         self._settings, self._workers, self._is_cbow = settings, workers, is_cbow
         self._this_thread = threading.local()
         length, size = len(epoch.stream), shard_size(settings)
         done = epoch.number * length
         self._rounds = [] if settings.hogwild else shards.plan_rounds(length, size, done)
         self._breaks = [first for (first, _), *_ in self._rounds] + [length]
-        most = max(map(len, self._rounds), default=0)
-        self._copies = [
-            shards.new_copies(matrix, most, rows)
-            for matrix, rows in zip(matrices, most_rows(settings), strict=True)
-        ]
 
     def run(self, moments: Sequence[float]) -> Iterator[tuple[float, int, float, int]]:
         """Yields each part's loss and pairs, the share of training done, and its pauses."""
@@ -98,7 +103,7 @@ class Pass:
         tasks = [(start + first, start + last) for first, last in spans(end - start, size)]
 
         def draw(span: Span) -> tuple[Steps, int]:
-            return draw_steps(self._epoch, *span), span[1]
+            return spell_out(draw_steps(self._epoch, *span)), span[1]
 
         def learn(steps: Steps, done: int) -> Part:
             return *self._learn(self._matrices, steps, every), done
@@ -109,33 +114,47 @@ class Pass:
         return (learn(*drawn) for drawn in self._workers.stream(draw, tasks))
 
     def _round(self, cuts: list[Span], every: int) -> Part:
+        def draw(shard: int) -> tuple[Draw, tuple[np.ndarray, np.ndarray]]:
+            drawn = draw_steps(self._epoch, *cuts[shard])
+            uses = count_uses(drawn)
+            for side, ids in enumerate((drawn.words, drawn.contexts)):
+                shards.mark(ids, uses[side], self._copies[side], shard)
+            return drawn, uses
+
         def learn(shard: int) -> tuple[float, int, int, int]:
-            (_, members), targets, _ = steps = draw_steps(self._epoch, *cuts[shard])
-            for side, ids in enumerate((members, targets.ravel())):
-                shards.borrow(self._matrices[side], ids, self._copies[side], shard)
+            drawn, uses = draws[shard]
+            for side, ids in enumerate((drawn.words, drawn.contexts)):
+                shards.borrow(ids, uses[side], self._copies[side], shard, len(cuts))
+            (_, members), targets, _ = steps = spell_out(drawn)
             borrowed = [copies.vectors for copies in self._copies]
             return *self._learn(borrowed, steps, every), len(members), len(targets)
 
         def merge(task: tuple[int, Span]) -> None:
             side, span = task
-            shards.merge(self._matrices[side], self._copies[side], len(cuts), span, curves[side])
+            shards.merge(self._copies[side], len(cuts), span, curves[side])
 
+        jobs: list[Callable[[], Any]] = [
+            *map(partial, repeat(shards.spread_of), self._matrices, self._typical_rows),
+            *(partial(draw, shard) for shard in range(len(cuts))),
+        ]
+        words, contexts, *draws = self._workers.share(lambda job: job(), jobs)
         learned = self._workers.share(learn, range(len(cuts)))
         loss, pairs, members, windows = map(sum, zip(*learned, strict=True))
-        curves = self._curvatures(cuts[0][0], members / windows if windows else 1)
+        curves = self._curvatures(words, contexts, cuts[0][0], members / windows if windows else 1)
         ranges = [shards.even_ranges(copies, self._workers.count) for copies in self._copies]
         self._workers.share(merge, [(side, span) for side in (1, 0) for span in ranges[side]])
         return loss, pairs, cuts[-1][1]
 
-    def _curvatures(self, position: int, width: float) -> tuple[shards.Curvature, shards.Curvature]:
+    def _curvatures(
+        self, words: shards.Spread, contexts: shards.Spread, position: int, width: float
+    ) -> tuple[shards.Curvature, shards.Curvature]:
         """For words and for contexts, where windows hold `width` words on average."""
         targets = self._epoch.negatives + 1
         slope = (1 - 1 / targets) / targets  # That of σ at a blind guess.
         gain = slope * self._epoch.rate * (1 - self._elapsed(position))
-        words, contexts = zip(self._matrices, self._typical_rows, strict=True)
         if self._is_cbow:
             return (
-                shards.curvature(*contexts, _CBOW_SLOPE * gain * targets / width),
-                shards.curvature(*words, _CBOW_SLOPE * gain, width),
+                contexts.curvature(_CBOW_SLOPE * gain * targets / width),
+                words.curvature(_CBOW_SLOPE * gain, width),
             )
-        return shards.curvature(*contexts, gain * targets), shards.curvature(*words, gain * width)
+        return contexts.curvature(gain * targets), words.curvature(gain * width)

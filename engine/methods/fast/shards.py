@@ -1,7 +1,8 @@
 """Repeatable training on many threads: shards of text learn apart, and their changes are merged.
 
-In a round, each shard trains on its own copy of just the rows that it uses. No shard sees another's
-work, and the text alone decides where they are cut, so the number of threads changes nothing.
+In a round, each shard trains on its own copy of the rows that another uses too, and on the rest in
+place. No shard sees another's work, and the text alone decides where they are cut, so the number of
+threads changes nothing.
 
 Plain sums of the changes would overshoot: every shard takes a frequent word most of the way to the
 same place. One that takes n steps, each a share h of the way, gets about nh / (1 + nh / 2) of it.
@@ -18,6 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.methods.fast.simd import (
+    claim_row,
     count_ones,
     padded_zeros,
     parts,
@@ -74,36 +76,59 @@ def typical_rows(probabilities: np.ndarray) -> np.ndarray:
     return np.searchsorted(probabilities.cumsum(), (np.arange(_SAMPLE) + 0.5) / _SAMPLE)
 
 
+class Spread(NamedTuple):
+    """How a matrix's typical rows lie: their mean's direction and square, and their variance."""
+
+    direction: np.ndarray
+    square: float
+    variance: float
+
+    def curvature(self, gain: float, width: float = 1) -> Curvature:
+        """For steps of `gain` against these rows, or against means of `width` of them."""
+        variance = self.variance / width
+        return Curvature(self.direction, gain * (self.square + variance), gain * variance)
+
+
 @np.errstate(all="ignore")  # Vectors that diverge are reported at the end of the epoch.
-def curvature(matrix: np.ndarray, typical: np.ndarray, gain: float, width: float = 1) -> Curvature:
-    """For steps of `gain` against the opposite matrix's typical rows, or means of `width` rows."""
-    opposite, direction = matrix[typical], padded_zeros(1, matrix.shape[1])
-    mean = opposite.mean(axis=0)
-    square, spread = float(mean @ mean), opposite - mean
+def spread_of(matrix: np.ndarray, typical: np.ndarray) -> Spread:
+    sample, direction = matrix[typical], padded_zeros(1, matrix.shape[1])
+    mean = sample.mean(axis=0)
+    square, apart = float(mean @ mean), sample - mean
     direction[0] = mean / (np.sqrt(square) or 1)
-    gram = spread @ spread.T / len(spread)
+    gram = apart @ apart.T / len(apart)
     # The variance in each direction, weighted by itself, since that is where the steps go. A row's
     # product with itself would only measure how small the sample is.
     own = gram.diagonal()
-    variance = max(0, float((np.vdot(gram, gram) - own @ own) / (own.sum() or 1))) / width
-    return Curvature(direction, gain * (square + variance), gain * variance)
+    variance = max(0, float((np.vdot(gram, gram) - own @ own) / (own.sum() or 1)))
+    return Spread(direction, square, variance)
 
 
 class Copies(NamedTuple):
-    """Each shard's rows of one matrix, in the matrix's order, in equal parts of these arrays."""
+    """A matrix, and each shard's copies of the rows that it has in common with another."""
 
     vectors: np.ndarray
+    """An equal part for each shard, with its copies in the matrix's order; then the matrix."""
     rows: np.ndarray
-    """Which row each is. A shard's last is followed by `_NO_ROW`."""
+    """Which row each copy is. A shard's last is followed by `_NO_ROW`."""
     uses: np.ndarray
     counts: np.ndarray
+    marks: np.ndarray
+    """For each shard, a bit for each row that it uses."""
+
+    @property
+    def matrix(self) -> np.ndarray:
+        return self.vectors[self.rows.size :]
 
 
-def new_copies(matrix: np.ndarray, shards: int, most_rows: int) -> Copies:
-    shape = shards, min(most_rows, len(matrix)) + 1
-    vectors = padded_zeros(shape[0] * shape[1], matrix.shape[1])
-    rows, uses = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
-    return Copies(vectors, rows, uses, np.zeros(shards, np.int64))
+def new_copies(vocabulary: int, dim: int, shards: int, most_rows: int) -> Copies:
+    shape = shards, min(most_rows, vocabulary) + 1
+    return Copies(
+        vectors=padded_zeros(shape[0] * shape[1] + vocabulary, dim),
+        rows=np.zeros(shape, np.int32),
+        uses=np.zeros(shape, np.float32),
+        counts=np.zeros(shards, np.int64),
+        marks=np.zeros((shards, vocabulary // 64 + 1), np.uint64),
+    )
 
 
 def even_ranges(copies: Copies, count: int) -> list[Span]:
@@ -113,38 +138,54 @@ def even_ranges(copies: Copies, count: int) -> list[Span]:
 
 
 @kernel
-def borrow(matrix: np.ndarray, ids: np.ndarray, copies: Copies, shard: int) -> None:
-    """Copy the rows that `ids` name, and make `ids` name their places in `copies.vectors`."""
-    marks = np.zeros(len(matrix) // 64 + 1, np.uint64)
-    for word in ids:
-        marks[np.uint32(word) >> 6] |= _bit(word)
+def mark(ids: np.ndarray, times: np.ndarray, copies: Copies, shard: int) -> None:
+    """Say which rows a shard will use. Each of `ids` is used so many `times`, perhaps never."""
+    marks = copies.marks[shard]
+    marks[:] = 0
+    for index, word in enumerate(ids):
+        if times[index]:
+            marks[np.uint32(word) >> 6] |= _bit(word)
+
+
+@kernel
+def borrow(ids: np.ndarray, times: np.ndarray, copies: Copies, shard: int, shards: int) -> None:
+    """Once all `shards` have marked: copy rows, and make `ids` name places in `copies.vectors`."""
+    vectors, marks = copies.vectors, np.zeros(copies.marks.shape[1], np.uint64)
+    for other in range(shards):
+        if other != shard:
+            for group in range(len(marks)):
+                marks[group] |= copies.marks[other, group] & copies.marks[shard, group]
     before, count = np.empty(len(marks), np.int64), 0
-    for index in range(len(marks)):
-        before[index] = count
-        count += count_ones(marks[index])
+    for group in range(len(marks)):
+        before[group] = count
+        count += count_ones(marks[group])
 
     rows, uses, first = copies.rows[shard], copies.uses[shard], shard * copies.rows.shape[1]
     if count >= len(rows):
         raise ValueError("A shard uses more rows than it has room for.")
-    uses[:count] = 0
+    uses[:count], matrix = 0, copies.rows.size
     for index, word in enumerate(ids):
-        group = np.uint32(word) >> 6
-        place = np.uint64(before[group] + count_ones(marks[group] & (_bit(word) - np.uint64(1))))
-        rows[place], ids[index] = word, first + np.int64(place)
-        uses[place] += 1
+        if times[index]:
+            bits, bit = marks[np.uint32(word) >> 6], _bit(word)
+            place = before[np.uint32(word) >> 6] + count_ones(bits & (bit - np.uint64(1)))
+            ids[index] = first + place if bits & bit else matrix + word
+            place = np.uint64(place if bits & bit else count)  # A spare one, to save a branch.
+            rows[place] = word
+            uses[place] += times[index]
     rows[count], copies.counts[shard] = _NO_ROW, count
 
     for slot in range(count):
-        prefetch_row(matrix, rows[min(slot + _ROWS_AHEAD, count - 1)])
-        original, copy = row(matrix, rows[slot]), row(copies.vectors, first + slot)
-        for part in range(parts(matrix)):
+        prefetch_row(vectors, matrix + rows[min(slot + _ROWS_AHEAD, count - 1)])
+        original, copy = row(vectors, matrix + rows[slot]), row(vectors, first + slot)
+        for part in range(parts(vectors)):
             copy[part] = original[part]
 
 
 @kernel
-def merge(matrix: np.ndarray, copies: Copies, shards: int, span: Span, curve: Curvature) -> None:
+def merge(copies: Copies, shards: int, span: Span, curve: Curvature) -> None:
     """Add what the first `shards` changed to the rows in `span`."""
     vectors, rows, uses = copies.vectors, copies.rows.ravel(), copies.uses.ravel()
+    matrix = vectors[len(rows) :]
     heads, found = np.empty(shards, np.uint64), np.empty(shards, np.uint64)
     for shard in range(shards):
         head = shard * copies.rows.shape[1]
@@ -166,13 +207,10 @@ def merge(matrix: np.ndarray, copies: Copies, shards: int, span: Span, curve: Cu
             heads[shard] += np.uint64(has_it)
         for copy in range(count):
             prefetch_row(vectors, int(np.int64(found[copy])) + 2)
-        prefetch_row(matrix, word + _ROWS_AHEAD)
+        soon = rows[min(int(np.int64(found[0])) + 2, len(rows) - 1)]
+        claim_row(matrix, min(soon, len(matrix) - 1))
 
         vector = row(matrix, word)
-        if count == 1:
-            for part in range(parts(matrix)):
-                vector[part] = row(vectors, found[0])[part]
-            continue
         is_busy = uses[found[0]] + uses[found[1]] >= 2 * _BUSY_USES
         most = _disagreement(vectors, found, count, vector) if is_busy else 1.0
         across, products = min(most, _scale(uses, found, count, curve.across)), splat(0)

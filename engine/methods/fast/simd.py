@@ -24,6 +24,8 @@ from numba.extending import models, overload, register_model
 from engine.runtime.compiled import inlined
 
 LANES = 16
+RUN = 8
+"""Items that `copy_run` moves."""
 _BYTES = 4 * LANES
 _REGISTERS = 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -116,25 +118,39 @@ def total(typing: Any, vector: Any) -> Any:
     return types.float32(_vector), emit
 
 
-@intrinsic
-def _fold(typing: Any, left: Any, right: Any) -> Any:
-    """The sums of neighbouring lanes: those of `left`, then those of `right`."""
+def _folding(unit: int, span: int) -> Any:
+    """Sums of neighbouring runs of `unit` lanes. In each `span`: those of left, then of right."""
+    evens = [
+        side + start + lane
+        for start in range(0, NATIVE_LANES, span)
+        for side in (0, NATIVE_LANES)
+        for lane in range(span)
+        if lane // unit % 2 == 0
+    ]
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lanes = range(2 * NATIVE_LANES)
-        masks = (ir.VectorType(_INT, NATIVE_LANES)(list(lanes[odd::2])) for odd in (0, 1))
-        return builder.fadd(*(builder.shuffle_vector(*arguments, mask) for mask in masks))
+    @intrinsic
+    def fold(typing: Any, left: Any, right: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            kind = ir.VectorType(_INT, NATIVE_LANES)
+            masks = kind(evens), kind([lane + unit for lane in evens])
+            return builder.fadd(*(builder.shuffle_vector(*arguments, mask) for mask in masks))
 
-    return _native(_native, _native), emit
+        return _native(_native, _native), emit
+
+    return fold
+
+
+# Shuffles within four lanes are the quick ones.
+_fold_lanes, _fold_fours = _folding(1, 4), _folding(4, NATIVE_LANES)
 
 
 @inlined
 def totals(v: Any) -> Any:
     """For `native_registers`, a vector whose lane j is the sum of v[j], at half the cost."""
-    low = _fold(_fold(v[0], v[1]), _fold(v[2], v[3]))
-    high = _fold(_fold(v[4], v[5]), _fold(v[6], v[7]))
-    folded = _fold(low, high)
-    return folded if NATIVE_LANES == _REGISTERS else _fold(folded, native_splat(0))
+    low = _fold_lanes(_fold_lanes(v[0], v[1]), _fold_lanes(v[2], v[3]))
+    high = _fold_lanes(_fold_lanes(v[4], v[5]), _fold_lanes(v[6], v[7]))
+    folded = _fold_fours(low, high)
+    return folded if NATIVE_LANES == _REGISTERS else _fold_fours(folded, native_splat(0))
 
 
 @intrinsic
@@ -155,11 +171,26 @@ def count_ones(typing: Any, bits: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
-def _emit_prefetch(builder: Any, start: Any, index: Any) -> None:
+@intrinsic
+def copy_run(typing: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
+    """`RUN` items from one flat array to another. Both must have room for so many."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        into, out_of = (
+            builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+            for kind, array, index in ((target, *arguments[:2]), (source, *arguments[2:]))
+        )
+        size = context.get_constant(types.intp, RUN)
+        cgutils.raw_memcpy(builder, into, out_of, size, target.dtype.bitwidth // 8)
+
+    return types.void(target, types.intp, source, types.intp), emit
+
+
+def _emit_prefetch(builder: Any, start: Any, index: Any, to_write: bool) -> None:
     address = builder.bitcast(builder.gep(start, [index]), cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])  # To read, keep close, data.
+    builder.call(hint, [address, _INT(int(to_write)), _INT(3), _INT(1)])  # Keep close; data.
 
 
 @intrinsic
@@ -168,17 +199,17 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(array)(context, builder, arguments[0]).data
-        _emit_prefetch(builder, data, arguments[1])
+        _emit_prefetch(builder, data, arguments[1], to_write=False)
 
     return types.void(array, types.intp), emit
 
 
 @intrinsic
-def prefetch_part(typing: Any, vectors: Any, part: Any) -> Any:
-    """The same for one vector of a `row`."""
+def claim(typing: Any, vectors: Any, part: Any) -> Any:
+    """Prefetch a vector of a `row` for writing, which also takes it from other cores' caches."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        _emit_prefetch(builder, *arguments)
+        _emit_prefetch(builder, arguments[0], arguments[1], to_write=True)
 
     return types.void(vectors, types.intp), emit
 
@@ -187,6 +218,12 @@ def prefetch_part(typing: Any, vectors: Any, part: Any) -> Any:
 def prefetch_row(matrix: np.ndarray, index: int) -> None:
     for part in range(parts(matrix)):
         prefetch(matrix, index * matrix.shape[1] + part * LANES)
+
+
+@inlined
+def claim_row(matrix: np.ndarray, index: int) -> None:
+    for part in range(parts(matrix)):
+        claim(row(matrix, index), part)
 
 
 def _define(instruction: str, *operators: Callable[..., Any]) -> None:

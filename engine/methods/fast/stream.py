@@ -49,7 +49,7 @@ def _lots(
 def _draw_kept(tokens: np.ndarray, start: int, keep: np.ndarray, key: np.uint64) -> np.ndarray:
     kept = np.empty(len(tokens), np.bool_)
     for position in range(len(tokens)):
-        kept[position] = random_fraction(key, start + position) < keep[tokens[position]]
+        kept[position] = random_fraction(key, start + position) < keep[np.uint32(tokens[position])]
     return kept
 
 
@@ -67,11 +67,11 @@ def _thin(
     length = start = 0
     for document in range(len(ends) + 1):
         stop = ends[document] if document < len(ends) else len(tokens)
-        for position in range(start, stop):
+        for position in range(np.uint64(start), np.uint64(stop)):
             word = tokens[position]
             leaves_hole = rare_leave_holes if word >= vocabulary else subsampled_leave_holes
             # Always written and sometimes overwritten: a branch on chance is slower.
-            stream[length] = word if kept[position] else HOLE
+            stream[np.uint64(length)] = word if kept[position] else HOLE
             length += kept[position] | leaves_hole
         stream[length] = END
         length, start = length + 1, stop
