@@ -5,14 +5,19 @@
 
 Thousands of questions use only about a thousand distinct words. Those are multiplied by the
 vocabulary once, a block at a time, and a question is dropped as soon as any word beats its answer.
+A set with many more words goes through the vocabulary in growing stages, each with only the words
+of the questions that are left.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.evaluation.similarity import pair_cosines
 from engine.evaluation.sparse_cosines import by_context, sparse_cosines
 from engine.methods.fast.blocks import picked
 from engine.model import MUL_EPSILON, Model
@@ -20,7 +25,8 @@ from engine.runtime.compiled import inlined, kernel
 from engine.runtime.threads import Span, Workers, spans
 
 _CANDIDATES_PER_TASK = 512
-_MOST_QUESTION_WORDS = 4000
+_FEW_WORDS = 4000
+_FIRST_STAGE = 128
 _MOST_FORMS = 64
 _TIE = np.float32(1e-6)
 """A rival this close counts as a tie, and an answer wins nothing through a tie."""
@@ -45,25 +51,12 @@ def answered_correctly(
 
     With `forms`, any row of b* is a right answer, and no row of the other words is a candidate.
     """
-    rows, local = np.unique(questions, return_inverse=True)
-    local = local.reshape(-1, 4)
     barred, asker, answers = _barred_and_answers(questions, forms)
-    answer_rows, places = np.unique(answers, return_inverse=True)
-    # Their cosines with each other must fit in memory.
-    if len(rows) * max(len(rows), len(answer_rows)) > _MOST_QUESTION_WORDS**2:
-        return np.vstack(
-            [
-                answered_correctly(model, questions[half], workers, forms and forms.of(half))
-                for half in np.array_split(np.arange(len(questions)), 2)
-            ]
-        )
-
-    cosines = cosines_with(model, rows)
+    asked = _ask(model, questions, np.full(len(questions), True))
     # 3CosMul needs cosines that are not negative: dense ones are mapped to (cos + 1) / 2.
     scale, offset = np.array((1, 0) if model.is_sparse else (0.5, 0.5), np.float32)
-    # Kernels get ε as an argument: numba's disk cache would keep an old value from another file.
     epsilon = np.float32(MUL_EPSILON)
-    a, a_star, b = cosines(answer_rows)[local[asker, :3].T, places]
+    a, a_star, b = _with_answers(model, asked, asker, answers)
     add = a_star - a + b
     a, a_star, b = (scale * cosine + offset for cosine in (a, a_star, b))
     # That mapping leaves rounding error in place of 0, which ε would magnify.
@@ -76,12 +69,48 @@ def answered_correctly(
     own = np.hstack([barred, _padded(asker[is_best], answers[is_best], questions[:, 0])])
     is_right = np.isfinite(to_beat)
 
-    def challenge(span: Span) -> None:
-        block = cosines(slice(*span))
-        _strike_beaten(block, span[0], own, local, to_beat, scale, offset, epsilon, is_right)
+    def challenge(span: Span) -> int:
+        block = asked.cosines(slice(*span))
+        _strike_beaten(block, span[0], own, asked.local, to_beat, scale, offset, epsilon, is_right)
+        return span[1]
 
-    workers.map(challenge, spans(len(model.words), _CANDIDATES_PER_TASK), "Solving analogies")
+    start, size = 0, len(model.words)
+    while start < size and (is_open := is_right.any(axis=1)).any():
+        if start:
+            asked = _ask(model, questions, is_open)
+        stop = size if len(asked.rows) <= _FEW_WORDS else min(size, max(4 * start, _FIRST_STAGE))
+        width = _CANDIDATES_PER_TASK // math.ceil(len(asked.rows) / _FEW_WORDS) or 1
+        tasks = [(start + first, start + last) for first, last in spans(stop - start, width)]
+        for done in workers.stream(challenge, tasks):
+            workers.progress("Solving analogies", done / size)
+        start = stop
     return is_right
+
+
+class _Asked(NamedTuple):
+    rows: np.ndarray
+    local: np.ndarray
+    """For each open question, its places in `rows`."""
+    cosines: Callable[[np.ndarray | slice], np.ndarray]
+
+
+def _ask(model: Model, questions: np.ndarray, is_open: np.ndarray) -> _Asked:
+    rows, places = np.unique(questions[is_open], return_inverse=True)
+    local = np.zeros(questions.shape, np.int64)
+    local[is_open] = places.reshape(-1, 4)
+    return _Asked(rows, local, cosines_with(model, rows))
+
+
+def _with_answers(
+    model: Model, asked: _Asked, asker: np.ndarray, answers: np.ndarray
+) -> np.ndarray:
+    """The cosines of each answer with its question's a, a* and b, as three rows."""
+    words = asked.local[asker, :3].T
+    answer_rows, places = np.unique(answers, return_inverse=True)
+    if len(asked.rows) * len(answer_rows) <= _FEW_WORDS**2:
+        return asked.cosines(answer_rows)[words, places]
+    pairs = np.column_stack([asked.rows[words.ravel()], np.tile(answers, 3)])
+    return pair_cosines(model, pairs).astype(np.float32).reshape(3, -1)
 
 
 def cosines_with(model: Model, rows: np.ndarray) -> Callable[[np.ndarray | slice], np.ndarray]:

@@ -38,8 +38,8 @@ def close_questions(model, count):
 @both_layouts
 @pytest.mark.parametrize(
     ("words", "limits"),
-    [(1100, {}), (60, {"_CANDIDATES_PER_TASK": 7}), (60, {"_MOST_QUESTION_WORDS": 30})],
-    ids=["three blocks", "tiny blocks", "questions in parts"],
+    [(1100, {}), (60, {"_CANDIDATES_PER_TASK": 7}), (1100, {"_FEW_WORDS": 30})],
+    ids=["three blocks", "tiny blocks", "many words, in stages"],
 )
 def test_answers_match_brute_force(is_sparse, words, limits, monkeypatch):
     for name, value in limits.items():

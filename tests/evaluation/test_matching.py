@@ -123,7 +123,7 @@ def test_any_listed_answer_is_right_as_trying_every_word_shows(monkeypatch):
         analogies([tuple(each[:4]) for each in words]),
         other_answers=tuple(tuple(each[4:]) for each in words),
     )
-    monkeypatch.setattr(analogy, "_MOST_QUESTION_WORDS", 29)
+    monkeypatch.setattr(analogy, "_FEW_WORDS", 20)
     for rule, result in zip(
         ("add", "mul"), engine.evaluate(model, [test_set]).values(), strict=True
     ):
