@@ -9,7 +9,6 @@ excerpt that holds only their windows. Each row still meets its pairs in the sam
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -18,7 +17,7 @@ from scipy import sparse
 from engine.methods.fast.blocks import MOST_PASSES, Rows, stacked
 from engine.methods.fast.simd import prefetch
 from engine.methods.fast.stream import END
-from engine.runtime.compiled import kernel
+from engine.runtime.compiled import inlined, kernel
 from engine.runtime.spool import pieces
 from engine.runtime.threads import Span, Workers, balanced_spans
 
@@ -27,6 +26,7 @@ EXCERPT_TOKENS = 32_000_000
 
 _PAIRS_PER_TASK = 1_000_000
 _POSITIONS_AHEAD = 8
+_GROUP = 64
 
 
 def count_pairs(
@@ -107,11 +107,11 @@ def _copy_windows(
 
     Every window is there whole, so the joins between them need no mark.
     """
-    first, count = np.uint32(words[0]), np.uint32(words[1] - words[0])
-    for centre in range(np.uint64(centres[0]), np.uint64(centres[1])):
-        if np.uint32(np.uint32(stream[centre]) - first) < count:
-            place: Any = np.int64(centre)
-            start, copied = max(place - window, copied), min(place + window + 1, len(stream))
+    for group in range(centres[0], centres[1], _GROUP):
+        bits = _among(stream, group, centres[1], words)
+        while bits:
+            centre, bits = _next(group, bits)
+            start, copied = max(centre - window, copied), min(centre + window + 1, len(stream))
             for position in range(start, copied):
                 excerpt[np.uint64(length)] = stream[np.uint64(position)]
                 length += 1
@@ -122,18 +122,38 @@ def _copy_windows(
 def _index_positions(stream: np.ndarray, first: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
     """Word `first + i` stands at `positions[offsets[i]:offsets[i + 1]]`."""
     offsets = np.zeros(stop - first + 1, np.int64)
-    for word in stream:
-        if first <= word < stop:
-            offsets[word - first + 1] += 1
+    for group in range(0, len(stream), _GROUP):
+        bits = _among(stream, group, len(stream), (first, stop))
+        while bits:
+            position, bits = _next(group, bits)
+            offsets[stream[position] - first + 1] += 1
     for index in range(stop - first):
         offsets[index + 1] += offsets[index]
     positions = np.empty(offsets[-1], np.uint32)
     filled = offsets.copy()
-    for position, word in enumerate(stream):
-        if first <= word < stop:
-            positions[filled[word - first]] = position
-            filled[word - first] += 1
+    for group in range(0, len(stream), _GROUP):
+        bits = _among(stream, group, len(stream), (first, stop))
+        while bits:
+            position, bits = _next(group, bits)
+            index = stream[position] - first
+            positions[filled[index]] = position
+            filled[index] += 1
     return offsets, positions
+
+
+@inlined
+def _among(stream: np.ndarray, start: int, stop: int, words: Span) -> int:
+    """A bit for each of a group's positions that holds one of `words`. This takes no branches."""
+    first, count, bits = np.uint32(words[0]), np.uint32(words[1] - words[0]), 0
+    for place in range(min(_GROUP, stop - start)):
+        bits |= int(np.uint32(np.uint32(stream[np.uint64(start + place)]) - first) < count) << place
+    return bits
+
+
+@inlined
+def _next(start: int, bits: int) -> tuple[int, int]:
+    """Where the lowest of `bits` stands, counting from `start`; and the other bits."""
+    return start + trailing_zeros(bits), bits & (bits - 1)  # type: ignore[call-arg]
 
 
 @kernel
@@ -175,8 +195,7 @@ def _count_rows(
             bits = seen[group]
             seen[group] = 0
             while bits:
-                context = 64 * group + trailing_zeros(bits)  # type: ignore[call-arg]
-                bits &= bits - 1
+                context, bits = _next(64 * group, bits)
                 columns[cells] = context
                 values[cells] = sums[context]
                 sums[context] = 0
