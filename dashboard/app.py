@@ -1,7 +1,6 @@
 """What every run of the app does around the page that is open."""
 
 import logging
-import sys
 from functools import partial
 from importlib import import_module
 
@@ -14,6 +13,7 @@ from dashboard.ui import downloads, refusals, status, window
 from dashboard.ui.chart_files import charts_are_about
 from dashboard.ui.style import CSS, ICON, LOGO
 from dashboard.ui.text import notice
+from dashboard.ui.widgets import wait_for_pandas
 from engine.errors import Error
 
 # The keys are the pages' addresses, which links rely on.
@@ -81,9 +81,8 @@ def _draw() -> None:
 
 def _show(page: str) -> None:
     """A page is imported when it is first opened, so that the server starts sooner."""
-    # Plotly uses pandas as soon as any thread has begun to import it. Importing waits for the end.
-    if page != "compare" or "pandas" in sys.modules:
-        import_module("pandas")
+    if page != "compare":  # Which starts sooner without, and has its charts behind a click.
+        wait_for_pandas()
     import_module(f"dashboard.{page}.page").show()
 
 

@@ -24,6 +24,7 @@ from dashboard.state.slots import Slot
 from dashboard.state.visit import visit
 from dashboard.ui.status import status
 from dashboard.ui.text import notice
+from dashboard.ui.widgets import wait_for_pandas
 from dashboard.ui.window import panel_columns, panel_width
 from engine.analysis.glimpse import Glimpse
 
@@ -72,6 +73,7 @@ def _details(board: scores.Board) -> None:
     for title, part in (("All scores", all_scores), ("History", history_table)):
         section = st.expander(title, key=title.lower().replace(" ", "-"), on_change="rerun")
         if section.open:
+            wait_for_pandas()
             with section:
                 part.show(board)
     st.button(

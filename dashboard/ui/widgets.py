@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 import plotly.graph_objects as go
@@ -187,6 +188,11 @@ def csv_download(
         icon=":material/download:",
         size="small",
     )
+
+
+def wait_for_pandas() -> None:
+    """Call before building a figure: Plotly uses pandas once any thread has begun to import it."""
+    import_module("pandas")
 
 
 def chart(

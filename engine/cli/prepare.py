@@ -1,6 +1,8 @@
 """`embedlab prepare`."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 import numpy as np
@@ -21,6 +23,7 @@ from engine.experiments.standings import argument
 from engine.experiments.study import Setup
 from engine.experiments.trial import trial
 from engine.lessons.plan import lesson_settings
+from engine.model import Model
 from engine.runtime.folders import cache_folder
 from engine.runtime.progress import Progress, under
 from engine.runtime.threads import working
@@ -79,13 +82,11 @@ def _compile(progress: Progress) -> None:
 
 def _compare_slices(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
     """What the Change page opens on for this corpus, if it has fields."""
-    try:
+    problems: list[str] = []
+    with _noted_in(problems, corpus), working(progress=progress) as workers:
         if plan := opening_plan(corpus, cache):
-            with working(progress=progress) as workers:
-                plan.study.run(workers)
-    except Error as error:
-        return [f"{corpus.name}: {error}"]
-    return []
+            plan.study.run(workers)
+    return problems
 
 
 def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
@@ -95,31 +96,36 @@ def _compute(corpus: Corpus, cache: Cache, progress: Progress) -> list[str]:
     base = Settings(**suggested)
 
     # These go first: theirs are the models that the cache may drop if it runs out of room.
-    problems = []
+    problems: list[str] = []
     for title, study in (("Claims", trial), ("The argument", argument)):
-        with working(progress=under(title, progress)) as workers:
-            try:
-                deque(study(Setup(corpus, base, test_sets, cache)).points(workers), maxlen=0)
-            except Error as error:
-                problems.append(f"{corpus.name}: {error}")
+        with _noted_in(problems, corpus), working(progress=under(title, progress)) as workers:
+            deque(study(Setup(corpus, base, test_sets, cache)).points(workers), maxlen=0)
 
     # Lessons start from the defaults, or from the first panel of whichever question is on show.
     starts = base, *(question.settings(suggested)[0] for question in QUESTIONS.values())
     models = [each for start in starts for each in lesson_settings(start)]
     models += [each for question in QUESTIONS.values() for each in question.track(suggested)]
     models = list({stage_keys(corpus, each)["model"]: each for each in models}.values())
-    openings = [question.settings(suggested)[:2] for question in QUESTIONS.values()]
-    steps = [[each] for each in models] + openings
     with working() as workers:
-        for done, step in enumerate(steps):
-            progress("Questions and lessons", done / len(steps))
-            try:
-                first, *others = (Pipeline(corpus, each, cache, workers).model() for each in step)
-                if others:
-                    plainest_word_of(first, others[0], test_sets, workers, cache)
-                else:
-                    scores_of(first, test_sets, workers, cache)
-                    neighborhoods_of(first, workers, cache)
-            except Error as error:
-                problems.append(f"{corpus.name}: {error}")
+
+        def trained(settings: Settings) -> Model:
+            return Pipeline(corpus, settings, cache, workers).model()
+
+        for done, settings in enumerate(models):
+            progress("Questions and lessons", done / len(models))
+            with _noted_in(problems, corpus):
+                scores_of(model := trained(settings), test_sets, workers, cache)
+                neighborhoods_of(model, workers, cache)
+        for question in QUESTIONS.values():
+            with _noted_in(problems, corpus):
+                first, second = map(trained, question.settings(suggested)[:2])
+                plainest_word_of(first, second, test_sets, workers, cache)
     return problems
+
+
+@contextmanager
+def _noted_in(problems: list[str], corpus: Corpus) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        problems.append(f"{corpus.name}: {error}")

@@ -52,7 +52,7 @@ def answered_correctly(
     With `forms`, any row of b* is a right answer, and no row of the other words is a candidate.
     """
     barred, asker, answers = _barred_and_answers(questions, forms)
-    asked = _ask(model, questions, np.full(len(questions), True))
+    asked = _ask(model, questions, np.arange(len(questions)))
     # 3CosMul needs cosines that are not negative: dense ones are mapped to (cos + 1) / 2.
     scale, offset = np.array((1, 0) if model.is_sparse else (0.5, 0.5), np.float32)
     epsilon = np.float32(MUL_EPSILON)
@@ -75,9 +75,9 @@ def answered_correctly(
         return span[1]
 
     start, size = 0, len(model.words)
-    while start < size and (is_open := is_right.any(axis=1)).any():
+    while start < size and is_right.any():
         if start:
-            asked = _ask(model, questions, is_open)
+            asked = _ask(model, questions, np.flatnonzero(is_right.any(axis=1)))
         stop = size if len(asked.rows) <= _FEW_WORDS else min(size, max(4 * start, _FIRST_STAGE))
         width = _CANDIDATES_PER_TASK // math.ceil(len(asked.rows) / _FEW_WORDS) or 1
         tasks = [(start + first, start + last) for first, last in spans(stop - start, width)]
@@ -94,10 +94,10 @@ class _Asked(NamedTuple):
     cosines: Callable[[np.ndarray | slice], np.ndarray]
 
 
-def _ask(model: Model, questions: np.ndarray, is_open: np.ndarray) -> _Asked:
-    rows, places = np.unique(questions[is_open], return_inverse=True)
+def _ask(model: Model, questions: np.ndarray, still_open: np.ndarray) -> _Asked:
+    rows, places = np.unique(questions[still_open], return_inverse=True)
     local = np.zeros(questions.shape, np.int64)
-    local[is_open] = places.reshape(-1, 4)
+    local[still_open] = places.reshape(-1, 4)
     return _Asked(rows, local, cosines_with(model, rows))
 
 
