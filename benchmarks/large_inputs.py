@@ -114,7 +114,8 @@ def _largest_sweep(folder: Path) -> Iterator[str]:
     start = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as sweep:
         for line in sweep.stderr or ():
-            yield f"A sweep, after {seconds(time.perf_counter() - start)}: {line.strip()}"
+            if line.strip() and "%|" not in line:  # Not a progress bar.
+                yield f"A sweep, after {seconds(time.perf_counter() - start)}: {line.strip()}"
             if "; about" in line:
                 sweep.kill()
                 break

@@ -31,7 +31,7 @@ class Limits:
     """Layers of packing around a file. A .tar.gz is two."""
     token_length: int = 10_000
     distinct_words: float = math.inf
-    """Each takes about 280 bytes while the text is read."""
+    """Each takes about 270 bytes while the text is read."""
 
 
 LIMITS = Limits()
