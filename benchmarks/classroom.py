@@ -9,7 +9,6 @@ import random
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -22,6 +21,7 @@ import numpy as np
 import psutil
 
 from benchmarks.client import Client
+from benchmarks.commands import EMBEDLAB
 from benchmarks.measuring import hardware, print_table, seconds
 from sample_corpora import CORPORA
 from tests.browser.server import Server
@@ -156,12 +156,7 @@ def main(students: int, length: int, prepared: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         if prepared is None:
             prepared = Path(scratch, "prepared")
-            command = [
-                sys.executable,
-                "-c",
-                "from dashboard.command import main; main()",
-                "prepare",
-            ]
+            command = [*EMBEDLAB, "prepare"]
             subprocess.run(command, env=os.environ | {"EMBEDLAB_HOME": str(prepared)}, check=True)
         together = _play(
             prepared, Path(scratch, "class"), students, _SECONDS_BETWEEN_ACTIONS, length

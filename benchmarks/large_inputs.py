@@ -3,22 +3,19 @@
 python -m benchmarks.large_inputs
 """
 
-import io
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import click
 import numpy as np
 
 import engine
+from benchmarks.commands import EMBEDLAB, seconds_to_train
 from benchmarks.measuring import hardware, isolated, print_table, seconds
-from engine.cli.train import train
 from engine.model import Model
 from engine.runtime.threads import spans
 
@@ -28,14 +25,6 @@ _PAIRS, _QUESTIONS, _SECTIONS = 1_200_000, 200_000, 10_000
 _FEW_WORDS, _MANY_WORDS = 1000, 20_000
 _IDS = 7_000_000
 _VARIED = {"seed": 1000, "window": 10, "dim": 10}
-_COMMAND = "from dashboard.command import main; main()"
-
-
-def _train(*arguments: str) -> float:
-    with redirect_stdout(said := io.StringIO()), redirect_stderr(said):
-        start = time.perf_counter()
-        train.main(arguments, standalone_mode=False)
-        return time.perf_counter() - start
 
 
 def _written(path: Path, lines: Iterable[str]) -> str:
@@ -78,11 +67,15 @@ def _test_sets(folder: Path) -> Iterator[tuple[str, str]]:
 def _test_set_rows(folder: Path) -> Iterator[list[str]]:
     usual: dict[str, float] = {}
     for method in _METHODS:  # Compiles, and leaves the model in the cache.
-        isolated(_train, _CORPUS, "--method", method, "--test-set", "men", "--test-set", "msr")
+        isolated(
+            seconds_to_train, _CORPUS, "--method", method, "--test-set", "men", "--test-set", "msr"
+        )
     for title, source in _test_sets(folder):
         row = [title]
         for method in _METHODS:
-            spent, peak = isolated(_train, _CORPUS, "--method", method, "--test-set", source)
+            spent, peak = isolated(
+                seconds_to_train, _CORPUS, "--method", method, "--test-set", source
+            )
             ratio = spent / usual.setdefault(method, spent)
             row.append(f"{seconds(spent)} ({ratio:.0f}x), {peak:,.0f} MB")
         yield row
@@ -97,7 +90,7 @@ def _distinct_tokens(folder: Path) -> str:
             for span in spans(_IDS, 100)
         )
         path = _written(folder / "ids.txt", lines)
-        spent, peak = isolated(_train, path, "--method", "ppmi", "--test-set", "men")
+        spent, peak = isolated(seconds_to_train, path, "--method", "ppmi", "--test-set", "men")
         peaks.append(peak)
     size, each = Path(path).stat().st_size / 1e6, (peaks[1] - peaks[0]) * 1e6 / _IDS
     return (
@@ -108,7 +101,7 @@ def _distinct_tokens(folder: Path) -> str:
 
 def _largest_sweep(folder: Path) -> Iterator[str]:
     """What it says before it starts to train, and when."""
-    command = [sys.executable, "-c", _COMMAND, "sweep", _CORPUS, "--out", f"{folder}/out.csv"]
+    command = [*EMBEDLAB, "sweep", _CORPUS, "--out", f"{folder}/out.csv"]
     for name, count in _VARIED.items():
         command += "--vary", f"{name}={','.join(map(str, range(1, count + 1)))}"
     start = time.perf_counter()

@@ -3,21 +3,19 @@
 python -m benchmarks.memory LARGE_CORPUS [--times 10] [--method NAME]...
 """
 
-import io
 import os
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import click
 
 import engine
+from benchmarks.commands import seconds_to_train
 from benchmarks.made_up_text import write_text
 from benchmarks.measuring import hardware, isolated, print_table, seconds
-from engine.cli.train import train
 from engine.methods.fast.ppmi import pair_totals
 from engine.settings import METHOD_NAMES
 from engine.training.costs import bytes_needed
@@ -45,13 +43,10 @@ def _command(source: str, method: str) -> dict[str, Any]:
         return counts
 
     Pipeline._count = watched_count
-    said = io.StringIO()
-    with tempfile.TemporaryDirectory() as home, redirect_stdout(said), redirect_stderr(said):
+    with tempfile.TemporaryDirectory() as home:
         os.environ["EMBEDLAB_HOME"] = home
-        start = time.perf_counter()
-        flags = ["--method", method, "--max-vocab", str(_MOST_WORDS)]
-        train.main([source, *flags], standalone_mode=False)
-        return facts | {"whole": time.perf_counter() - start}
+        whole = seconds_to_train(source, "--method", method, "--max-vocab", str(_MOST_WORDS))
+    return facts | {"whole": whole}
 
 
 def _rows(real: str, times: int, methods: tuple[str, ...], folder: Path) -> Iterator[list[str]]:

@@ -6,7 +6,6 @@ python -m benchmarks.word_change speed       also times a lexicon
 
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -17,6 +16,7 @@ import click
 import numpy as np
 
 import engine
+from benchmarks.commands import EMBEDLAB
 from benchmarks.measuring import hardware, print_table, seconds
 from engine.analysis.change.alignment import movement
 from engine.analysis.change.chance import discoveries, judge
@@ -177,7 +177,7 @@ def speed() -> None:
 
 
 def _run(line: str, folder: str) -> float:
-    command = [sys.executable, "-c", "from dashboard.command import main; main()", *line.split()]
+    command = [*EMBEDLAB, *line.split()]
     home = {"EMBEDLAB_HOME": folder, "PYTHONPATH": str(Path(engine.__file__).parent.parent)}
     start = time.perf_counter()
     subprocess.run(

@@ -178,7 +178,9 @@ def test_passages_that_are_read_apart_keep_their_neighbours():
     stream, order = np.arange(3 * PASSAGE, dtype=np.int32), PASSAGE * np.array([2, 0, 1, 3])
     noise = alias_table(np.ones(1))
     epoch = Epoch(stream, order, np.ones(1), KEY, noise, 1, KEY, False, 0.1, 0, 1)
-    for window, (centre, _) in steps_of(draw_steps(epoch, 5, len(stream))):
+    steps = steps_of(draw_steps(epoch, 5, len(stream)))
+    assert len(steps) == len(stream) - 5
+    for window, (centre, _) in steps:
         assert window == [word for word in (centre - 1, centre + 1) if 0 <= word < len(stream)]
 
 

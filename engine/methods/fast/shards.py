@@ -163,20 +163,20 @@ def borrow(ids: np.ndarray, times: np.ndarray, copies: Copies, shard: int, shard
     rows, uses, first = copies.rows[shard], copies.uses[shard], shard * copies.rows.shape[1]
     if count >= len(rows):
         raise ValueError("A shard uses more rows than it has room for.")
-    uses[:count], matrix = 0, copies.rows.size
+    uses[:count], originals = 0, copies.rows.size
     for index, word in enumerate(ids):
         if times[index]:
             bits, bit = marks[np.uint32(word) >> 6], _bit(word)
             place = before[np.uint32(word) >> 6] + count_ones(bits & (bit - np.uint64(1)))
-            ids[index] = first + place if bits & bit else matrix + word
+            ids[index] = first + place if bits & bit else originals + word
             place = np.uint64(place if bits & bit else count)  # A spare one, to save a branch.
             rows[place] = word
             uses[place] += times[index]
     rows[count], copies.counts[shard] = _NO_ROW, count
 
     for slot in range(count):
-        prefetch_row(vectors, matrix + rows[min(slot + _ROWS_AHEAD, count - 1)])
-        original, copy = row(vectors, matrix + rows[slot]), row(vectors, first + slot)
+        prefetch_row(vectors, originals + rows[min(slot + _ROWS_AHEAD, count - 1)])
+        original, copy = row(vectors, originals + rows[slot]), row(vectors, first + slot)
         for part in range(parts(vectors)):
             copy[part] = original[part]
 
