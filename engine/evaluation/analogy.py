@@ -28,7 +28,6 @@ _CANDIDATES_PER_TASK = 512
 _FEW_WORDS = 4000
 _FIRST_STAGE = 128
 _MOST_FORMS = 64
-_EPSILON = np.float32(MUL_EPSILON)
 _TIE = np.float32(1e-6)
 """A rival this close counts as a tie, and an answer wins nothing through a tie."""
 
@@ -56,11 +55,12 @@ def answered_correctly(
     asked = _ask(model, questions, np.arange(len(questions)))
     # 3CosMul needs cosines that are not negative: dense ones are mapped to (cos + 1) / 2.
     scale, offset = np.array((1, 0) if model.is_sparse else (0.5, 0.5), np.float32)
+    epsilon = np.float32(MUL_EPSILON)
     a, a_star, b = _with_answers(model, asked, asker, answers)
     add = a_star - a + b
     a, a_star, b = (scale * cosine + offset for cosine in (a, a_star, b))
     # That mapping leaves rounding error in place of 0, which ε would magnify.
-    mul = (a_star * b - offset * _TIE) / (a + _EPSILON)
+    mul = (a_star * b - offset * _TIE) / (a + epsilon)
     bars = np.column_stack([add - _TIE, mul * (1 - _TIE)])
     to_beat = np.full((len(questions), 2), -np.inf, np.float32)
     np.maximum.at(to_beat, asker, bars)
@@ -71,7 +71,7 @@ def answered_correctly(
 
     def challenge(span: Span) -> int:
         block = asked.cosines(slice(*span))
-        _strike_beaten(block, span[0], own, asked.local, to_beat, scale, offset, is_right)
+        _strike_beaten(block, span[0], own, asked.local, to_beat, scale, offset, epsilon, is_right)
         return span[1]
 
     start, size = 0, len(model.words)
@@ -166,6 +166,7 @@ def _strike_beaten(
     to_beat: np.ndarray,
     scale: np.float32,
     offset: np.float32,
+    epsilon: np.float32,
     is_right: np.ndarray,
 ) -> None:
     """Clear `is_right` wherever a candidate of this block does as well as the expected answer."""
@@ -182,7 +183,7 @@ def _strike_beaten(
             for form in range(own.shape[1]):
                 if start <= own[q, form] - first_candidate < stop:
                     stop = own[q, form] - first_candidate
-            add, mul = _rivals(cosines, words, start, stop, bars, scale, offset)
+            add, mul = _rivals(cosines, words, start, stop, bars, scale, offset, epsilon)
             by_add, by_mul, start = by_add or bool(add), by_mul or bool(mul), stop + 1
         if by_add:
             is_right[q, 0] = False
@@ -199,11 +200,12 @@ def _rivals(
     bars: tuple[np.float32, np.float32],
     scale: np.float32,
     offset: np.float32,
+    epsilon: np.float32,
 ) -> tuple[np.int32, np.int32]:
     add, mul = np.int32(0), np.int32(0)
     for x in range(np.uint64(start), np.uint64(stop)):
         a, a_star, b = cosines[words[0], x], cosines[words[1], x], cosines[words[2], x]
         add = np.int32(add + (a_star - a + b >= bars[0]))
         a, a_star, b = scale * a + offset, scale * a_star + offset, scale * b + offset
-        mul = np.int32(mul + (a_star * b >= bars[1] * (a + _EPSILON)))
+        mul = np.int32(mul + (a_star * b >= bars[1] * (a + epsilon)))
     return add, mul
