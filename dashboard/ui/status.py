@@ -99,11 +99,16 @@ def _follow(watched: _Watched) -> None:
         if watched.drawn_at is None:  # Still within the run of the whole page.
             watched.drawn_at = time.monotonic()
             return
-        has_ended = lab().queue.wait(lambda: any(s.has_news for s in slots), _tick())
+        has_ended = lab().queue.wait(lambda: any(map(_has_ended, slots)), _tick())
         has_parts = sum(len(slot.parts) for slot in slots) > watched.parts
         is_due = time.monotonic() - watched.drawn_at > _SECONDS_BETWEEN_PARTS
         if has_ended or (has_parts and is_due):
             st.rerun()
+
+
+def _has_ended(slot: Slot[Any]) -> bool:
+    """A run that asks for a slot twice may have taken the news itself, after watching it."""
+    return slot.has_news or not slot.is_working
 
 
 def _bar(slot: Slot[Any], prefix: str) -> str:
