@@ -2,6 +2,7 @@
 
 import gc
 import ipaddress
+import logging
 import secrets
 import socket
 import sys
@@ -78,6 +79,8 @@ def serve(
             yield
         finally:
             opening.close()
+            # A job or a page that still runs will fail only because Python is exiting.
+            logging.disable()
 
     server = st.App(
         opening.draw,

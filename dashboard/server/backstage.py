@@ -8,7 +8,6 @@ so whatever fails here is simply done there, and explained there.
 import logging
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -70,8 +69,14 @@ def stop() -> None:
 def _worker() -> subprocess.Popen[bytes]:
     """It inherits the priority of the lane that starts it."""
     if not hasattr(_this_lane, "worker"):
-        command = [sys.executable, "-P", "-m", __name__]
-        _this_lane.worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        _this_lane.worker = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Ctrl-C is for the server. In a new session, Linux would not heed the low priority.
+            process_group=0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
     return _this_lane.worker
 
 
@@ -107,7 +112,6 @@ def _train(requests: IO[bytes], answers: IO[bytes]) -> None:
 
 
 def _serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server.
     logging.basicConfig(format="%(message)s")
     answers = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)  # Nothing that a library prints may land among the answers.

@@ -46,6 +46,7 @@ _TRAINING_NICENESS = 6
 """Drawing a page and quick work get the processor before training does."""
 _GRACE_SECONDS = 10
 """How long a job outlives a closed tab, so that a refresh finds it still running."""
+_CLOSING_SECONDS = 1
 
 _log = logging.getLogger(__name__)
 
@@ -160,13 +161,14 @@ class JobQueue:
         self.wait(lambda: all(owner not in j.owners for j in self._running), 10)
 
     def close(self) -> None:
-        """Stop all work. Running jobs end at their next report of progress."""
+        """Stop all work. Running jobs get a moment to reach a report of progress, and clear up."""
         with self._lock:
             self._is_closed = True
             for job in (*self._waiting, *self._running):
                 self._stop(job)
             for has_work in self._lanes.values():
                 has_work.notify_all()
+        self.wait(lambda: not self._running, _CLOSING_SECONDS)
 
     def _stop(self, job: Job) -> None:
         job.is_stopped = True
