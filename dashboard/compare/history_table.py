@@ -17,7 +17,7 @@ def record(board: Board) -> None:
         if state.is_current and board.is_complete:
             scores = board.scores[state.index]
             values = {
-                board.titles[name]: round(value, 4)
+                board.titles[name]: value
                 for name in board.headlines
                 if name in scores and (value := scores[name].value) is not None
             }

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 import engine
@@ -37,4 +38,7 @@ def test_a_corpus_that_no_set_covers_is_steered_and_tuned_by_twins(page, server,
     click(page, "Compare with the defaults")
     usual, best = (float(shown_scores(page, letter)["twins"]) for letter in "AB")
     assert best > usual == float(score(dim=16).show())
-    assert round(float(table_rows(page, "history")[0]["Twins score"]), 3) in (usual, best)
+    listed = [float(row["Twins score"]) for row in table_rows(page, "history")]
+    assert round(listed[0], 3) in (usual, best)
+    # Kept whole: 0.39047, rounded to four places first, would be shown as 0.391.
+    assert pytest.approx(score(dim=16).value, abs=1e-6) in listed
